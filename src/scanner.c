@@ -1,0 +1,155 @@
+// The tokens that need to look ahead. The scanner keeps no state, so a reparse cannot drift.
+//
+// The three "end" tokens are empty. One is given for each bracket still open, which is how a
+// statement that was cut short ends without an error and without touching the next one.
+
+#include "tree_sitter/parser.h"
+
+#include <string.h>
+
+enum TokenType { LINE_END, STATEMENT_END, SIGNATURE_END, STRING, OPAQUE_TYPES };
+
+// Type lines of huge tuples can be half of a file. Nobody reads them, and their trees are enormous.
+enum { LONGEST_PARSED_TYPE_LINE = 1000 };
+
+enum { LINE_START_SIZE = 20 };
+
+static void advance(TSLexer *lexer) { lexer->advance(lexer, false); }
+
+static bool is_line_end(int32_t c) { return c == '\n' || c == '\r' || c == 0; }
+
+static bool is_blank(int32_t c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
+
+static bool starts_with(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// Moves past blank lines, indentation and an excerpt's line numbers.
+static void advance_to_next_text(TSLexer *lexer) {
+  while (!lexer->eof(lexer)) {
+    const int32_t c = lexer->lookahead;
+    if (!is_line_end(c) && !is_blank(c) && (c < '0' || c > '9')) return;
+    advance(lexer);
+  }
+}
+
+// Reads how the next line starts. Stops at a quote, which may be the one that closes a string.
+static void read_next_line_start(TSLexer *lexer, char start[LINE_START_SIZE]) {
+  advance_to_next_text(lexer);
+  int length = 0;
+  while (length < LINE_START_SIZE - 1 && !is_line_end(lexer->lookahead) && lexer->lookahead != '"') {
+    start[length++] = (char)(lexer->lookahead > 0 && lexer->lookahead < 128 ? lexer->lookahead : '?');
+    advance(lexer);
+  }
+  start[length] = '\0';
+}
+
+// Tensor rows, the rest of a string and wrapped attributes continue a node: all but a known start.
+static bool next_line_continues_statement(TSLexer *lexer) {
+  static const char *const starts[] = {
+      "%", ":", "#", "}", "Return", "return(", "Primitive::", "subgraph ", "funcgraph ",
+  };
+  char start[LINE_START_SIZE];
+  read_next_line_start(lexer, start);
+  for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+    if (starts_with(start, starts[i])) return false;
+  }
+  return start[0] != '\0' || !lexer->eof(lexer);
+}
+
+static bool next_line_continues_signature(TSLexer *lexer) {
+  char start[LINE_START_SIZE];
+  read_next_line_start(lexer, start);
+  return starts_with(start, "%para") || start[0] == ',' || start[0] == ')';
+}
+
+static bool scan_end(TSLexer *lexer, const bool *valid) {
+  lexer->mark_end(lexer);
+  if (valid[LINE_END]) {
+    lexer->result_symbol = LINE_END;
+    return true;
+  }
+  if (valid[STATEMENT_END]) {
+    lexer->result_symbol = STATEMENT_END;
+    return !next_line_continues_statement(lexer);
+  }
+  lexer->result_symbol = SIGNATURE_END;
+  return valid[SIGNATURE_END] && !next_line_continues_signature(lexer);
+}
+
+static bool can_follow_string(int32_t c) {
+  return c == ',' || c == ')' || c == ']' || c == '}' || c == ':' || is_line_end(c);
+}
+
+// Quotes inside a string are not escaped. It ends at a quote that stands before a delimiter: the
+// first that leaves the inner quotes paired, or else the very first, or else with the statement.
+static bool scan_string(TSLexer *lexer) {
+  bool has_end = false;
+  bool in_inner_quotes = false;
+  lexer->result_symbol = STRING;
+  advance(lexer);
+  for (;;) {
+    if (is_line_end(lexer->lookahead)) {
+      if (!has_end) lexer->mark_end(lexer);
+      if (!next_line_continues_statement(lexer)) return true;
+      continue;
+    }
+    const bool is_quote = lexer->lookahead == '"';
+    advance(lexer);
+    if (!is_quote) continue;
+    if (can_follow_string(lexer->lookahead) && !(has_end && in_inner_quotes)) {
+      lexer->mark_end(lexer);
+      if (!in_inner_quotes) return true;
+      has_end = true;
+    }
+    in_inner_quotes = !in_inner_quotes;
+  }
+}
+
+// An apostrophe may also be part of a bare string, so this gives up rather than swallow a reference.
+static bool scan_single_quoted(TSLexer *lexer) {
+  bool in_inner_quotes = false;
+  lexer->result_symbol = STRING;
+  advance(lexer);
+  while (!is_line_end(lexer->lookahead) && lexer->lookahead != '%' && lexer->lookahead != '$') {
+    const bool is_quote = lexer->lookahead == '\'';
+    advance(lexer);
+    if (!is_quote) continue;
+    if (!in_inner_quotes && can_follow_string(lexer->lookahead)) return true;
+    in_inner_quotes = !in_inner_quotes;
+  }
+  return false;
+}
+
+static bool scan_opaque_types(TSLexer *lexer) {
+  size_t length = 0;
+  for (; !is_line_end(lexer->lookahead); length++) advance(lexer);
+  lexer->result_symbol = OPAQUE_TYPES;
+  return length > LONGEST_PARSED_TYPE_LINE;
+}
+
+bool tree_sitter_mindir_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid) {
+  (void)payload;
+  while (is_blank(lexer->lookahead)) lexer->advance(lexer, true);
+  if (is_line_end(lexer->lookahead)) return scan_end(lexer, valid);
+  if (valid[STRING] && lexer->lookahead == '"') return scan_string(lexer);
+  if (valid[STRING] && lexer->lookahead == '\'') return scan_single_quoted(lexer);
+  return valid[OPAQUE_TYPES] && scan_opaque_types(lexer);
+}
+
+void *tree_sitter_mindir_external_scanner_create(void) { return NULL; }
+
+void tree_sitter_mindir_external_scanner_destroy(void *payload) { (void)payload; }
+
+// NOLINTNEXTLINE(readability-non-const-parameter): tree-sitter fixes the signature.
+unsigned tree_sitter_mindir_external_scanner_serialize(void *payload, char *buffer) {
+  (void)payload;
+  (void)buffer;
+  return 0;
+}
+
+void tree_sitter_mindir_external_scanner_deserialize(void *payload, const char *buffer, unsigned length) {
+  (void)payload;
+  (void)buffer;
+  (void)length;
+}
