@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(irnav VERSION 0.1.0 DESCRIPTION "Navigate compiler IR dumps like source code" LANGUAGES C CXX)
+
+option(IRNAV_TESTS "Build the tests, which need Catch2" OFF)
+option(IRNAV_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
+set(IRNAV_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/helpers.cmake)
+
+# The grammar: a module for editors, and the same objects for the program.
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/parser.c) # TEMPORARY
+add_library(mindir_parser STATIC src/parser.c src/scanner.c)
+target_include_directories(mindir_parser PRIVATE src)
+set_target_properties(mindir_parser PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(mindir MODULE $<TARGET_OBJECTS:mindir_parser>)
+set_target_properties(mindir PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY parser LINKER_LANGUAGE C)
+else()
+add_library(mindir_parser INTERFACE)
+add_custom_target(mindir)
+endif()
+
+add_subdirectory(daemon)
+add_subdirectory(examples)
+
+if(IRNAV_TESTS OR IRNAV_FUZZ)
+  enable_testing()
+  add_subdirectory(test)
+endif()

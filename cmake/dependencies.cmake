@@ -1,0 +1,10 @@
+# Debian 12 and conda-forge name some of these differently, and ship a few with pkg-config files only.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+pkg_check_modules(TreeSitter REQUIRED IMPORTED_TARGET tree-sitter)
+pkg_check_modules(Libuv REQUIRED IMPORTED_TARGET libuv)
+pkg_search_module(Msgpack REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

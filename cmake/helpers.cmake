@@ -1,0 +1,23 @@
+if(IRNAV_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(IRNAV_SANITIZE)
+  add_compile_options(-fsanitize=${IRNAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${IRNAV_SANITIZE})
+endif()
+
+# irnav_configure(TARGET): the settings that all of the project's own C++ shares.
+function(irnav_configure target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  # GCC 12 reports an impossible overlap in `"text" + std::string`.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/daemon ${PROJECT_BINARY_DIR}/embedded)
+endfunction()
+
+# irnav_embed(NAME FILE): writes NAME.inc, to be included where a string literal with the file's text should stand.
+function(irnav_embed name file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+endfunction()

@@ -1,0 +1,38 @@
+# One library for each folder, linked only to those before it, so that the linker keeps the layers apart.
+function(irnav_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(irnav_${name} STATIC ${sources})
+  irnav_configure(irnav_${name})
+  target_link_libraries(irnav_${name} PUBLIC ${ARGN})
+  if(name STREQUAL support)
+    target_precompile_headers(irnav_support PRIVATE <algorithm> <functional> <map> <memory> <mutex> <optional> <span>
+                              <string> <unordered_map> <unordered_set> <vector> <fmt/core.h>)
+  else()
+    target_precompile_headers(irnav_${name} REUSE_FROM irnav_support)
+  endif()
+endfunction()
+
+irnav_layer(support fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+irnav_layer(model irnav_support)
+irnav_layer(readers irnav_model mindir_parser PkgConfig::TreeSitter)
+irnav_layer(analysis irnav_model)
+irnav_layer(service irnav_analysis irnav_readers)
+irnav_layer(frontends irnav_service PkgConfig::Libuv PkgConfig::Msgpack CLI11::CLI11)
+
+target_include_directories(irnav_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  foreach(width avx2 avx512f)
+    add_library(irnav_hash_${width} OBJECT support/wide_hash.c)
+    target_include_directories(irnav_hash_${width} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+    target_compile_options(irnav_hash_${width} PRIVATE -m${width})
+    target_sources(irnav_support PRIVATE $<TARGET_OBJECTS:irnav_hash_${width}>)
+  endforeach()
+endif()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/version.inc CONTENT "\"${PROJECT_VERSION}\"\n")
+
+add_executable(irnav main.cpp)
+irnav_configure(irnav)
+target_link_libraries(irnav PRIVATE irnav_frontends)
+set_target_properties(irnav PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(irnav mindir)

@@ -1,0 +1,160 @@
+#include "model/dump.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+
+namespace irnav {
+namespace {
+
+// Lists of numbers, stored end to end.
+class Buckets {
+ public:
+  // `enumerate(add)` must call add(bucket, item) for the same pairs each time.
+  template <typename Enumerate>
+  void fill(size_t count, const Enumerate& enumerate) {
+    starts_.assign(count + 2, 0);
+    enumerate([&](size_t bucket, uint32_t /*item*/) { ++starts_[bucket + 2]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    items_.resize(starts_.back());
+    enumerate([&](size_t bucket, uint32_t item) { items_[starts_[bucket + 1]++] = item; });
+  }
+
+  std::span<const uint32_t> operator[](size_t bucket) const {
+    return std::span(items_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
+  }
+
+  size_t memoryBytes() const { return (starts_.size() + items_.size()) * sizeof(uint32_t); }
+
+ private:
+  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> items_;
+};
+
+}  // namespace
+
+struct Dump::Links {
+  std::once_flag built;
+  Buckets uses;
+  Buckets members;  // two for each graph: parameters, then body
+  std::atomic<size_t> memoryBytes = 0;
+};
+
+Dump::Dump() : links_(std::make_unique<Links>()) {}
+Dump::Dump(Dump&& other) noexcept = default;
+Dump& Dump::operator=(Dump&& other) noexcept = default;
+Dump::~Dump() = default;
+
+const Dump::Links& Dump::links() const {
+  std::call_once(links_->built, [&] {
+    links_->uses.fill(nodes_.size(), [&](const auto& add) {
+      for (ReferenceId id = 0; id < references_.size(); ++id) {
+        for (const NodeId target : targets(references_[id])) add(target, id);
+      }
+    });
+    links_->members.fill(graphs_.size() * 2, [&](const auto& add) {
+      for (NodeId id = 0; id < nodes_.size(); ++id) {
+        const Node& node = nodes_[id];
+        if (node.graph == kNone || node.role == Role::Graph) continue;
+        add(size_t{node.graph} * 2 + (node.role == Role::Parameter ? 0 : 1), id);
+      }
+    });
+    links_->memoryBytes = links_->uses.memoryBytes() + links_->members.memoryBytes();
+  });
+  return *links_;
+}
+
+std::span<const NodeId> Dump::parameters(GraphId id) const { return links().members[size_t{id} * 2]; }
+std::span<const NodeId> Dump::body(GraphId id) const { return links().members[size_t{id} * 2 + 1]; }
+std::span<const ReferenceId> Dump::uses(NodeId id) const { return links().uses[id]; }
+
+std::span<const Reference> Dump::references(NodeId id) const {
+  const size_t end = id + 1 < nodes_.size() ? nodes_[id + 1].firstReference : references_.size();
+  return references().subspan(nodes_[id].firstReference, end - nodes_[id].firstReference);
+}
+
+NodeId Dump::owner(const Reference& reference) const {
+  const auto id = static_cast<ReferenceId>(&reference - references_.data());
+  const auto after = std::partition_point(nodes_.begin(), nodes_.end(),
+                                          [&](const Node& n) { return n.firstReference <= id; });
+  return static_cast<NodeId>(after - nodes_.begin()) - 1;
+}
+
+std::span<const NodeId> Dump::targets(const Reference& reference) const {
+  if (reference.link == kNone) return {};
+  if ((reference.link & kSeveral) == 0) return {&reference.link, 1};
+  const size_t at = reference.link & ~kSeveral;
+  return std::span(candidates_).subspan(at + 1, candidates_[at]);
+}
+
+NodeId Dump::target(const Reference& reference) const {
+  return (reference.link & kSeveral) == 0 ? reference.link : kNone;
+}
+
+NodeId Dump::operand(NodeId id, uint32_t slot) const {
+  const auto all = references(id);
+  // Without constants in between, the operand stands at or just after its slot; that keeps wide nodes linear.
+  for (size_t guess = slot; guess < all.size() && guess <= size_t{slot} + 1; ++guess) {
+    const bool first = guess == 0 || all[guess - 1].use != Use::Operand || all[guess - 1].slot != slot;
+    if (first && all[guess].use == Use::Operand && all[guess].slot == slot) return target(all[guess]);
+  }
+  for (const Reference& reference : all) {
+    if (reference.use == Use::Operand && reference.slot == slot) return target(reference);
+  }
+  return kNone;
+}
+
+NodeId Dump::callee(NodeId id) const {
+  for (const Reference& reference : references(id)) {
+    if (reference.use == Use::Callee) return target(reference);
+  }
+  return kNone;
+}
+
+NodeId Dump::nodeAtLine(uint32_t line) const {
+  auto after =
+      std::partition_point(nodes_.begin(), nodes_.end(), [&](const Node& n) { return n.line < line; });
+  if (after != nodes_.end() && after->firstLine() <= line) return static_cast<NodeId>(after - nodes_.begin());
+  if (after == nodes_.begin()) return kNone;
+  const uint32_t above = std::prev(after)->line;
+  const auto first =
+      std::partition_point(nodes_.begin(), after, [&](const Node& n) { return n.line < above; });
+  const auto found = std::find_if(first, after, [&](const Node& n) { return n.lastLine >= line; });
+  return found == after ? kNone : static_cast<NodeId>(found - nodes_.begin());
+}
+
+NodeId Dump::nameAt(uint32_t line, uint32_t column) const {
+  const auto after = std::partition_point(nodes_.begin(), nodes_.end(), [&](const Node& n) {
+    return n.line < line || (n.line == line && n.column <= column);
+  });
+  if (after == nodes_.begin()) return kNone;
+  const auto id = static_cast<NodeId>(after - nodes_.begin()) - 1;
+  return nodes_[id].line == line && column < nodes_[id].column + name(id).text().size() ? id : kNone;
+}
+
+const Reference* Dump::referenceAt(uint32_t line, uint32_t column) const {
+  const auto startsBefore = [&](const Reference& r) {
+    return r.line < line || (r.line == line && r.column <= column);
+  };
+  const Reference* found = nullptr;
+  if (byPosition_.empty()) {
+    const auto after = std::partition_point(references_.begin(), references_.end(), startsBefore);
+    if (after != references_.begin()) found = &*std::prev(after);
+  } else {
+    const auto after = std::partition_point(byPosition_.begin(), byPosition_.end(),
+                                            [&](ReferenceId id) { return startsBefore(references_[id]); });
+    if (after != byPosition_.begin()) found = &references_[*std::prev(after)];
+  }
+  const bool covers = found != nullptr && found->line == line && column - found->column < found->length;
+  return covers ? found : nullptr;
+}
+
+size_t Dump::memoryBytes() const {
+  return sizeof(Dump) + nodes_.size() * sizeof(Node) + graphs_.size() * sizeof(Graph) +
+         references_.size() * sizeof(Reference) +
+         (candidates_.size() + byPosition_.size()) * sizeof(uint32_t) +
+         problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() + links_->memoryBytes;
+}
+
+}  // namespace irnav

@@ -1,0 +1,69 @@
+// The seam between dump formats and everything else: bytes in, model out. Readers hold no state.
+// Reading never fails on bad text; it yields what it understood, plus Dump::problems().
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/details.h"
+#include "model/dump.h"
+#include "model/folder.h"
+#include "model/tokens.h"
+#include "model/traits.h"
+#include "support/source.h"
+#include "support/task.h"
+
+namespace irnav {
+
+struct DumpFile {
+  std::string path;
+  std::vector<Section> sections;
+  FileStamp stamp;
+};
+
+// Where the stages that belong with one file are.
+struct FolderExtent {
+  std::string root;  // a folder; or the file itself, when it holds all its stages
+  size_t depth = 0;  // how many levels of sub-folders to search
+};
+
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  virtual std::string_view format() const = 0;
+
+  // The stages in a file, or none if it is not in this format. Decides by content. Every file of a folder
+  // comes here, so other files must be turned down cheaply: `head` is the first few kilobytes.
+  virtual std::vector<Section> recognise(const Source& file, std::string_view head,
+                                         const Task& task) const = 0;
+
+  virtual FolderExtent extentOf(const std::string& path) const = 0;
+
+  // Whether a sub-folder with this name is one that the compiler itself makes. From a single file, only these
+  // are searched, so that a stray dump in a home folder starts no crawl.
+  virtual bool ownsSubfolder(std::string_view name) const = 0;
+
+  // Puts files of this format in order, and appends their stages and tracks to `folder`.
+  virtual void arrange(const std::vector<DumpFile>& files, Folder& folder) const = 0;
+
+  // In these, `stage` is one section of a file.
+  virtual Dump scan(const Source& stage, const Task& task) const = 0;
+  virtual Traits readTraits(const Source& stage, const Dump& dump, const Task& task) const = 0;
+  virtual Details readDetails(const Source& stage, const Dump& dump, NodeId node) const = 0;
+
+  // Colours for whole lines cut from a stage. None where another grammar colours the format.
+  virtual std::vector<Token> colour(std::string_view /*text*/) const { return {}; }
+
+  // Files near a run or dump folder that may hold a failed compilation, best first. They need not exist.
+  virtual std::vector<std::string> failureFilesNear(const std::string& /*folder*/) const { return {}; }
+
+  // One sentence on how to make the compiler write such dumps.
+  virtual std::string_view howToDump() const = 0;
+};
+
+std::span<const Reader* const> allReaders();
+
+}  // namespace irnav

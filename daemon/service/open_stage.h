@@ -1,0 +1,58 @@
+// One stage, indexed and ready for questions. Cheap to copy, and unaffected by later changes to the cache.
+// Each holds an open file, so keep a handful at a time, not a folder's worth.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/details.h"
+#include "model/dump.h"
+#include "model/traits.h"
+#include "readers/reader.h"
+#include "support/source.h"
+#include "support/task.h"
+
+namespace irnav {
+
+class Content;
+
+// Equal for stages with equal bytes, and never reused for other bytes.
+using ContentId = uint64_t;
+
+class OpenStage {
+ public:
+  OpenStage(std::string path, uint32_t firstLine, FileStamp stamp, Section section,
+            std::shared_ptr<Content> content, const Task& task);
+
+  const std::string& path() const { return path_; }
+  const Reader& reader() const;
+  ContentId contentId() const;
+
+  const Dump& dump() const;
+  const Traits& traits() const;  // read at first use
+  Program program() const { return {dump(), traits()}; }
+  Details details(NodeId node) const;
+
+  // The stage's text; Node::begin and Node::end are offsets into it. Throws FileChanged if it was rewritten.
+  const Source& source() const;
+
+  // A Dump counts lines from the start of its stage; requests and answers from the start of the file.
+  uint32_t firstLine() const { return firstLine_; }
+  uint32_t fileLine(uint32_t stageLine) const { return stageLine + firstLine_ - 1; }
+  uint32_t stageLine(uint32_t fileLine) const {
+    return fileLine < firstLine_ ? 0 : fileLine - firstLine_ + 1;
+  }
+
+  // The text of the stage's lines `first` to `last`, with their line ends.
+  std::string lines(uint32_t first, uint32_t last) const;
+
+ private:
+  struct LazySource;
+  std::string path_;
+  uint32_t firstLine_;
+  std::shared_ptr<Content> content_;
+  std::shared_ptr<LazySource> source_;
+  const Task* task_;
+};
+
+}  // namespace irnav

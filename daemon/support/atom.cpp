@@ -1,0 +1,60 @@
+#include "support/atom.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace irnav {
+
+AtomId AtomPool::internId(std::string_view text) {
+  if (text.empty()) return 0;
+  if (records_.size() * 2 >= table_.size()) growTable();
+  const Hash hash = hashOf(text);
+  const size_t mask = table_.size() - 1;
+  size_t slot = hash & mask;
+  for (; table_[slot] != nullptr; slot = (slot + 1) & mask) {
+    if (table_[slot]->hash == hash && Atom(table_[slot]).text() == text) return table_[slot]->id;
+  }
+  table_[slot] = store(text, hash);
+  return table_[slot]->id;
+}
+
+const Atom::Record* AtomPool::store(std::string_view text, Hash hash) {
+  constexpr size_t kUnit = sizeof(Atom::Record);
+  const size_t units = 1 + (text.size() + kUnit - 1) / kUnit;
+  if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < units) {
+    // Blocks start small, since a folder can hold thousands of tiny files.
+    const size_t usual = size_t{32} << std::min<size_t>(blocks_.size(), 6);
+    blocks_.emplace_back().reserve(std::max(units, usual));
+  }
+  auto& block = blocks_.back();
+  block.resize(block.size() + units);
+  Atom::Record* record = &block[block.size() - units];
+  *record = {hash, static_cast<uint32_t>(text.size()), static_cast<uint32_t>(records_.size() + 1)};
+  std::memcpy(record + 1, text.data(), text.size());
+  records_.push_back(record);
+  return record;
+}
+
+void AtomPool::growTable() {
+  table_.assign(std::bit_ceil(records_.size() * 4 + 64), nullptr);
+  const size_t mask = table_.size() - 1;
+  for (const Atom::Record* record : records_) {
+    size_t slot = record->hash & mask;
+    while (table_[slot] != nullptr) slot = (slot + 1) & mask;
+    table_[slot] = record;
+  }
+}
+
+void AtomPool::shrink() {
+  table_ = std::vector<const Atom::Record*>();
+  records_.shrink_to_fit();
+}
+
+size_t AtomPool::memoryBytes() const {
+  size_t bytes = (records_.capacity() + table_.capacity()) * sizeof(void*);
+  for (const auto& block : blocks_) bytes += block.capacity() * sizeof(Atom::Record);
+  return bytes;
+}
+
+}  // namespace irnav

@@ -1,0 +1,30 @@
+#include "support/hash.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "support/wide_hash.h"
+
+namespace irnav {
+
+Hash hashOf(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+Digester::Digester() : state_(std::make_shared<XXH3_state_t>()) {
+  XXH3_128bits_reset(static_cast<XXH3_state_t*>(state_.get()));
+}
+
+void Digester::add(std::string_view bytes) {
+  bytesAdded_ += bytes.size();
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512f")) return addWithAvx512(state_.get(), bytes.data(), bytes.size());
+  if (__builtin_cpu_supports("avx2")) return addWithAvx2(state_.get(), bytes.data(), bytes.size());
+#endif
+  XXH3_128bits_update(static_cast<XXH3_state_t*>(state_.get()), bytes.data(), bytes.size());
+}
+
+Digest Digester::digest() const {
+  const XXH128_hash_t hash = XXH3_128bits_digest(static_cast<const XXH3_state_t*>(state_.get()));
+  return {hash.low64, hash.high64};
+}
+
+}  // namespace irnav

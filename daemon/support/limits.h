@@ -1,0 +1,25 @@
+// Every limit in one place. docs/limits.md lists them beside the largest values seen in real dumps.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace irnav::limits {
+
+constexpr size_t kMiB = size_t{1} << 20;
+
+constexpr uint64_t kFileBytes = 2048 * kMiB;
+constexpr uint64_t kUtf16FileBytes = 256 * kMiB;  // held in memory, as UTF-8
+constexpr size_t kLineBytes = 8 * kMiB;
+constexpr size_t kStatementBytes = 12 * kMiB;
+constexpr size_t kNestingDepth = 256;
+constexpr size_t kProblemsPerFile = 1000;
+constexpr size_t kFolderEntries = 50000;
+constexpr size_t kFolderDepth = 8;
+constexpr size_t kMessageBytes = kMiB;
+constexpr size_t kLspMessageBytes = 512 * kMiB;  // Helix sends whole files on opening them
+constexpr size_t kRequestsInFlight = 256;
+constexpr size_t kResultItems = 100000;
+constexpr size_t kDefaultMemoryBytes = 1024 * kMiB;
+
+}  // namespace irnav::limits

@@ -1,0 +1,114 @@
+#include "support/line_reader.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "support/limits.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+namespace irnav {
+namespace {
+
+constexpr size_t kChunk = size_t{64} << 10;
+constexpr size_t kBlock = 64;
+
+// Each of these writes the positions of the newlines in text[from, to) to `out`, and returns where it
+// stopped.
+
+// The C library's memchr is vectorised on every server, Arm included.
+uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_t* out) {
+  while (const void* found = std::memchr(text + from, '\n', to - from)) {
+    from = static_cast<const char*>(found) - text;
+    *out++ = static_cast<uint32_t>(from++);
+  }
+  return out;
+}
+
+#if defined(__x86_64__)
+// Most blocks hold no newline or one. Storing the first unconditionally avoids a branch that cannot be
+// predicted.
+[[gnu::always_inline]] inline uint32_t* storeBits(uint64_t bits, size_t base, uint32_t* out) {
+  *out = static_cast<uint32_t>(base + std::countr_zero(bits));
+  out += bits != 0 ? 1 : 0;
+  for (bits &= bits - 1; bits != 0; bits &= bits - 1)
+    *out++ = static_cast<uint32_t>(base + std::countr_zero(bits));
+  return out;
+}
+
+[[gnu::target("avx2,bmi")]] uint32_t* findNewlinesAvx2(const char* text, size_t from, size_t to,
+                                                       uint32_t* out) {
+  const __m256i newline = _mm256_set1_epi8('\n');
+  for (; from + kBlock <= to; from += kBlock) {
+    const auto* block = reinterpret_cast<const __m256i*>(text + from);
+    const auto low =
+        static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(block), newline)));
+    const auto high = static_cast<uint32_t>(
+        _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(block + 1), newline)));
+    out = storeBits(low | (uint64_t{high} << 32), from, out);
+  }
+  return findNewlinesPortably(text, from, to, out);
+}
+
+[[gnu::target("avx512bw,bmi")]] uint32_t* findNewlinesAvx512(const char* text, size_t from, size_t to,
+                                                             uint32_t* out) {
+  const __m512i newline = _mm512_set1_epi8('\n');
+  for (; from + kBlock <= to; from += kBlock) {
+    out = storeBits(_mm512_cmpeq_epi8_mask(_mm512_loadu_si512(text + from), newline), from, out);
+  }
+  return findNewlinesPortably(text, from, to, out);
+}
+#endif
+
+uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out) {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512bw")) return findNewlinesAvx512(text, from, to, out);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
+    return findNewlinesAvx2(text, from, to, out);
+#endif
+  return findNewlinesPortably(text, from, to, out);
+}
+
+}  // namespace
+
+LineReader::LineReader(Source source, const Task& task)
+    : source_(std::move(source)), task_(task), ends_(std::min<uint64_t>(kChunk, source_.size()) + 1) {}
+
+bool LineReader::refill() {
+  const size_t unfinished = tooLong_ || start_ > filled_ ? 0 : filled_ - start_;
+  if (unfinished > 0) std::memmove(buffer_.data(), buffer_.data() + start_, unfinished);
+  filled_ = unfinished;
+  bufferOffset_ = readOffset_ - unfinished;
+  start_ = nextEnd_ = endCount_ = 0;
+  tooLong_ = false;
+
+  while (endCount_ == 0 && readOffset_ < source_.size() && filled_ <= limits::kLineBytes) {
+    task_.checkpoint();
+    const size_t wanted = std::min<uint64_t>(kChunk, source_.size() - readOffset_);
+    if (buffer_.size() < filled_ + wanted) buffer_.resize(filled_ + wanted);
+    readOffset_ += source_.readInto(buffer_.data() + filled_, readOffset_, wanted);
+    endCount_ = findNewlines(buffer_.data(), filled_, filled_ + wanted, ends_.data()) - ends_.data();
+    filled_ += wanted;
+  }
+  if (endCount_ > 0) return true;
+  if (filled_ == 0) return false;
+  if (filled_ > limits::kLineBytes) skipRestOfLine();
+  ends_[endCount_++] = static_cast<uint32_t>(filled_);
+  return true;
+}
+
+void LineReader::skipRestOfLine() {
+  tooLong_ = true;
+  filled_ = kChunk;
+  while (const size_t count = source_.readInto(buffer_.data() + kChunk, readOffset_, kChunk)) {
+    task_.checkpoint();
+    const size_t end = std::string_view(buffer_.data() + kChunk, count).find('\n');
+    readOffset_ += end == std::string_view::npos ? count : end + 1;
+    if (end != std::string_view::npos) return;
+  }
+}
+
+}  // namespace irnav

@@ -1,0 +1,116 @@
+#include "support/paths.h"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <chrono>
+#include <filesystem>
+#include <memory>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace irnav {
+namespace {
+
+constexpr int64_t kSecondNs = 1'000'000'000;
+
+FileStamp toStamp(const struct stat& status) {
+  FileStamp::Kind kind = S_ISDIR(status.st_mode) ? FileStamp::Kind::Folder : FileStamp::Kind::Special;
+  if (S_ISREG(status.st_mode)) kind = FileStamp::Kind::File;
+  return {kind,
+          status.st_dev,
+          status.st_ino,
+          static_cast<uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * kSecondNs + status.st_mtim.tv_nsec,
+          status.st_ctim.tv_sec * kSecondNs + status.st_ctim.tv_nsec};
+}
+
+// `link/..` is the parent of the link's target, so only the file system can take that step.
+std::string parentFolder(const std::string& folder) {
+  std::error_code error;
+  if (!std::filesystem::is_symlink(folder, error)) return std::string(parentPath(folder));
+  return std::filesystem::weakly_canonical(folder, error).parent_path();
+}
+
+}  // namespace
+
+std::string absolutePath(std::string_view path) {
+  if (contains(path, std::string_view("\0", 1))) throw BadRequest("a path cannot hold a NUL character");
+  if (path.starts_with('/') && !path.ends_with('/') && !contains(path, "/.") && !contains(path, "//")) {
+    return std::string(path);
+  }
+  std::error_code error;
+  std::string result = path.starts_with('/') ? "/" : std::filesystem::current_path(error).string();
+  if (error) throw Error(fmt::format("cannot find {}: the working directory is gone", path));
+  for (const std::string_view part : split(path, '/')) {
+    if (part == "..") {
+      result = parentFolder(result);
+    } else if (!part.empty() && part != ".") {
+      result = joinPath(result, part);
+    }
+  }
+  return result;
+}
+
+std::string_view fileName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view parentPath(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  if (slash == std::string_view::npos) return {};
+  return path.substr(0, slash == 0 ? 1 : slash);
+}
+
+std::string joinPath(std::string_view folder, std::string_view name) {
+  std::string path(folder);
+  if (!path.ends_with('/')) path += '/';
+  return path += name;
+}
+
+bool isInside(std::string_view path, std::string_view folder) {
+  return consume(path, folder) && (path.starts_with('/') || (folder == "/" && !path.empty()));
+}
+
+std::string_view relativePath(std::string_view path, std::string_view folder) {
+  return isInside(path, folder) ? path.substr(folder == "/" ? 1 : folder.size() + 1) : path;
+}
+
+bool FileStamp::isSettled() const {
+  const int64_t now = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+  const int64_t tick = changedNs % kSecondNs == 0 ? 2 * kSecondNs : kSecondNs / 50;
+  // A time far in the future comes from a file server's clock; waiting for it would never end.
+  return now - changedNs > tick || changedNs - now > 60 * kSecondNs;
+}
+
+std::optional<FileStamp> stampOf(const std::string& path) {
+  struct stat status = {};
+  return stat(path.c_str(), &status) == 0 ? std::optional(toStamp(status)) : std::nullopt;
+}
+
+std::optional<FileStamp> stampOf(int descriptor) {
+  struct stat status = {};
+  return fstat(descriptor, &status) == 0 ? std::optional(toStamp(status)) : std::nullopt;
+}
+
+void throwFileError(const std::string& path, int errorNumber) {
+  if (errorNumber == ENOENT || errorNumber == ENOTDIR) throw Error("no such file or folder: " + path);
+  throw Error(
+      fmt::format("cannot read {}: {}", path, lowerCase(std::generic_category().message(errorNumber))));
+}
+
+std::vector<std::string> listFolder(const std::string& folder, size_t limit) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
+  if (!stream) throwFileError(folder, errno);
+  std::vector<std::string> names;
+  while (names.size() < limit) {
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr) break;
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  return names;
+}
+
+}  // namespace irnav
