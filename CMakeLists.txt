@@ -18,16 +18,11 @@ include(cmake/dependencies.cmake)
 include(cmake/helpers.cmake)
 
 # The grammar: a module for editors, and the same objects for the program.
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/parser.c) # TEMPORARY
 add_library(mindir_parser STATIC src/parser.c src/scanner.c)
 target_include_directories(mindir_parser PRIVATE src)
 set_target_properties(mindir_parser PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(mindir MODULE $<TARGET_OBJECTS:mindir_parser>)
 set_target_properties(mindir PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY parser LINKER_LANGUAGE C)
-else()
-add_library(mindir_parser INTERFACE)
-add_custom_target(mindir)
-endif()
 
 add_subdirectory(daemon)
 add_subdirectory(examples)

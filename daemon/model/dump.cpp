@@ -1,7 +1,6 @@
 #include "model/dump.h"
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <numeric>
 
@@ -25,8 +24,6 @@ class Buckets {
     return std::span(items_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
   }
 
-  size_t memoryBytes() const { return (starts_.size() + items_.size()) * sizeof(uint32_t); }
-
  private:
   std::vector<uint32_t> starts_;
   std::vector<uint32_t> items_;
@@ -38,7 +35,6 @@ struct Dump::Links {
   std::once_flag built;
   Buckets uses;
   Buckets members;  // two for each graph: parameters, then body
-  std::atomic<size_t> memoryBytes = 0;
 };
 
 Dump::Dump() : links_(std::make_unique<Links>()) {}
@@ -60,7 +56,6 @@ const Dump::Links& Dump::links() const {
         add(size_t{node.graph} * 2 + (node.role == Role::Parameter ? 0 : 1), id);
       }
     });
-    links_->memoryBytes = links_->uses.memoryBytes() + links_->members.memoryBytes();
   });
   return *links_;
 }
@@ -130,7 +125,8 @@ NodeId Dump::nameAt(uint32_t line, uint32_t column) const {
   });
   if (after == nodes_.begin()) return kNone;
   const auto id = static_cast<NodeId>(after - nodes_.begin()) - 1;
-  return nodes_[id].line == line && column < nodes_[id].column + name(id).text().size() ? id : kNone;
+  const size_t length = (name(id).empty() ? op(id) : name(id)).text().size();
+  return nodes_[id].line == line && column < nodes_[id].column + length ? id : kNone;
 }
 
 const Reference* Dump::referenceAt(uint32_t line, uint32_t column) const {
@@ -151,10 +147,11 @@ const Reference* Dump::referenceAt(uint32_t line, uint32_t column) const {
 }
 
 size_t Dump::memoryBytes() const {
+  const size_t linkBytes = (nodes_.size() * 2 + references_.size()) * sizeof(uint32_t);  // built or not
   return sizeof(Dump) + nodes_.size() * sizeof(Node) + graphs_.size() * sizeof(Graph) +
          references_.size() * sizeof(Reference) +
          (candidates_.size() + byPosition_.size()) * sizeof(uint32_t) +
-         problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() + links_->memoryBytes;
+         problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() + linkBytes;
 }
 
 }  // namespace irnav

@@ -60,6 +60,12 @@ class Reader {
   // Files near a run or dump folder that may hold a failed compilation, best first. They need not exist.
   virtual std::vector<std::string> failureFilesNear(const std::string& /*folder*/) const { return {}; }
 
+  // What a file is that this compiler writes but that is no dump, such as "a binary MindIR model". Else
+  // empty.
+  virtual std::string_view describeSibling(std::string_view /*name*/, std::string_view /*head*/) const {
+    return {};
+  }
+
   // One sentence on how to make the compiler write such dumps.
   virtual std::string_view howToDump() const = 0;
 };

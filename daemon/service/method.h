@@ -29,6 +29,7 @@ struct Argument {
   enum class Need : uint8_t {
     Optional,    // --name
     Required,    // --name
+    Bare,        // --name VALUE, or --name alone for an empty value
     Positional,  // required, and without a flag
   };
   std::string_view name;
@@ -36,6 +37,9 @@ struct Argument {
   std::string_view help;
   Need need = Need::Optional;
 };
+
+// The enumerator's name in lower case.
+std::string_view nameOf(Argument::Type type);
 
 constexpr Argument kPosition = {"path", Argument::Type::Position, "a place in a dump",
                                 Argument::Need::Positional};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "model/details.h"
@@ -15,16 +16,17 @@
 namespace irnav {
 
 class Content;
+struct FileRecord;
 
 // Equal for stages with equal bytes, and never reused for other bytes.
 using ContentId = uint64_t;
 
 class OpenStage {
  public:
-  OpenStage(std::string path, uint32_t firstLine, FileStamp stamp, Section section,
-            std::shared_ptr<Content> content, const Task& task);
+  OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std::shared_ptr<Content> content,
+            std::optional<Source> opened, const Task& task);
 
-  const std::string& path() const { return path_; }
+  const std::string& path() const;
   const Reader& reader() const;
   ContentId contentId() const;
 
@@ -48,7 +50,10 @@ class OpenStage {
 
  private:
   struct LazySource;
-  std::string path_;
+  void verifyUnchanged() const;
+
+  std::shared_ptr<const FileRecord> file_;
+  size_t section_;
   uint32_t firstLine_;
   std::shared_ptr<Content> content_;
   std::shared_ptr<LazySource> source_;

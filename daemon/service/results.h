@@ -17,6 +17,9 @@ std::string shortDescription(const Dump& dump, NodeId node);
 Value locationValue(const OpenStage& stage, NodeId node);
 Value locationValue(const OpenStage& stage, const Reference& reference);
 
+// The locations that use any of these nodes, in text order.
+Value usesValue(const OpenStage& stage, std::span<const NodeId> nodes);
+
 // A location plus {kind, name, op, callee, type, shape, scope, graph}. `kind` is node, parameter, graph or
 // declaration; `type` is the element type; `callee` names what a call calls. Reads the stage's traits.
 Value nodeValue(const OpenStage& stage, NodeId node);

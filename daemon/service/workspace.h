@@ -27,6 +27,9 @@ class Workspace {
   OpenStage open(const std::string& path, uint32_t line, const Task& task);
   OpenStage open(const Stage& stage, const Task& task) { return open(stage.path, stage.line, task); }
 
+  // The first line of each stage in one file.
+  std::vector<uint32_t> stageLines(const std::string& path, const Task& task);
+
   // The stages under a folder, or those that belong with a file. Reads only the heads of new files.
   // Throws an Error when there are none.
   std::shared_ptr<const Folder> folder(const std::string& path, const Task& task);
@@ -65,7 +68,7 @@ class Workspace {
   };
   Usage usage() const;
 
-  // Drops the least recently used until the limit holds.
+  // Drops the least recently used until the limit holds. Cheap when it does already.
   void trim();
 
  private:

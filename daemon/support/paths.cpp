@@ -30,9 +30,7 @@ FileStamp toStamp(const struct stat& status) {
 
 // `link/..` is the parent of the link's target, so only the file system can take that step.
 std::string parentFolder(const std::string& folder) {
-  std::error_code error;
-  if (!std::filesystem::is_symlink(folder, error)) return std::string(parentPath(folder));
-  return std::filesystem::weakly_canonical(folder, error).parent_path();
+  return std::string(parentPath(linkTarget(folder).value_or(folder)));
 }
 
 }  // namespace
@@ -92,6 +90,13 @@ std::optional<FileStamp> stampOf(const std::string& path) {
 std::optional<FileStamp> stampOf(int descriptor) {
   struct stat status = {};
   return fstat(descriptor, &status) == 0 ? std::optional(toStamp(status)) : std::nullopt;
+}
+
+std::optional<std::string> linkTarget(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_symlink(path, error)) return std::nullopt;
+  std::string target = std::filesystem::canonical(path, error);
+  return error ? std::nullopt : std::optional(std::move(target));
 }
 
 void throwFileError(const std::string& path, int errorNumber) {

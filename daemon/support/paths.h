@@ -42,6 +42,9 @@ struct FileStamp {
 std::optional<FileStamp> stampOf(const std::string& path);
 std::optional<FileStamp> stampOf(int descriptor);
 
+// Where a symbolic link finally leads; nothing for any other path.
+std::optional<std::string> linkTarget(const std::string& path);
+
 // Throws an Error such as "no such file or folder: PATH".
 [[noreturn]] void throwFileError(const std::string& path, int errorNumber);
 

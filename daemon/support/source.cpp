@@ -94,6 +94,7 @@ Source Source::fromText(std::string text) {
   return source;
 }
 
+const std::string& Source::path() const { return file_->path; }
 const FileStamp& Source::stamp() const { return file_->stamp; }
 
 Source Source::slice(uint64_t begin, uint64_t end) const {
@@ -143,6 +144,11 @@ Digest Source::finishDigest(Digester& digester) const {
   const Source fed = feeding(digester);
   while (digester.bytesAdded() < size_) fed.readInto(buffer.data(), digester.bytesAdded(), buffer.size());
   return digester.digest();
+}
+
+Digest Source::digest() const {
+  Digester digester;
+  return finishDigest(digester);
 }
 
 }  // namespace irnav

@@ -20,6 +20,7 @@ class Source {
   static Source fromText(std::string text);
 
   uint64_t size() const { return size_; }
+  const std::string& path() const;
   const FileStamp& stamp() const;
 
   // The part from `begin` to `end`, with offsets starting at 0 again.
@@ -38,6 +39,7 @@ class Source {
 
   // Feeds `digester` whatever it has not seen yet.
   Digest finishDigest(Digester& digester) const;
+  Digest digest() const;
 
  private:
   struct File;

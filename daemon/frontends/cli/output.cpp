@@ -1,0 +1,118 @@
+#include "frontends/cli/output.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "frontends/cli/command.h"
+#include "support/error.h"
+#include "support/json.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace irnav {
+namespace {
+
+// Only the terminal's own sixteen colours, so that light and dark themes both stay readable.
+std::string_view styleOf(TokenKind kind) {
+  switch (kind) {
+    case TokenKind::Plain:
+    case TokenKind::Variable:
+      return "";
+    case TokenKind::Parameter:
+    case TokenKind::Property:
+      return "3";
+    case TokenKind::Function:
+      return "1;34";
+    case TokenKind::Keyword:
+    case TokenKind::Path:
+      return "35";
+    case TokenKind::Type:
+    case TokenKind::Constant:
+    case TokenKind::Changed:
+      return "33";
+    case TokenKind::Number:
+      return "36";
+    case TokenKind::String:
+    case TokenKind::Namespace:
+    case TokenKind::Added:
+      return "32";
+    case TokenKind::Comment:
+      return "2";
+    case TokenKind::Error:
+      return "1;31";
+    case TokenKind::Warning:
+      return "1;33";
+    case TokenKind::Heading:
+      return "1";
+    case TokenKind::Removed:
+      return "31";
+  }
+  return "";
+}
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool wantsColour(const std::string& choice) {
+  if (choice == "always" || choice == "never") return choice == "always";
+  if (!choice.empty() && choice != "auto") throw BadRequest("--color must be auto, always or never");
+  return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+std::string coloured(const Page& page) {
+  std::string text;
+  for (const Page::Line& line : page.lines()) {
+    for (const auto& [span, kind] : line.spans) {
+      text += styleOf(kind).empty() ? span : fmt::format("\x1B[{}m{}\x1B[0m", styleOf(kind), span);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string workingFolder() {
+  try {
+    return absolutePath(".");
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+void write(const std::string& text) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  if (!written && errno != EPIPE) {
+    throw Error("cannot write the answer: " + lowerCase(std::generic_category().message(errno)));
+  }
+}
+
+}  // namespace
+
+int printAnswer(const Method& method, const Answer& answer, const Value& arguments) {
+  const Value& result = answer.result;
+  const bool negative =
+      method.isNegative != nullptr ? method.isNegative(result) : result.isNull() || result == Value::list();
+  const bool colour = wantsColour(arguments[kColourOption.name].string());
+  if (arguments[kJsonFlag.name].flag()) {
+    write(toJson(result) + "\n");
+  } else {
+    Page page(workingFolder());
+    render(method, answer, page);
+    write(colour ? coloured(page) : page.text());
+    if (negative && page.lines().empty()) printMessage("nothing found");
+  }
+  for (const std::string& warning : answer.warnings) printMessage("warning: " + warning);
+  return negative ? kExitNothing : kExitAnswer;
+}
+
+void printMessage(std::string_view message) {
+  std::fputs(("irnav: " + printable(message) + "\n").c_str(), stderr);
+}
+
+}  // namespace irnav

@@ -1,0 +1,3 @@
+#include "frontends/cli/command_line.h"
+
+int main(int argc, char** argv) { return irnav::runCommandLine(argc, argv); }

@@ -1,0 +1,29 @@
+// The files under a folder, found without reading any, and without ever crawling a disk.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "readers/reader.h"
+#include "support/hash.h"
+#include "support/paths.h"
+
+namespace irnav {
+
+struct FolderListing {
+  struct File {
+    std::string path;
+    FileStamp stamp;
+  };
+  std::vector<File> files;  // regular and not empty, sorted by path
+  std::vector<std::string> folders;
+  std::vector<std::string> warnings;
+  Hash fingerprint = 0;
+  bool settled = true;  // whether an equal fingerprint proves that nothing changed
+};
+
+// With `owner`, enters only the sub-folders that its compiler makes. Hidden names are passed over, and a
+// folder that links lead to twice is listed once. Throws above limits::kFolderEntries.
+FolderListing listDumpFolder(const FolderExtent& extent, const Reader* owner);
+
+}  // namespace irnav

@@ -1,0 +1,22 @@
+#include "service/core_methods.h"
+#include "service/method.h"
+
+namespace irnav {
+
+const std::vector<Method>& allMethods() {
+  static const std::vector<Method> kMethods = [] {
+    std::vector<Method> all;
+    const auto add = [&](const std::vector<Method>& group) {
+      all.insert(all.end(), group.begin(), group.end());
+    };
+    add(navigationMethods());
+
+    add(folderMethods());
+
+    add(processMethods());
+    return all;
+  }();
+  return kMethods;
+}
+
+}  // namespace irnav

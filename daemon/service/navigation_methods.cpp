@@ -1,0 +1,43 @@
+#include <algorithm>
+
+#include "service/core_methods.h"
+#include "service/results.h"
+
+namespace irnav {
+namespace {
+
+Value definition(Request& request) {
+  const Cursor cursor = request.cursor();
+  Value locations = Value::list();
+  if (request.arguments.has("column") && cursor.reference == nullptr) {
+    const auto line = cursor.stage.stageLine(static_cast<uint32_t>(request["line"].integer()));
+    const auto column = static_cast<uint32_t>(request["column"].integer());
+    if (cursor.stage.dump().nameAt(line, column) == kNone) return locations;  // on a constant or a comment
+  }
+  for (const NodeId node : cursor.nodes) locations.push(locationValue(cursor.stage, node));
+  return request.capped(std::move(locations));
+}
+
+Value references(Request& request) {
+  const Cursor cursor = request.cursor();
+  return request.capped(usesValue(cursor.stage, cursor.nodes));
+}
+
+}  // namespace
+
+std::vector<Method> navigationMethods() {
+  return {
+      {.name = "definition",
+       .summary = "Where the name at a position is defined",
+       .arguments = {kPosition},
+       .result = "[location]: all candidates when the dump is ambiguous, none when it lacks the definition",
+       .run = definition},
+      {.name = "references",
+       .summary = "Who uses a node, parameter or graph",
+       .arguments = {kPosition},
+       .result = "[location]; `ambiguous` marks a use that may mean another node",
+       .run = references},
+  };
+}
+
+}  // namespace irnav

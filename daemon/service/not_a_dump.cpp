@@ -1,0 +1,85 @@
+#include "service/not_a_dump.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "support/error.h"
+#include "support/source.h"
+#include "support/text.h"
+
+namespace irnav {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Archive {
+  size_t offset;
+  std::string_view magic;
+  std::string_view kind;
+  std::string_view command;
+};
+
+constexpr std::array kArchives = {
+    Archive{0, "\x1F\x8B", "gzip", "tar xf or gunzip"},
+    Archive{0, "\x28\xB5\x2F\xFD", "zstd", "tar xf or unzstd"},
+    Archive{0, "\xFD\x37zXZ\0"sv, "xz", "tar xf or unxz"},
+    Archive{0, "BZh", "bzip2", "tar xf or bunzip2"},
+    Archive{0, "PK\x03\x04", "zip", "unzip"},
+    Archive{0, "7z\xBC\xAF", "7z", "7z x"},
+    Archive{0, "Rar!", "rar", "unrar x"},
+    Archive{257, "ustar", "tar", "tar xf"},
+};
+
+std::string describeArchive(const std::string& path, std::string_view head) {
+  for (const Archive& archive : kArchives) {
+    if (head.size() < archive.offset || !head.substr(archive.offset).starts_with(archive.magic)) continue;
+    return fmt::format("{} is a {} archive: unpack it first, with {}", path, archive.kind, archive.command);
+  }
+  return {};
+}
+
+bool isBinary(std::string_view head) {
+  size_t controls = 0;
+  for (const char c : head) controls += c >= 0 && c < ' ' && !isBlank(c) && c != '\x1B' ? 1 : 0;
+  return controls * 50 > head.size();
+}
+
+std::string howToDump() {
+  std::string advice;
+  for (const Reader* reader : allReaders()) advice += fmt::format(" {}", reader->howToDump());
+  return advice;
+}
+
+constexpr size_t kHeadBytes = 512;
+
+}  // namespace
+
+std::string whyFileIsNoDump(const std::string& path) {
+  const std::string head = Source::open(path).read(0, kHeadBytes);
+  if (head.empty()) return path + " is empty: the compiler may still be writing it";
+  if (std::string archive = describeArchive(path, head); !archive.empty()) return archive;
+  for (const Reader* reader : allReaders()) {
+    const std::string_view sibling = reader->describeSibling(fileName(path), head);
+    if (!sibling.empty())
+      return fmt::format("{} is not a text IR dump but {}. {}", path, sibling, reader->howToDump());
+  }
+  if (isBinary(head)) return fmt::format("{} is a binary file, not a text IR dump.{}", path, howToDump());
+  return path + " is not an IR dump: it holds no graph in a format that irnav reads";
+}
+
+std::string whyFolderHasNoDumps(const std::string& path, const FolderListing& listing) {
+  constexpr size_t kFilesToInspect = 20;
+  for (size_t index = 0; index < std::min(listing.files.size(), kFilesToInspect); ++index) {
+    const std::string& file = listing.files[index].path;
+    try {
+      const std::string archive = describeArchive(file, Source::open(file).read(0, kHeadBytes));
+      if (!archive.empty()) return fmt::format("no IR dumps in {}, but {}", path, archive);
+    } catch (const Error& error) {
+      return fmt::format("no readable IR dumps in {}: {}", path, error.what());
+    }
+  }
+  return fmt::format("no IR dumps in {}.{}", path, howToDump());
+}
+
+}  // namespace irnav

@@ -1,0 +1,23 @@
+#include "support/memory.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+
+namespace irnav {
+
+size_t residentBytes() {
+  size_t totalPages = 0;
+  size_t residentPages = 0;
+  std::ifstream("/proc/self/statm") >> totalPages >> residentPages;
+  return residentPages * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+}
+
+void returnFreeMemory() {
+#if defined(__GLIBC__)
+  malloc_trim(0);
+#endif
+}
+
+}  // namespace irnav
