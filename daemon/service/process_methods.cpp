@@ -11,10 +11,13 @@
 namespace irnav {
 namespace {
 
+// Goes up whenever a client may need to tell this daemon from an older one.
+constexpr int kProtocol = 1;
+
 Value hello(Request& /*request*/) {
   Value names = Value::list();
   for (const Method& method : allMethods()) names.push(method.name);
-  return Value::map({{"version", version()}, {"methods", names}});
+  return Value::map({{"version", version()}, {"protocol", kProtocol}, {"methods", names}});
 }
 
 void renderHello(const Value& result, const Value& /*arguments*/, Page& page) {
@@ -138,7 +141,7 @@ std::vector<Method> processMethods() {
        .render = renderStatus},
       {.name = "hello",
        .summary = "The version and the methods that it has",
-       .result = "{version, methods: [name]}",
+       .result = "{version, protocol, methods: [name]}",
        .run = hello,
        .render = renderHello},
   };

@@ -18,7 +18,10 @@ constexpr size_t kFolderEntries = 50000;
 constexpr size_t kFolderDepth = 8;
 constexpr size_t kMessageBytes = kMiB;
 constexpr size_t kLspMessageBytes = 512 * kMiB;  // Helix sends whole files on opening them
+constexpr size_t kMessageValues = 32768;
 constexpr size_t kRequestsInFlight = 256;
+constexpr size_t kClients = 256;
+constexpr size_t kSubscriptions = 64;  // of one client
 constexpr size_t kResultItems = 100000;
 constexpr size_t kDefaultMemoryBytes = 1024 * kMiB;
 

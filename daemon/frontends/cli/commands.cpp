@@ -4,12 +4,15 @@
 #include "frontends/cli/memory_limit.h"
 #include "frontends/cli/output.h"
 #include "frontends/cli/progress_line.h"
+#include "frontends/rpc/commands.h"
 
 namespace irnav {
 namespace {
 
 std::vector<Command> processCommands() {
   std::vector<Command> commands;
+  commands.push_back(rpc::serveCommand());
+  commands.push_back(rpc::statusCommand());
   return commands;
 }
 
