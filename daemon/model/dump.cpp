@@ -116,7 +116,9 @@ NodeId Dump::nodeAtLine(uint32_t line) const {
   const auto first =
       std::partition_point(nodes_.begin(), after, [&](const Node& n) { return n.line < above; });
   const auto found = std::find_if(first, after, [&](const Node& n) { return n.lastLine >= line; });
-  return found == after ? kNone : static_cast<NodeId>(found - nodes_.begin());
+  if (found == after) return kNone;
+  const auto id = static_cast<NodeId>(found - nodes_.begin());
+  return found->role == Role::Result ? operand(id, 0) : id;
 }
 
 NodeId Dump::nameAt(uint32_t line, uint32_t column) const {

@@ -38,6 +38,7 @@ enum class Role : uint8_t {
   Effect,       // plumbing that only orders side effects: UpdateState(state, effect)
   Lookup,       // finds something by the name in NodeTraits::label: resolve, getattr
   Result,       // one more name for what its operand 0 computes
+  Argument,     // of a block or region inside its graph; Use::Flow says what arrives
   Declaration,  // has a name but no value: a block label, an alias
 };
 
@@ -57,7 +58,7 @@ struct Node {
 
   uint32_t firstLine() const { return line - linesBefore; }
   bool isOperation() const {
-    return role != Role::Graph && role != Role::Parameter && role != Role::Result &&
+    return role != Role::Graph && role != Role::Parameter && role != Role::Result && role != Role::Argument &&
            role != Role::Declaration;
   }
 };
@@ -67,6 +68,7 @@ enum class Use : uint8_t {
   Callee,   // what the node calls
   Hint,     // a graph that an indirect callee is known to be; it need not be in the dump
   Mention,  // any other use of a name: a parent graph, a block label, an alias
+  Flow,     // implied: a value that control flow hands to a Role::Argument, or out of a node's regions
 };
 
 struct Reference {

@@ -31,6 +31,7 @@ struct NodeTraits {
   Atom gradientOf;    // the `id` of the forward node
   Atom scope;         // Default/network-WithLossCell/fc2-Dense, without the operator
   Atom fullName;      // the scope with its last part, MatMul-op0, whose number does not last
+  Atom region;        // the operations that it is nested in: scf.for/scf.if. A move is a change
   Atom type;          // the whole result type, freed of addresses and bookkeeping
   Atom element;       // Float32; or Tuple, Func and so on for what is no tensor or scalar
   Atom shape;         // (4, 84); empty for what has no plain shape

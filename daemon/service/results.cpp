@@ -10,12 +10,15 @@ namespace {
 std::string_view kindOf(Role role) {
   if (role == Role::Graph) return "graph";
   if (role == Role::Parameter) return "parameter";
+  if (role == Role::Argument) return "argument";
   return role == Role::Declaration ? "declaration" : "node";
 }
 
 std::string_view targetName(const Dump& dump, const Reference& reference) {
   const auto targets = dump.targets(reference);
-  return targets.size() == 1 && !dump.name(targets[0]).empty() ? dump.name(targets[0]).text() : "?";
+  const bool named = !targets.empty() && !dump.name(targets[0]).empty() &&
+                     dump.name(targets[0]) == dump.name(targets.back());
+  return named ? dump.name(targets[0]).text() : "?";
 }
 
 // The graph that a call is known to reach, else the value that it calls.
@@ -90,6 +93,11 @@ Value describedNode(const OpenStage& stage, NodeId id, std::string_view element,
 
 std::string shortDescription(const Dump& dump, NodeId node) {
   std::string text(dump.name(node).text());
+  if (dump.role(node) == Role::Result) {
+    const NodeId producer = dump.operand(node, 0);
+    if (producer != kNone) return text + ", a result of " + std::string(dump.op(producer).text());
+  }
+  if (text.empty() && dump.role(node) == Role::Graph) text = dump.op(node).text();
   if (!dump.node(node).isOperation()) return std::string(kindOf(dump.role(node))) + " " + text;
   if (!text.empty()) text += " = ";
   text += dump.op(node).text();
