@@ -25,6 +25,8 @@ const LEX = {
   endsFreeText: 4,
 };
 
+const FRAMES_PER_BATCH = 12;
+
 const REST_OF_LINE = /[^\r\n]*/;
 const NONBLANK_REST_OF_LINE = /[^\s\x00][^\r\n]*/;
 
@@ -42,6 +44,9 @@ module.exports = grammar({
     $._signature_end,
     $.string,
     $.opaque_types,
+    // These two are most of a dump's bytes. The generated lexer is too large to be optimised.
+    $.path,
+    $.source,
   ],
 
   extras: $ => [/[\s\x00]/, $.line_number, $.ellipsis],
@@ -59,10 +64,8 @@ module.exports = grammar({
       $.order,
       $.symbol_engine,
       alias('No more function graphs.', $.message),
-      alias($._banner, $.comment),
       // An excerpt starts anywhere.
       $._line,
-      $.order_entry,
       '}',
     )),
 
@@ -73,7 +76,9 @@ module.exports = grammar({
       alias($._parameter_line, $.parameter_declaration),
       $.setting,
       $._detail,
+      $.order_entry,
       $.unparsed,
+      alias($._stray_brace, $.unparsed),
     ),
 
     _end: $ => seq(optional($.unparsed), $._line_end),
@@ -132,7 +137,11 @@ module.exports = grammar({
     order: $ => prec.right(seq(/# [Oo]rder:[ \t]*/, repeat($.order_entry))),
 
     // An entry that does not end in `}` holds a tensor or a string, which goes on without `#`.
-    order_entry: _ => token(seq(/# +\d+: /, repeat(/[^\r\n]*[^}\s] *\r?\n *[^#\s]/), REST_OF_LINE)),
+    order_entry: _ => token(seq(
+      /# *\d+: [^\s{]*\{\[0\]/,
+      repeat(/[^\r\n]*[^}\s][ \t]*\r?\n *[^#\s]/),
+      REST_OF_LINE,
+    )),
 
     symbol_engine: $ => prec.right(seq(
       'symbol engine details:',
@@ -152,7 +161,7 @@ module.exports = grammar({
     rule: _ => token(prec(LEX.endsFreeText, /--------------------+/)),
     heading: _ => token(prec(LEX.freeText, /- [A-Z][^:\r\n]*:( \([^\r\n]*\))?/)),
     message: _ => token(prec(LEX.freeText, NONBLANK_REST_OF_LINE)),
-    _banner: _ => token(prec(LEX.endsFreeText, /# ?====+/)),
+    _banner: _ => token(prec(LEX.endsFreeText, seq(/# ?====/, REST_OF_LINE))),
     _traceback_frame: $ => frame($, token(prec(LEX.endsFreeText, /# \d+ In file /))),
 
     // Graphs
@@ -360,14 +369,15 @@ module.exports = grammar({
       $.none,
       $.string,
       alias($._quoted, $.string),
-      $.word,
+      prec.right($.word),
+      alias('...', $.ellipsis),
       $.object,
       $._group,
       ':',
       '=',
     ),
 
-    object: $ => prec.right(1, seq(field('name', $.word), repeat1(prec(1, $._group)))),
+    object: $ => prec.right(seq(field('name', $.word), repeat1($._group))),
 
     _group: $ => choice($.tuple, $.list, $.dictionary),
     tuple: $ => group($, '('),
@@ -390,8 +400,9 @@ module.exports = grammar({
       $.type_signature,
       $.scope,
       alias($._bare_scope, $.scope),
-      $.frame,
+      $._frames,
       $.comment,
+      alias($._banner, $.comment),
       // Documentation wraps long lines.
       field('attributes', $.attributes),
     ),
@@ -454,18 +465,21 @@ module.exports = grammar({
       $._end,
     ),
 
+    // A repetition costs a hidden node for each round, so frames go round in batches.
+    _frames: $ => prec.right(seq($.frame, upTo($.frame, ...Array(FRAMES_PER_BATCH - 2).fill($.frame)))),
+
     frame: $ => frame($, token(prec(LEX.reference, /# +(- |inlined:)?In file /))),
 
-    // Up to the first `:12` or `(12`; a folder may be called `copy (2)`.
-    path: _ => token.immediate(prec(LEX.endsFreeText, /([^:(\r\n]| \(|[:(]+[^:(\d\r\n])+/)),
     position: _ => token.immediate(prec(LEX.endsFreeText, /:\d+(~\d+)?(, \d+~\d+)?|\(\d+\)/)),
-    source: _ => token.immediate(prec(LEX.freeText, /[^\r\n][^\r\n]*/)),
 
     comment: _ => token(seq('#', REST_OF_LINE)),
 
     // Documentation numbers the lines of its excerpts, and leaves lines out.
     line_number: _ => token(prec(LEX.excerpt, /\d+:?/)),
     ellipsis: _ => token(prec(LEX.excerpt, /\.\.\.+|…/)),
+
+    // Only a brace that is alone on its line closes a graph.
+    _stray_brace: _ => token(seq(/\}[ \t]*/, NONBLANK_REST_OF_LINE)),
 
     // Two tokens, so that it starts only where nothing else matches, and never wins by its length.
     unparsed: _ => prec.right(seq(

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum TokenType { LINE_END, STATEMENT_END, SIGNATURE_END, STRING, OPAQUE_TYPES };
+enum TokenType { LINE_END, STATEMENT_END, SIGNATURE_END, STRING, OPAQUE_TYPES, PATH, SOURCE };
 
 // Type lines of huge tuples can be half of a file. Nobody reads them, and their trees are enormous.
 enum { LONGEST_PARSED_TYPE_LINE = 1000 };
@@ -20,6 +20,8 @@ static bool is_line_end(int32_t c) { return c == '\n' || c == '\r' || c == 0; }
 
 static bool is_blank(int32_t c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 
+static bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
+
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
@@ -28,7 +30,7 @@ static bool starts_with(const char *text, const char *prefix) {
 static void advance_to_next_text(TSLexer *lexer) {
   while (!lexer->eof(lexer)) {
     const int32_t c = lexer->lookahead;
-    if (!is_line_end(c) && !is_blank(c) && (c < '0' || c > '9')) return;
+    if (!is_line_end(c) && !is_blank(c) && !is_digit(c)) return;
     advance(lexer);
   }
 }
@@ -47,13 +49,14 @@ static void read_next_line_start(TSLexer *lexer, char start[LINE_START_SIZE]) {
 // Tensor rows, the rest of a string and wrapped attributes continue a node: all but a known start.
 static bool next_line_continues_statement(TSLexer *lexer) {
   static const char *const starts[] = {
-      "%", ":", "#", "}", "Return", "return(", "Primitive::", "subgraph ", "funcgraph ",
+      "%", ":", "#", "Return", "return(", "Primitive", "subgraph ", "funcgraph ",
   };
   char start[LINE_START_SIZE];
   read_next_line_start(lexer, start);
   for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
     if (starts_with(start, starts[i])) return false;
   }
+  if (start[0] == '}') return start[1 + strspn(start + 1, " \t")] != '\0' || lexer->lookahead == '"';
   return start[0] != '\0' || !lexer->eof(lexer);
 }
 
@@ -121,20 +124,38 @@ static bool scan_single_quoted(TSLexer *lexer) {
   return false;
 }
 
-static bool scan_opaque_types(TSLexer *lexer) {
+static size_t scan_rest_of_line(TSLexer *lexer, enum TokenType type) {
   size_t length = 0;
   for (; !is_line_end(lexer->lookahead); length++) advance(lexer);
-  lexer->result_symbol = OPAQUE_TYPES;
-  return length > LONGEST_PARSED_TYPE_LINE;
+  lexer->result_symbol = type;
+  return length;
+}
+
+// A frame's path ends before the first `:12` or `(12`, though a folder may be called `copy (2)`.
+static bool scan_path(TSLexer *lexer) {
+  int32_t previous = 0;
+  lexer->result_symbol = PATH;
+  while (!is_line_end(lexer->lookahead)) {
+    const int32_t c = lexer->lookahead;
+    const bool may_end = previous != 0 && (c == ':' || (c == '(' && previous != ' '));
+    if (may_end) lexer->mark_end(lexer);
+    advance(lexer);
+    if (may_end && is_digit(lexer->lookahead)) return true;
+    previous = c;
+  }
+  lexer->mark_end(lexer);
+  return true;
 }
 
 bool tree_sitter_mindir_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid) {
   (void)payload;
   while (is_blank(lexer->lookahead)) lexer->advance(lexer, true);
   if (is_line_end(lexer->lookahead)) return scan_end(lexer, valid);
+  if (valid[PATH]) return scan_path(lexer);
+  if (valid[SOURCE]) return scan_rest_of_line(lexer, SOURCE) > 0;
   if (valid[STRING] && lexer->lookahead == '"') return scan_string(lexer);
   if (valid[STRING] && lexer->lookahead == '\'') return scan_single_quoted(lexer);
-  return valid[OPAQUE_TYPES] && scan_opaque_types(lexer);
+  return valid[OPAQUE_TYPES] && scan_rest_of_line(lexer, OPAQUE_TYPES) > LONGEST_PARSED_TYPE_LINE;
 }
 
 void *tree_sitter_mindir_external_scanner_create(void) { return NULL; }
