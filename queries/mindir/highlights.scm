@@ -64,7 +64,7 @@
 (node_id) @variable
 
 (node
-  name: (debug_name) @label)
+  name: (debug_name) @variable)
 
 (capture
   target: (debug_name) @variable)
@@ -120,6 +120,7 @@
   (scope)
   (graph_title)
   (order)
+  (order_entry)
   (address)
   (symbol_expression)
   (line_number)
@@ -127,9 +128,6 @@
   (rule)
   "# IR entry:"
 ] @comment
-
-(source_file
-  (order_entry) @comment)
 
 ; A failed compilation
 (failure_arrow) @comment.error

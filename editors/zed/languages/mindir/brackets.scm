@@ -1,0 +1,20 @@
+("(" @open
+  ")" @close)
+
+("[" @open
+  "]" @close)
+
+("{" @open
+  "}" @close)
+
+("<" @open
+  ">" @close)
+
+("$(" @open
+  ")" @close)
+
+("#(" @open
+  ")" @close)
+
+("[@" @open
+  "]" @close)
