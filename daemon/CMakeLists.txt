@@ -34,6 +34,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/version.inc CONTENT "\"${PROJECT_VERSION}\"\n")
+irnav_embed(mindir_highlights ${PROJECT_SOURCE_DIR}/queries/mindir/highlights.scm)
 
 add_executable(irnav main.cpp)
 irnav_configure(irnav)
