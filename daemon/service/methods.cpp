@@ -1,5 +1,6 @@
 #include "service/core_methods.h"
 #include "service/method.h"
+#include "service/viewing/viewing_methods.h"
 
 namespace irnav {
 
@@ -12,6 +13,7 @@ const std::vector<Method>& allMethods() {
     add(navigationMethods());
 
     add(folderMethods());
+    add({showMethod(), outlineMethod(), tokensMethod()});
 
     add(processMethods());
     return all;
