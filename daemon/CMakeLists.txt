@@ -36,6 +36,12 @@ endif()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/version.inc CONTENT "\"${PROJECT_VERSION}\"\n")
 irnav_embed(mindir_highlights ${PROJECT_SOURCE_DIR}/queries/mindir/highlights.scm)
 
+target_include_directories(irnav_frontends SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+irnav_embed(helix_languages ${PROJECT_SOURCE_DIR}/editors/helix/languages.toml)
+foreach(query highlights locals textobjects)
+  irnav_embed(helix_${query} ${PROJECT_SOURCE_DIR}/queries/helix/${query}.scm)
+endforeach()
+
 add_executable(irnav main.cpp)
 irnav_configure(irnav)
 target_link_libraries(irnav PRIVATE irnav_frontends)

@@ -5,6 +5,7 @@
 #include "frontends/cli/output.h"
 #include "frontends/cli/progress_line.h"
 #include "frontends/rpc/commands.h"
+#include "frontends/setup/commands.h"
 
 namespace irnav {
 namespace {
@@ -13,6 +14,8 @@ std::vector<Command> processCommands() {
   std::vector<Command> commands;
   commands.push_back(rpc::serveCommand());
   commands.push_back(rpc::statusCommand());
+  commands.push_back(setupCommand());
+  commands.push_back(completionsCommand());
   return commands;
 }
 
