@@ -1,0 +1,80 @@
+// The commands of package.json that ask about the place under the cursor.
+import * as vscode from "vscode";
+import type { Pages } from "./pages.ts";
+import { reveal } from "./places.ts";
+import type { Arguments, Frame, Match, Place, Stage } from "./protocol.ts";
+import { type Server, tell } from "./server.ts";
+import { goToMatch, pickStage, stageArgument, stageAt, stageBefore } from "./stages.ts";
+
+type Command = (place: Place, token: vscode.CancellationToken) => Promise<void>;
+
+function position(place: Place): Arguments {
+  if (place.line !== undefined) return { ...place };
+  throw new Error(
+    'no node is under the cursor. In a file above 50 MiB, use "irnav: Compact View" and ask there.',
+  );
+}
+
+function file({ path }: Place): Arguments {
+  return { path };
+}
+
+function stage({ path, line }: Place): Arguments {
+  return { path, line };
+}
+
+export function placeCommands(server: Server, pages: Pages): Record<string, Command> {
+  const page =
+    (method: string, makeArguments: (place: Place) => Arguments): Command =>
+    (place, token) =>
+      pages.open(method, makeArguments(place), place, token);
+
+  const step =
+    (method: string, direction: string): Command =>
+    async (place, token) => {
+      const matches = await server.call<Match[]>(method, position(place), token);
+      if (matches.length === 0) tell(`No node is under the cursor, or no ${direction} stage differs.`);
+      await goToMatch(matches);
+    };
+
+  const source: Command = async (place, token) => {
+    const frames = await server.call<Frame[]>("source", position(place), token);
+    const frame = frames.find(({ user }) => user) ?? frames[0];
+    // Where the file is not on this machine, the dump still quotes its lines.
+    if (frame?.found) await reveal({ path: frame.path, line: frame.line, column: frame.column });
+    else await pages.open("source", position(place), place, token);
+  };
+
+  const diff: Command = async (place, token) => {
+    const stages = await server.call<Stage[]>("stages", file(place), token);
+    const current = stageAt(stages, place);
+    const before = current && stageBefore(stages, current);
+    if (!current || !before) return tell("No stage comes before this one on its track.");
+    await pages.open("diff", { from: stageArgument(before), to: stageArgument(current) }, place, token);
+  };
+
+  const find: Command = async (place, token) => {
+    const op = await vscode.window.showInputBox({ prompt: "Operator to find", placeHolder: "MatMul" });
+    if (op) await pages.open("find", { ...file(place), op }, place, token);
+  };
+
+  return {
+    nextStage: step("next_stage", "later"),
+    previousStage: step("previous_stage", "earlier"),
+    pickStage: (place, token) => pickStage(server, place, token),
+    source,
+    diff,
+    find,
+    history: page("history", position),
+    describe: page("describe", position),
+    trace: page("trace", position),
+    traceDown: page("trace", (place) => ({ ...position(place), down: true })),
+    calls: page("calls", stage),
+    show: page("show", stage),
+    explain: page("explain", file),
+    stages: page("stages", file),
+    ops: page("ops", file),
+    scopes: page("scopes", file),
+    comm: page("comm", file),
+  };
+}

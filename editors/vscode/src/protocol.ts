@@ -1,0 +1,43 @@
+// The daemon's results, as far as the extension reads them. Lines count from 1, and columns count bytes from 1.
+
+export interface Place {
+  path: string;
+  line?: number;
+  column?: number;
+}
+
+export interface Match extends Place {
+  text: string;
+  relation: string;
+  evidence?: string;
+}
+
+export interface Stage extends Place {
+  line: number;
+  name: string;
+  compilation: number;
+  track: string;
+  changed: boolean;
+  /** Another rendering of a stage, such as a `.dat` twin. */
+  view?: boolean;
+}
+
+export interface Frame extends Place {
+  text?: string;
+  user: boolean;
+  found?: boolean;
+}
+
+export interface PageLine {
+  text: string;
+  /** Byte offsets from 0. */
+  spans: [start: number, end: number, kind: string][];
+  location?: Place | null;
+}
+
+export interface Page {
+  lines: PageLine[];
+  warnings: string[];
+}
+
+export type Arguments = Record<string, unknown>;
