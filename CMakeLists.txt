@@ -26,6 +26,7 @@ set_target_properties(mindir PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRE
 
 add_subdirectory(daemon)
 add_subdirectory(examples)
+include(cmake/install.cmake)
 
 if(IRNAV_TESTS OR IRNAV_FUZZ)
   enable_testing()
