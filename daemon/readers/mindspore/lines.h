@@ -1,0 +1,61 @@
+// What one line of a dump is, judged by its start. Each function takes the line without its indentation.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "support/text.h"
+
+namespace irnav::mindspore {
+
+// `%3(x) = `, `%3 : Type = ` or `%3 = `.
+constexpr bool startsNode(std::string_view line) {
+  if (!consume(line, "%")) return false;
+  const size_t digits = countDigits(line);
+  line.remove_prefix(digits);
+  return digits > 0 && (line.starts_with('(') || line.starts_with(" =") || line.starts_with(" :"));
+}
+
+constexpr bool startsReturn(std::string_view line) {
+  consume(line, "Primitive::");
+  return (consume(line, "Return") || consume(line, "return")) &&
+         (line.starts_with('(') || line.starts_with("{prim_type"));
+}
+
+constexpr bool startsSignature(std::string_view line) {
+  return line.starts_with("subgraph @") || line.starts_with("funcgraph fg_") || line.starts_with("graph g_");
+}
+
+// Old releases print the scope in this form too.
+constexpr bool startsTypeLine(std::string_view line) {
+  return line.starts_with(": (") || line.starts_with(":(") || line.starts_with(": full_name_with_scope:");
+}
+
+constexpr bool startsOrder(std::string_view line) {
+  return line.starts_with("# Order:") || line.starts_with("# order:");
+}
+
+// Whether a line ends the head of a statement: its name, callee, operands and attributes. A string in the
+// head can put `#` at the start of a line, but so does an excerpt that has lost its indentation.
+constexpr bool endsHead(std::string_view line, bool lineIsIndented, bool headIsIndented) {
+  return startsTypeLine(line) || (line.starts_with('#') && (lineIsIndented || !headIsIndented));
+}
+
+// The depth in `#------------------------> 8`.
+std::optional<uint32_t> arrowDepth(std::string_view line);
+
+// The name, without `@`, in `# IR entry: @name`.
+std::optional<std::string_view> entryName(std::string_view line);
+
+// The name in `# [No.3] 3_construct.702`.
+std::optional<std::string_view> numberedGraphName(std::string_view line);
+
+// The count in `# Total subgraphs: 216`.
+std::optional<int64_t> announcedGraphCount(std::string_view line);
+
+// A graph's `key: value` or `key : value`.
+bool isAttributeLine(std::string_view line);
+
+bool startsFailureText(std::string_view line);
+
+}  // namespace irnav::mindspore

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "readers/reader.h"
+
+namespace irnav {
+
+const Reader& mindsporeReader();
+
+}  // namespace irnav

@@ -1,0 +1,316 @@
+#include "readers/mindspore/scanner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "readers/mindspore/brackets.h"
+#include "readers/mindspore/failure_text.h"
+#include "readers/mindspore/lines.h"
+#include "readers/mindspore/skeleton.h"
+#include "support/limits.h"
+
+namespace irnav::mindspore {
+namespace {
+
+constexpr size_t kMostFailureText = limits::kMiB;
+
+bool isNote(std::string_view line) {
+  return line.starts_with("      ") && line.size() > 6 && (line[6] == '#' || line[6] == ':');
+}
+
+bool startsGraph(std::string_view line) {
+  return startsSignature(line) || line.starts_with("subgraph attr:") || numberedGraphName(line).has_value();
+}
+
+class Scanner {
+ public:
+  explicit Scanner(const Source& stage) : skeleton_(builder_, stage) {}
+
+  Dump run(LineReader lines) && {
+    uint32_t count = 0;
+    for (Line line; lines.next(line); count = line.number) {
+      if (state_ == State::Notes && isNote(line.text) && !line.tooLong) {
+        extend(line);
+      } else {
+        read(line);
+      }
+    }
+    finish(count);
+    return std::move(builder_).freeze(count);
+  }
+
+ private:
+  enum class State : uint8_t {
+    Between,
+    Signature,  // one that spans lines
+    Head,
+    Notes,  // the types and comments under a head
+    Order,
+    Block,  // `jit config {` or a symbol engine
+    FailureText,
+    Skipping,  // the rest of a statement that is over a limit
+  };
+
+  void extend(const Line& line) {
+    end_ = line.offset + line.text.size();
+    lastLine_ = line.number;
+  }
+
+  void read(const Line& line) {
+    const std::string_view text = trim(line.text);
+    if (line.tooLong) return skipLongLine(line, text);
+    if (continues(line, text)) return;
+    endStatement();
+    state_ = State::Between;
+    if (text.empty() || text == "...") return;
+    if (startsNode(text) || (startsReturn(text) && (skeleton_.inGraph() || contains(text, "(%")))) {
+      return beginStatement(line);
+    }
+    if (!readGraphLine(line, text) && !readComment(line, text) && !readOtherLine(line, text))
+      reportUnknown(line);
+  }
+
+  // Whether the line belongs to what the lines before it began.
+  bool continues(const Line& line, std::string_view text) {
+    switch (state_) {
+      case State::Between:
+        return false;
+      case State::Signature:
+        if (text.starts_with(')')) state_ = State::Between;
+        return text.starts_with(')') || ((text.starts_with("%para") || text.starts_with(", %para")) &&
+                                         skeleton_.addParameterLine(line));
+      case State::Head:
+        return continuesHead(line, text);
+      case State::Notes:
+        return continuesNotes(line, text);
+      case State::Order:
+        // A tensor's rows continue an entry without `#`.
+        return !text.empty() && !startsGraph(text) && !startsNode(text) && !entryName(text) &&
+               !text.starts_with("symbol engine details:");
+      case State::Block:
+        if (text == "}") state_ = State::Between;
+        return !startsGraph(text) && !text.starts_with("%para");
+      case State::FailureText:
+        return continuesFailureText(line, text);
+      case State::Skipping:
+        return !startsNode(text) && !startsReturn(text) && !startsGraph(text) && text != "}";
+    }
+    return false;
+  }
+
+  void beginStatement(const Line& line) {
+    state_ = State::Head;
+    first_ = line;
+    head_ = line.text;
+    headSpansLines_ = false;
+    inPreamble_ = false;
+    extend(line);
+  }
+
+  bool headLooksWhole() const {
+    Head head;
+    head.parse(head_, {});
+    return head.complete && std::ranges::count(head.tail, '{') <= std::ranges::count(head.tail, '}');
+  }
+
+  bool continuesHead(const Line& line, std::string_view text) {
+    const bool isIndented = !line.text.empty() && isBlank(line.text[0]);
+    if (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text)) {
+      endHead(startsTypeLine(text) ? text : "");
+      extend(line);
+      return true;
+    }
+    if (startsNode(text) || startsReturn(text) || startsGraph(text) || startsOrder(text) ||
+        arrowDepth(text)) {
+      return false;
+    }
+    if (!headSpansLines_ && headLooksWhole()) {
+      endHead({});
+      return continuesNotes(line, text);
+    }
+    if (head_.size() + line.text.size() > limits::kStatementBytes) {
+      skipStatement(first_.number, "statement", limits::kStatementBytes);
+      return true;
+    }
+    headSpansLines_ = true;
+    head_.append("\n").append(line.text);
+    extend(line);
+    return true;
+  }
+
+  void endHead(std::string_view typeLine) {
+    node_ = skeleton_.addStatement(first_, trimRight(head_), typeLine);
+    if (arrow_) builder_.failure().stack.push_back({node_, *std::exchange(arrow_, std::nullopt)});
+    state_ = State::Notes;
+  }
+
+  bool continuesNotes(const Line& line, std::string_view text) {
+    if (text == "...") return true;
+    const bool isComment = text.starts_with('#') && !arrowDepth(text) && !startsOrder(text) &&
+                           !startsGraph(text) && !entryName(text);
+    if (!isComment && !startsTypeLine(text)) return false;
+    extend(line);
+    return true;
+  }
+
+  void endStatement() {
+    if (state_ == State::Head) endHead({});
+    if (state_ != State::Notes) return;
+    Node& node = builder_.node(node_);
+    node.end =
+        static_cast<uint32_t>(std::min<uint64_t>(end_, uint64_t{node.begin} + limits::kStatementBytes));
+    node.lastLine = lastLine_;
+    if (node.end < end_) reportLimit(node.line, "the rest of this statement", limits::kStatementBytes);
+  }
+
+  void reportLimit(uint32_t line, std::string_view what, size_t limit) {
+    builder_.addProblem(line, 1,
+                        fmt::format("skipped {}: over the limit of {} MiB", what, limit / limits::kMiB));
+  }
+
+  void skipStatement(uint32_t line, std::string_view what, size_t limit) {
+    reportLimit(line, fmt::format("this {}", what), limit);
+    state_ = State::Skipping;
+  }
+
+  void skipLongLine(const Line& line, std::string_view text) {
+    const bool isPartOfHead = state_ == State::Head && !isNote(line.text) && !startsNode(text);
+    if (!isPartOfHead) endStatement();
+    // Its nodes must not pass for those of the graph before.
+    if (startsSignature(text)) skeleton_.closeGraph(line.number - 1);
+    skipStatement(line.number, "line", limits::kLineBytes);
+  }
+
+  bool continuesFailureText(const Line& line, std::string_view text) {
+    if (text.starts_with("# The following shows the IR") || entryName(text) || startsGraph(line.text))
+      return false;
+    if (failureText_.size() < kMostFailureText) failureText_.append(line.text).append("\n");
+    return true;
+  }
+
+  void markPreamble(const Line& line) {
+    skeleton_.closeGraph(line.number - 1);
+    if (!std::exchange(inPreamble_, true)) preamble_ = line;
+  }
+
+  bool readGraphLine(const Line& line, std::string_view text) {
+    if (text == "}") {
+      skeleton_.closeGraph(line.number);
+      return true;
+    }
+    if (startsSignature(text)) {
+      skeleton_.closeGraph(line.number - 1);
+      const bool opened = skeleton_.openGraph(line, inPreamble_ ? preamble_ : Line(), instance_, realName_);
+      if (opened && !text.ends_with('{')) state_ = State::Signature;
+      graphCount_ += opened ? 1 : 0;
+      inPreamble_ = false;
+      instance_.clear();
+      return opened;
+    }
+    if (text.starts_with("%para")) return skeleton_.addParameterLine(line);
+    if (!consume(text, "subgraph ")) return false;
+    if (consume(text, "instance:")) {
+      instance_ = text;
+    } else if (!text.starts_with("attr:") && !text.starts_with("symbol engine:")) {
+      return false;
+    }
+    markPreamble(line);
+    return true;
+  }
+
+  bool readComment(const Line& line, std::string_view text) {
+    if (startsFailureText(text)) {
+      state_ = State::FailureText;
+      isFailure_ = true;
+      return true;
+    }
+    if (!text.starts_with('#')) return false;
+    if (startsOrder(text)) {
+      skeleton_.closeGraph(line.number - 1);
+      state_ = State::Order;
+    } else if (const auto depth = arrowDepth(text)) {
+      arrow_ = depth;
+      isFailure_ = true;
+    } else if (const auto entry = entryName(text)) {
+      skeleton_.closeGraph(line.number - 1);
+      skeleton_.setEntry(*entry);
+    } else if (const auto name = numberedGraphName(text)) {
+      realName_ = *name;
+      markPreamble(line);
+    } else if (const auto count = announcedGraphCount(text)) {
+      announcedGraphs_ = *count;
+    } else if (!skeleton_.inGraph() && (text.starts_with("# Parameters:") || text.starts_with("# In file"))) {
+      markPreamble(line);
+    } else if (text.starts_with("# 1.This file shows the parsed IR info when graph evaluating failed")) {
+      isFailure_ = true;
+    }
+    return true;
+  }
+
+  bool readOtherLine(const Line& line, std::string_view text) {
+    if (text == "jit config {" || text == "symbol engine details:") {
+      state_ = State::Block;
+      return true;
+    }
+    // The rule above `- Caught exception:`, and a type line whose statement an excerpt has lost.
+    if (text.find_first_not_of('-') == kNowhere || startsTypeLine(text)) return true;
+    if (text.starts_with("switch_input:") || text.starts_with("indirect:")) markPreamble(line);
+    return !skeleton_.inGraph() && (isAttributeLine(text) || text == "No more function graphs.");
+  }
+
+  void reportUnknown(const Line& line) {
+    builder_.addProblem(line.number, static_cast<uint32_t>(line.text.size() - trimLeft(line.text).size()) + 1,
+                        "not MindSpore IR: " + shortened(trim(line.text), 80));
+  }
+
+  void finish(uint32_t lineCount) {
+    endStatement();
+    constexpr std::string_view kCause = "it was cut short, or is still being written";
+    if (const std::string_view open = skeleton_.openGraphName(); !open.empty()) {
+      builder_.addProblem(lineCount, 1,
+                          fmt::format("the file ends inside {}: {}", shortened(open, 200), kCause));
+    } else if (graphCount_ < announcedGraphs_) {
+      builder_.addProblem(lineCount, 1,
+                          fmt::format("the file ends after {} of its {} subgraphs: {}", graphCount_,
+                                      announcedGraphs_, kCause));
+    }
+    skeleton_.closeGraph(lineCount);
+    skeleton_.finish(isFailure_);
+    if (!isFailure_) return;
+    Failure& failure = builder_.failure();
+    readFailureText(failureText_, failure);
+    std::ranges::stable_sort(failure.stack, {}, &Failure::Step::depth);
+  }
+
+  DumpBuilder builder_;
+  Skeleton skeleton_;
+  State state_ = State::Between;
+
+  // The statement being read.
+  Line first_;
+  std::string head_;
+  bool headSpansLines_ = false;
+  NodeId node_ = kNone;
+  uint64_t end_ = 0;
+  uint32_t lastLine_ = 0;
+  std::optional<uint32_t> arrow_;
+
+  // The lines above the next signature.
+  bool inPreamble_ = false;
+  Line preamble_;
+  std::string instance_;
+  std::string realName_;
+
+  int64_t announcedGraphs_ = 0;
+  int64_t graphCount_ = 0;
+  bool isFailure_ = false;
+  std::string failureText_;
+};
+
+}  // namespace
+
+Dump scan(const Source& stage, const Task& task) { return Scanner(stage).run(LineReader(stage, task)); }
+
+}  // namespace irnav::mindspore

@@ -1,0 +1,101 @@
+#include "readers/mindspore/tracks.h"
+
+#include <algorithm>
+#include <array>
+
+#include "readers/mindspore/names.h"
+
+namespace irnav::mindspore {
+namespace {
+
+// These show a function being differentiated or expanded, which can have the main graph's name.
+bool showsSideGraph(std::string_view title) {
+  constexpr std::array<std::string_view, 8> kPrefixes = {"before_lift_", "after_lift_", "after_opt_",
+                                                         "expand_",      "opt_resolve", "jit_forward_graph",
+                                                         "primal_graph", "func_grad"};
+  return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return title.starts_with(prefix); });
+}
+
+}  // namespace
+
+void TrackSorter::forgetCompilations() { compilations_.clear(); }
+
+TrackSorter::Compilation& TrackSorter::startCompilation() {
+  current_ = compilations_.size();
+  return compilations_.emplace_back(Compilation{.number = nextNumber_++});
+}
+
+TrackSorter::Compilation& TrackSorter::compilationOfStage(int64_t position, const std::string& stem) {
+  if (position == 0 || compilations_.empty()) return startCompilation();
+  const auto canContinue = [&](size_t at) {
+    return compilations_[at].position < position && compilations_[at].mainStems.contains(stem);
+  };
+  if (canContinue(current_)) return compilations_[current_];
+  // A compilation that a constexpr function started has ended, and the outer one goes on.
+  if (current_ > 0 && canContinue(current_ - 1)) return compilations_[--current_];
+  // A position that goes back starts a compilation whose first file is missing.
+  return compilations_[current_].position < position ? compilations_[current_] : startCompilation();
+}
+
+TrackId TrackSorter::mainTrack(Compilation& compilation) {
+  if (compilation.main != kNone) return compilation.main;
+  compilation.main = folder_.add(Track{.name = "main", .compilation = compilation.number, .rank = rank_});
+  for (const auto& [name, track] : compilation.others) folder_.tracks[track].main = compilation.main;
+  return compilation.main;
+}
+
+TrackId TrackSorter::otherTrack(Compilation& compilation, const std::string& name, Track::Kind kind) {
+  const auto [known, isNew] = compilation.others.try_emplace(name);
+  if (isNew) {
+    Track track{.name = name,
+                .kind = kind,
+                .compilation = compilation.number,
+                .rank = rank_,
+                .main = compilation.main};
+    if (kind == Track::Kind::Branch && compilation.main != kNone) {
+      track.origin = folder_.tracks[compilation.main].stages.back();
+    }
+    known->second = folder_.add(std::move(track));
+  }
+  return known->second;
+}
+
+TrackId TrackSorter::trackFor(const FileName& name, const std::string& entry, bool isBackEndPass) {
+  const auto kernelGraph = kernelGraphNumber(entry);
+  const std::string stem = graphStem(entry);
+  const bool isStage = name.position && !kernelGraph;
+  if (!isStage && compilations_.empty()) startCompilation();
+  Compilation& compilation = isStage ? compilationOfStage(*name.position, stem) : compilations_[current_];
+  if (kernelGraph)
+    return otherTrack(compilation, "kernel_graph" + std::string(*kernelGraph), Track::Kind::Branch);
+
+  // A file that has lost its header shows whatever its name says.
+  const bool hasMainStem =
+      entry.empty() || compilation.mainStems.empty() || compilation.mainStems.contains(stem);
+  bool isMain = isStage || (hasMainStem && !showsSideGraph(name.title));
+  // The back end dumps the root and then each subgraph, and a recursive function has the root's stem.
+  if (isMain && isBackEndPass) {
+    isMain = entry == compilation.mainEntry || !compilation.sawRootInBackEnd;
+    compilation.sawRootInBackEnd = compilation.sawRootInBackEnd || isMain;
+  }
+  if (!isMain)
+    return otherTrack(compilation, entry.empty() ? std::string(name.title) : entry, Track::Kind::Side);
+  if (isStage) compilation.position = *name.position;
+  if (!entry.empty()) {
+    compilation.mainStems.insert(stem);
+    compilation.mainEntry = entry;
+  }
+  return mainTrack(compilation);
+}
+
+TrackId TrackSorter::trackApart(std::string_view title, bool ownCompilation) {
+  if (ownCompilation || compilations_.empty()) return mainTrack(startCompilation());
+  const Compilation& last = compilations_.back();
+  return folder_.add(Track{.name = std::string(title),
+                           .kind = Track::Kind::Side,
+                           .compilation = last.number,
+                           .rank = rank_,
+                           .main = last.main});
+}
+
+}  // namespace irnav::mindspore

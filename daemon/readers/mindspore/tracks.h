@@ -1,0 +1,51 @@
+// Sorts the stages of one process into compilations and tracks. The next file is often not the next state of
+// the same graph, so this goes by each file's entry graph.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/folder.h"
+#include "readers/mindspore/file_names.h"
+
+namespace irnav::mindspore {
+
+class TrackSorter {
+ public:
+  TrackSorter(Folder& folder, std::string rank) : folder_(folder), rank_(std::move(rank)) {}
+
+  // For the next file in counter order.
+  TrackId trackFor(const FileName& name, const std::string& entry, bool isBackEndPass);
+
+  // For a file with no counter: a side track of the last compilation, or a compilation of its own.
+  TrackId trackApart(std::string_view title, bool ownCompilation);
+
+  // What follows has nothing to do with what came before.
+  void forgetCompilations();
+
+ private:
+  struct Compilation {
+    uint32_t number = 0;
+    int64_t position = -1;
+    std::set<std::string> mainStems;
+    std::string mainEntry;
+    bool sawRootInBackEnd = false;
+    TrackId main = kNone;
+    std::map<std::string, TrackId> others;  // by name
+  };
+
+  Compilation& startCompilation();
+  Compilation& compilationOfStage(int64_t position, const std::string& stem);
+  TrackId mainTrack(Compilation& compilation);
+  TrackId otherTrack(Compilation& compilation, const std::string& name, Track::Kind kind);
+
+  Folder& folder_;
+  std::string rank_;
+  std::vector<Compilation> compilations_;
+  size_t current_ = 0;
+  uint32_t nextNumber_ = 0;
+};
+
+}  // namespace irnav::mindspore

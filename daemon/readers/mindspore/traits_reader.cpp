@@ -1,0 +1,252 @@
+#include "readers/mindspore/traits_reader.h"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "readers/mindspore/attributes.h"
+#include "readers/mindspore/brackets.h"
+#include "readers/mindspore/frames.h"
+#include "readers/mindspore/names.h"
+#include "readers/mindspore/statement.h"
+#include "support/text.h"
+
+namespace irnav::mindspore {
+namespace {
+
+// Serves the statements of a file, in order, out of one small buffer.
+class Window {
+ public:
+  Window(const Source& stage, const Task& task) : stage_(stage), task_(task) {}
+
+  std::string_view textOf(const Node& node) {
+    constexpr size_t kChunk = size_t{128} << 10;
+    const size_t length = node.end - node.begin;
+    if (node.begin < begin_ || node.end > begin_ + size_) {
+      task_.checkpoint();
+      const size_t wanted = std::min<uint64_t>(std::max(length, kChunk), stage_.size());
+      if (buffer_.size() < wanted) buffer_.resize(wanted);
+      begin_ = node.begin;
+      size_ = stage_.readInto(buffer_.data(), begin_, wanted);
+    }
+    return std::string_view(buffer_.data(), size_).substr(node.begin - begin_, length);
+  }
+
+ private:
+  const Source& stage_;
+  const Task& task_;
+  std::string buffer_;
+  uint64_t begin_ = 0;
+  size_t size_ = 0;
+};
+
+// `I64(1)`, `1`, or a scalar tensor.
+int32_t indexIn(std::string_view constant) {
+  if (constant.ends_with(')')) constant.remove_suffix(1);
+  const int64_t index = parseInteger(trim(constant.substr(constant.find_last_of("(=") + 1))).value_or(-1);
+  return index >= 0 && index <= INT32_MAX ? static_cast<int32_t>(index) : -1;
+}
+
+class TraitsReader {
+ public:
+  TraitsReader(const Source& stage, const Dump& dump, const Task& task) : dump_(dump), window_(stage, task) {
+    traits_.nodes.resize(dump.nodeCount());
+  }
+
+  Traits run() && {
+    for (NodeId id = 0; id < dump_.nodeCount(); ++id) {
+      const std::string_view text = window_.textOf(dump_.node(id));
+      if (dump_.role(id) == Role::Graph) {
+        readGraph(id, text);
+      } else if (dump_.role(id) == Role::Parameter) {
+        readParameter(id, text);
+      } else {
+        readOperation(id, text);
+      }
+    }
+    traits_.operands.shrink_to_fit();
+    traits_.atoms.shrink();
+    return std::move(traits_);
+  }
+
+ private:
+  struct Type {
+    Atom whole;
+    Atom element;
+    Atom shape;
+    bool isMonad = false;
+  };
+
+  Atom intern(std::string_view text) { return traits_.atoms.intern(text); }
+
+  // The type of a tuple of all weights runs to tens of kilobytes. A hash stands in for the end.
+  Atom internShortened(std::string_view text) {
+    constexpr size_t kLongest = 2000;
+    if (text.size() <= kLongest) return intern(text);
+    return intern(fmt::format("{} #{:016x}", shortened(text, kLongest / 4), hashOf(text)));
+  }
+
+  template <typename Value, typename Compute>
+  static const Value& memoised(std::unordered_map<Hash, Value>& memo, Hash key, const Compute& compute) {
+    const auto [known, isNew] = memo.try_emplace(key);
+    if (isNew) known->second = compute();
+    return known->second;
+  }
+
+  void setType(std::string_view text, NodeTraits& node) {
+    const Type& type = memoised(types_, hashOf(text), [&] {
+      const AbstractType parsed = AbstractType::of(text);
+      const auto& shape = parsed.details.shape;
+      return Type{internShortened(parsed.canonical), intern(parsed.details.element),
+                  shape ? intern(formatShape(*shape)) : Atom(), parsed.isMonad()};
+    });
+    node.type = type.whole;
+    node.element = type.element;
+    node.shape = type.shape;
+    node.ordering = type.isMonad;
+  }
+
+  void setDeviceType(std::string_view outputs, NodeTraits& node) {
+    if (outputs.empty()) return;
+    const Type& type = memoised(deviceTypes_, hashOf(outputs), [&] {
+      const auto each = splitList(outputs, Quoting::Types);
+      TypeDetails first;
+      if (!each.empty()) addDeviceType(each[0], first);
+      return Type{intern(first.deviceFormat), intern(first.deviceType),
+                  first.deviceShape && each.size() == 1 ? intern(formatShape(*first.deviceShape)) : Atom()};
+    });
+    node.deviceFormat = type.whole;
+    node.deviceType = type.element;
+    node.deviceShape = type.shape;
+  }
+
+  void setDebugName(std::string_view name, NodeTraits& node) {
+    const DebugName parts = DebugName::of(name);
+    node.debugName = intern(name);
+    node.serial = intern(parts.serial);
+    node.label = intern(parts.label);
+  }
+
+  void readGraph(NodeId id, std::string_view text) {
+    NodeTraits& graph = traits_.nodes[id];
+    const Preamble preamble = Preamble::of(text);
+    const std::string_view printed = dump_.name(id).text();
+    const std::string_view name = printed.starts_with('@') ? printed.substr(1) : preamble.realName;
+    graph.debugName = intern(name);
+    graph.label = intern(graphStem(name));
+    if (!kernelGraphNumber(name)) graph.serial = intern(graphSerial(name));
+    graph.backward = dump_.graph(dump_.node(id).graph).kind == GraphKind::Backward;
+
+    attributes_.clear();
+    for (const std::string_view line : preamble.attributes) collectList(line, ':', attributes_);
+    graph.attributes = intern(comparableAttributes(attributes_));
+    if (const size_t frame = text.find("In file "); frame != kNowhere) {
+      std::string_view frames = text.substr(text.rfind('\n', frame) + 1);
+      stacks_.read(takeLine(frames), false, graph);
+    }
+    const auto types = splitList(preamble.parameterTypes, Quoting::Types);
+    const auto parameters = dump_.parameters(dump_.node(id).graph);
+    if (types.size() != parameters.size()) return;
+    for (size_t at = 0; at < types.size(); ++at) {
+      if (parameters[at] > id) setType(types[at], traits_.nodes[parameters[at]]);
+    }
+  }
+
+  void readParameter(NodeId id, std::string_view line) {
+    NodeTraits& parameter = traits_.nodes[id];
+    const Node& node = dump_.node(id);
+    const Declaration declaration = Declaration::of(dump_, id, line);
+    setDebugName(declaration.name, parameter);
+    if (!declaration.type.empty()) setType(declaration.type, parameter);
+    setDeviceType(declaration.deviceType, parameter);
+    // Old releases have no `has_default`.
+    parameter.weight =
+        declaration.weight || (node.graph == dump_.entry() && parameter.type.text().starts_with("Ref["));
+    if (parameter.weight && parameter.label.empty()) parameter.label = parameter.debugName;
+  }
+
+  void readOperation(NodeId id, std::string_view text) {
+    NodeTraits& node = traits_.nodes[id];
+    statement_.parse(text);
+    setDebugName(statement_.debugName, node);
+    setType(statement_.resultType(), node);
+    setDeviceType(statement_.deviceTypes.output, node);
+    node.scope = intern(statement_.scope);
+    node.fullName = intern(statement_.fullName);
+    readOperands(id, node);
+    readAttributes(dump_.role(id), node);
+    stacks_.read(statement_.comments, statement_.hasModernScope, node);
+    node.backward = !node.gradientOf.empty() || statement_.scope.starts_with("Gradients/");
+    node.ordering = node.ordering || dump_.role(id) == Role::Effect;
+    lendTypesToParameters(id);
+  }
+
+  void readOperands(NodeId id, NodeTraits& node) {
+    const auto& operands = statement_.head.operands;
+    node.firstOperand = static_cast<uint32_t>(traits_.operands.size());
+    node.operandCount = static_cast<uint32_t>(operands.size());
+    for (const std::string_view operand : operands) {
+      names_.clear();
+      collectReferences(operand, names_);
+      traits_.operands.push_back(!names_.empty() ? Atom() : memoised(constants_, hashOf(operand), [&] {
+        return internShortened(operand.empty() ? "\"\"" : withoutAddresses(operand));
+      }));
+    }
+    if (operands.size() < 2 || traits_.operands[node.firstOperand + 1].empty()) return;
+    if (dump_.role(id) == Role::TupleItem) node.item = indexIn(operands[1]);
+    if (dump_.role(id) == Role::Lookup) node.label = intern(unwrapped(operands[1], '"', '"'));
+  }
+
+  // Only the last blocks hold ids, so all before them repeats from node to node and is parsed once.
+  void readAttributes(Role role, NodeTraits& node) {
+    const std::string_view tail = statement_.head.tail;
+    const std::string_view common = tail.substr(0, tail.find(" cnode_primal_attrs:"));
+    const std::string_view bracketed = role == Role::Call ? "" : Callee::of(statement_.head.callee).brackets;
+    attributes_.clear();
+    collectBlocks(tail.substr(common.size()), attributes_);
+    Hash key = mix(hashOf(common), hashOf(bracketed));
+    for (const auto& [name, value] : attributes_) {
+      if (name == "unique_id") node.id = intern(unwrapped(value, '"', '"'));
+      if (name == "forward_unique_id") node.gradientOf = intern(unwrapped(value, '"', '"'));
+      if (!isIdentity(name)) key = mix(key, hashOf(name), hashOf(value));
+    }
+    node.attributes = memoised(attributeLists_, key, [&] {
+      collectBlocks(common, attributes_);
+      collectList(bracketed, '=', attributes_);
+      return intern(comparableAttributes(attributes_));
+    });
+  }
+
+  // Before release 2.5 a signature has no types, but the type line of a use has.
+  void lendTypesToParameters(NodeId user) {
+    std::vector<std::string_view> inputs;
+    for (const Reference& reference : dump_.references(user)) {
+      const NodeId target = dump_.target(reference);
+      if (reference.use != Use::Operand || target == kNone || dump_.role(target) != Role::Parameter) continue;
+      if (!traits_.nodes[target].type.empty()) continue;
+      if (inputs.empty()) inputs = splitList(statement_.abstractTypes.inputs, Quoting::Types);
+      if (inputs.size() != statement_.head.operands.size() || reference.slot >= inputs.size()) return;
+      setType(inputs[reference.slot], traits_.nodes[target]);
+    }
+  }
+
+  const Dump& dump_;
+  Window window_;
+  Traits traits_;
+  StackReader stacks_{traits_};
+  std::unordered_map<Hash, Type> types_;
+  std::unordered_map<Hash, Type> deviceTypes_;
+  std::unordered_map<Hash, Atom> constants_;
+  std::unordered_map<Hash, Atom> attributeLists_;
+  Statement statement_;
+  AttributeTexts attributes_;
+  std::vector<std::string_view> names_;
+};
+
+}  // namespace
+
+Traits readTraits(const Source& stage, const Dump& dump, const Task& task) {
+  return TraitsReader(stage, dump, task).run();
+}
+
+}  // namespace irnav::mindspore

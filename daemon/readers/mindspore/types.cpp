@@ -1,0 +1,141 @@
+#include "readers/mindspore/types.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "readers/mindspore/brackets.h"
+#include "support/text.h"
+
+namespace irnav::mindspore {
+namespace {
+
+constexpr std::string_view kVector = "[const vector]";
+
+std::string_view leadingWord(std::string_view text) {
+  const auto* end = std::ranges::find_if(text, [](char c) { return !isLetter(c) && !isDigit(c); });
+  return text.substr(0, end - text.begin());
+}
+
+// Float32 for F32.
+std::string spelledOut(std::string_view element) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kShort = {
+      {{"BF", "BFloat"}, {"F", "Float"}, {"I", "Int"}, {"U", "UInt"}, {"C", "Complex"}}};
+  for (const auto& [letters, word] : kShort) {
+    std::string_view bits = element;
+    if (consume(bits, letters) && !bits.empty() && countDigits(bits) == bits.size()) {
+      return std::string(word).append(bits);
+    }
+  }
+  return std::string(element);
+}
+
+// Also `{shape:(-1)|min shape:(1)|max shape:(6)}`.
+void addShape(std::string_view text, TypeDetails& type) {
+  consume(text, "x");
+  consume(text, kVector);
+  if (!text.starts_with("{shape:")) {
+    type.shape = parseShape(text);
+    return;
+  }
+  for (std::string_view part : split(unwrapped(text, '{', '}'), '|')) {
+    if (consume(part, "shape:")) type.shape = parseShape(part);
+    if (consume(part, "min shape:")) type.minShape = parseShape(part);
+    if (consume(part, "max shape:")) type.maxShape = parseShape(part);
+  }
+}
+
+// Fills in a tensor or a reference to one, and says whether it was.
+bool readTensor(std::string_view name, std::string_view shape, AbstractType& type) {
+  const bool isReference = consume(name, "Ref[");
+  if (!consume(name, "Tensor") && !consume(name, "Array")) return false;
+  if (!consume(name, "[") && !consume(name, "(")) return false;
+  const std::string_view element = leadingWord(name);
+  name.remove_prefix(std::min(name.size(), element.size() + (isReference ? 2 : 1)));
+  type.details.element = spelledOut(element);
+  addShape(name.empty() ? shape : name, type.details);
+  type.canonical =
+      (isReference ? "Ref[Tensor[" : "Tensor[") + type.details.element + (isReference ? "]]" : "]");
+  if (type.details.shape) type.canonical += ", " + formatShape(*type.details.shape);
+  return true;
+}
+
+// The result type can be a hundred kilobytes long, so this goes from one `-` to the next.
+size_t lastArrow(std::string_view line) {
+  for (size_t end = line.size(); end > 0;) {
+    const void* found = memrchr(line.data(), '-', end);
+    if (found == nullptr) break;
+    end = static_cast<const char*>(found) - line.data();
+    if (end >= 2 && line.substr(end - 2).starts_with(") -> (")) return end - 2;
+  }
+  return kNowhere;
+}
+
+}  // namespace
+
+TypeLine TypeLine::of(std::string_view line) {
+  line = trim(line);
+  consume(line, ":");
+  line = unwrapped(trimLeft(line), '(', ')');
+  const size_t arrow = lastArrow(line);
+  if (arrow == kNowhere) return {line, {}};
+  return {line.substr(0, arrow), line.substr(arrow + std::string_view(") -> (").size())};
+}
+
+AbstractType AbstractType::of(std::string_view text) {
+  AbstractType type;
+  text = trim(text);
+  // What is cut short says nothing sure.
+  const bool isCut = text.starts_with('<') && !text.ends_with('>');
+  if (text.empty() || text == "<null>" || text == "Undefined" || isCut) return type;
+  type.details.text = text;
+  const auto parts = splitList(unwrapped(text, '<', '>'), Quoting::Types);
+  if (parts.empty()) return type;
+  const std::string_view shape = parts.size() > 1 ? parts[1] : "";
+  std::string_view name = parts[0];
+  if (readTensor(name, shape, type)) return type;
+
+  if (name.ends_with("NoShape")) name.remove_suffix(std::string_view("NoShape").size());
+  type.canonical = spelledOut(name);
+  if (leadingWord(shape).ends_with("Shape") && shape != "NoShape") type.canonical.append(", ").append(shape);
+  consume(name, "Dynamic ");
+  type.details.element = spelledOut(leadingWord(name));
+  return type;
+}
+
+bool isDeviceType(std::string_view text) {
+  if (!consume(text, "<")) return false;
+  const size_t bracket = text.find_first_of("[,>");
+  if (bracket == kNowhere || !text.substr(bracket).starts_with(kVector)) return false;
+  return text.substr(0, bracket).find('x') + 1 < bracket;
+}
+
+void addDeviceType(std::string_view text, TypeDetails& type) {
+  if (!isDeviceType(text)) return;
+  text = unwrapped(text, '<', '>');
+  const size_t bracket = text.find(kVector);
+  const size_t cross = text.find('x', text.starts_with("Complex") ? std::string_view("Complex").size() : 0);
+  if (cross >= bracket) return;
+  if (text.substr(0, cross) != "Unknown") type.deviceType = text.substr(0, cross);
+  type.deviceFormat = text.substr(cross + 1, bracket - cross - 1);
+  type.deviceShape = parseShape(text.substr(bracket + kVector.size()));
+}
+
+void addSymbolicShape(std::string_view text, TypeDetails& type) {
+  consume(text, "S:");
+  // A shape of plain numbers adds nothing to the abstract one.
+  if (text.starts_with('[') && !parseShape(text)) type.symbolic = text;
+}
+
+std::string_view typeNamedBy(std::string_view constant) {
+  constexpr int64_t kFirstId = 30;
+  constexpr std::array<std::string_view, 20> kNames = {
+      "Bool",   "", "Int8",    "Int16",   "Int32",   "Int64",    "", "UInt8", "UInt16",    "UInt32",
+      "UInt64", "", "Float16", "Float32", "Float64", "BFloat16", "", "",      "Complex64", "Complex128"};
+  if (!consume(constant, "I64")) return {};
+  const int64_t id = parseInteger(unwrapped(constant, '(', ')')).value_or(0);
+  return id >= kFirstId && id < kFirstId + std::ssize(kNames) ? kNames[id - kFirstId] : "";
+}
+
+}  // namespace irnav::mindspore

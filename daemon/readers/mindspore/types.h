@@ -1,0 +1,40 @@
+// Types as releases 1.0 to 2.10 print them, brought to one form.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/details.h"
+
+namespace irnav::mindspore {
+
+// `: (inputs) -> (output)`. Return has no arrow, and so no output.
+struct TypeLine {
+  std::string_view inputs;
+  std::string_view output;
+
+  static TypeLine of(std::string_view line);
+  bool empty() const { return inputs.empty() && output.empty(); }
+};
+
+// `<Tensor[Float32], (2, 3)>`, `<Tensor[Float32]x[const vector][2, 3]>` or `Tensor(F32)[2, 3]`.
+struct AbstractType {
+  // The same in every release, and without bookkeeping: `Tensor[Float32], (2, 3)`. Empty when not inferred.
+  std::string canonical;
+  TypeDetails details;
+
+  static AbstractType of(std::string_view text);
+  bool isMonad() const { return details.element == "UMonad" || details.element == "IOMonad"; }
+};
+
+// `<Float16xFracZ[const vector][72, 12, 16, 16]>`
+bool isDeviceType(std::string_view text);
+void addDeviceType(std::string_view text, TypeDetails& type);
+
+// `S:[s1<[2,inf]|2N>, 8]`
+void addSymbolicShape(std::string_view text, TypeDetails& type);
+
+// Float16 for `I64(42)`; empty for what is no type id.
+std::string_view typeNamedBy(std::string_view constant);
+
+}  // namespace irnav::mindspore
