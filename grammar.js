@@ -28,14 +28,14 @@ const LEX = {
 const FRAMES_PER_BATCH = 12;
 
 const REST_OF_LINE = /[^\r\n]*/;
-const NONBLANK_REST_OF_LINE = /[^\s\x00][^\r\n]*/;
+const NONBLANK_REST_OF_LINE = /[^\s][^\r\n]*/;
 
 /** Names may hold a bracketed word, as in `equiv[CNode]821`. */
 const GRAPH_NAME = /([^\s,()\[\]{}]|\[[^\s,()\[\]{}]*\])+/;
 const PARAMETER_NAME = /[^\s,()]+/;
 const WORD = /([^\s,()\[\]{}:="]|::)+/;
 
-module.exports = grammar({
+module.exports = withoutNulInTokens(grammar({
   name: 'mindir',
 
   externals: $ => [
@@ -149,7 +149,7 @@ module.exports = grammar({
       optional('}'),
     )),
 
-    symbol_expression: _ => token(prec(LEX.freeText, /[^\s\x00}][^\r\n]*/)),
+    symbol_expression: _ => token(prec(LEX.freeText, /[^\s}][^\r\n]*/)),
 
     // The exception and traceback that open an `analyze_fail` file
 
@@ -483,11 +483,25 @@ module.exports = grammar({
 
     // Two tokens, so that it starts only where nothing else matches, and never wins by its length.
     unparsed: _ => prec.right(seq(
-      token(prec(LEX.unparsed, /[^\s\x00]/)),
+      token(prec(LEX.unparsed, /[^\s]/)),
       optional(token.immediate(prec(LEX.freeText, /[^\r\n]+/))),
     )),
   },
-});
+}));
+
+/**
+ * Adds NUL, with which a crash can pad a file, to every `[^…]`, so that it is only ever skipped.
+ * Where it could also be part of a token, the generated lexer takes the end of the file for an
+ * endless run of NULs and never returns.
+ *
+ * @template T
+ * @param {T} definition
+ * @returns {T}
+ */
+function withoutNulInTokens(definition) {
+  return JSON.parse(JSON.stringify(definition), (_, rule) =>
+    rule?.type === 'PATTERN' ? { ...rule, value: rule.value.replaceAll('[^', '[^\\x00') } : rule);
+}
 
 /**
  * The rules in order, stopping after any of them or before the first.
