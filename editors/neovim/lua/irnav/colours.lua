@@ -1,0 +1,47 @@
+-- Colours for a MindSpore dump: from tree-sitter, or from the daemon where parsing would freeze the editor.
+local columns = require("irnav.columns")
+local install = require("irnav.install")
+local paint = require("irnav.paint")
+local task = require("irnav.task")
+
+local M = {}
+
+---@param buf integer
+local function paint_from_daemon(buf)
+  paint.set_painter(buf, function(first, last)
+    local tick = vim.b[buf].changedtick
+    ---@return boolean
+    local function shows_the_file()
+      return vim.api.nvim_buf_is_loaded(buf) and vim.b[buf].changedtick == tick and not vim.bo[buf].modified
+    end
+    if not shows_the_file() then
+      return
+    end
+    task.background(function()
+      local tokens = task.ask("tokens", { path = vim.api.nvim_buf_get_name(buf), first = first, last = last })
+      for _, token in ipairs(shows_the_file() and tokens or {}) do
+        local start = columns.to_buffer(buf, token.line, token.column)
+        paint.span(buf, token.line, start, columns.to_buffer(buf, token.line, token.column + token.length), token.kind)
+      end
+    end)
+  end)
+end
+
+---@param buf integer
+function M.start(buf)
+  if not require("irnav").is_large(buf) and not install.load_grammar() then
+    paint.set_painter(buf, nil)
+    if not vim.treesitter.highlighter.active[buf] then
+      vim.treesitter.start(buf, "mindir")
+    end
+    return
+  end
+  paint_from_daemon(buf)
+  vim.schedule(function() -- after any other FileType autocommand that starts tree-sitter for every buffer
+    if vim.treesitter.highlighter.active[buf] then
+      vim.treesitter.stop(buf)
+    end
+  end)
+end
+
+return M

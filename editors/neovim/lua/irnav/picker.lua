@@ -1,0 +1,219 @@
+-- The stage picker: the timeline of `irnav stages` in a floating window that follows the folder as it grows.
+local page = require("irnav.page")
+local stepping = require("irnav.stepping")
+local task = require("irnav.task")
+local view = require("irnav.view")
+
+local namespace = vim.api.nvim_create_namespace("irnav.picker")
+local NAMES_FIRST_AFTER_MS = 250
+
+---@class irnav.Picker
+---@field private origin integer
+---@field private here irnav.Place
+---@field private shows_all boolean
+---@field private buf integer
+---@field private win integer
+---@field private loading? irnav.Task
+---@field private is_outdated? boolean
+local Picker = {}
+Picker.__index = Picker
+
+---@param stage irnav.Place
+---@return string
+local function key_of(stage)
+  return stage.path .. ":" .. (stage.line or 1)
+end
+
+---The row of the stage at a place. A hidden stage is represented by the last shown one before it on its track.
+---@param lines irnav.Line[]
+---@param stages irnav.Stage[]
+---@param place irnav.Place
+---@return integer?
+local function row_of(lines, stages, place)
+  local rows = {} ---@type table<string, integer>
+  for row = #lines, 1, -1 do
+    if lines[row].location then
+      rows[key_of(lines[row].location)] = row
+    end
+  end
+  local own ---@type irnav.Stage?
+  for stage in vim.iter(stages):rev() do
+    own = own or (stage.path == place.path and stage.line <= place.line and stage or nil)
+    if own and stage.track == own.track and rows[key_of(stage)] then
+      return rows[key_of(stage)]
+    end
+  end
+end
+
+---@private
+---@param lines irnav.Line[]
+---@return vim.api.keyset.win_config
+function Picker:layout(lines)
+  local footer = (" <CR> go   d side by side   a %s idle stages   q close "):format(self.shows_all and "hide" or "show")
+  local width = #footer
+  for _, line in ipairs(lines) do
+    width = math.max(width, vim.api.nvim_strwidth(line.text) + 2)
+  end
+  width = math.min(width, vim.o.columns - 4)
+  local height = math.max(math.min(#lines, vim.o.lines - 6), 1)
+  return {
+    relative = "editor",
+    row = math.floor((vim.o.lines - height) / 2) - 2,
+    col = math.floor((vim.o.columns - width) / 2) - 1,
+    width = width,
+    height = height,
+    style = "minimal",
+    border = "rounded",
+    title = self.shows_all and " All stages " or " Stages that change the graph ",
+    footer = footer,
+  }
+end
+
+---@private
+---@param lines irnav.Line[]
+---@param stages irnav.Stage[]
+function Picker:show(lines, stages)
+  local selected = view.place(self.win) or self.here
+  page.fill(self.buf, lines, self.origin)
+  vim.api.nvim_win_set_config(self.win, self:layout(lines))
+  page.dress(self.win)
+  vim.api.nvim_set_option_value("signcolumn", "yes:1", { scope = "local", win = self.win })
+  vim.api.nvim_buf_clear_namespace(self.buf, namespace, 0, -1)
+  local current = row_of(lines, stages, self.here)
+  if current then
+    vim.api.nvim_buf_set_extmark(
+      self.buf,
+      namespace,
+      current - 1,
+      0,
+      { sign_text = "▶", sign_hl_group = "IrnavHeading" }
+    )
+  end
+  vim.api.nvim_win_set_cursor(self.win, { row_of(lines, stages, selected) or 1, 0 })
+  vim.api.nvim_win_call(self.win, function()
+    local top = math.min(vim.fn.line("w0"), math.max(#lines - vim.fn.winheight(0) + 1, 1))
+    vim.fn.winrestview({ topline = top })
+  end)
+end
+
+---Comparing the stages of a large run takes a while. Meanwhile their names are enough to pick from.
+---@private
+---@param stages irnav.Stage[]
+function Picker:show_names_if_slow(stages)
+  local shown = page.of(self.buf)
+  vim.defer_fn(function()
+    task.background(function()
+      local lines = page.of(self.buf) == shown and page.render("stages", { path = self.here.path, quick = true })
+      if lines and page.of(self.buf) == shown then
+        self:show(lines, stages)
+      end
+    end)
+  end, NAMES_FIRST_AFTER_MS)
+end
+
+---A folder that is being written changes faster than it is compared, so a change waits for the load in progress.
+---@private
+function Picker:load()
+  self.is_outdated = true
+  if task.is_running(self.loading) then
+    return
+  end
+  self.loading = task.run(function()
+    while self.is_outdated do
+      self.is_outdated = false
+      local stages, problem = task.try("stages", { path = self.here.path, quick = true })
+      if problem then
+        self:show({ page.note(problem, "error") }, {})
+      else
+        if not view.place(self.win) then
+          self:show_names_if_slow(stages)
+        end
+        self:show(page.render("stages", { path = self.here.path, changed = not self.shows_all }), stages)
+      end
+    end
+  end)
+end
+
+---@private
+function Picker:close()
+  if vim.api.nvim_win_is_valid(self.win) then
+    vim.api.nvim_win_close(self.win, true)
+  end
+end
+
+---@private
+---@param action async fun(stage: irnav.Place)
+function Picker:pick(action)
+  local stage = view.place(self.win)
+  if stage then
+    self:close()
+    task.run(function()
+      action({ path = stage.path, line = stage.line })
+    end)
+  end
+end
+
+---@private
+function Picker:add_keys()
+  ---@param key string
+  ---@param action fun()
+  local function map(key, action)
+    vim.keymap.set("n", key, action, { buffer = self.buf, nowait = true })
+  end
+  map("<CR>", function()
+    self:pick(stepping.go_to)
+  end)
+  map("d", function()
+    self:pick(require("irnav.side_by_side").open)
+  end)
+  map("a", function()
+    self.shows_all = not self.shows_all
+    task.cancel(self.loading)
+    self:load()
+  end)
+  for _, key in ipairs({ "q", "<Esc>", "<C-c>" }) do
+    map(key, function()
+      self:close()
+    end)
+  end
+end
+
+---@private
+function Picker:add_autocommands()
+  local listener = vim.api.nvim_create_autocmd("User", {
+    pattern = "IrnavChanged",
+    callback = function()
+      self:load()
+    end,
+  })
+  vim.api.nvim_create_autocmd("BufWipeout", {
+    buffer = self.buf,
+    callback = function()
+      vim.api.nvim_del_autocmd(listener)
+      task.cancel(self.loading)
+    end,
+  })
+  vim.api.nvim_create_autocmd("WinLeave", {
+    buffer = self.buf,
+    callback = vim.schedule_wrap(function()
+      self:close()
+    end),
+  })
+end
+
+---@param shows_all boolean
+function Picker.open(shows_all)
+  local here = view.place(0) or task.fail("open a dump first")
+  local self = setmetatable({ origin = view.window(), here = here, shows_all = shows_all }, Picker)
+  local waiting = { page.note("Reading the folder…", "comment") }
+  self.buf = vim.api.nvim_create_buf(false, true)
+  vim.bo[self.buf].bufhidden = "wipe"
+  page.fill(self.buf, waiting, self.origin)
+  self.win = vim.api.nvim_open_win(self.buf, true, self:layout(waiting))
+  vim.bo[self.buf].filetype = "irnav"
+  self:add_keys()
+  self:add_autocommands()
+  self:load()
+end
+
+return Picker

@@ -1,0 +1,56 @@
+local Editor = require("editor")
+local files = require("files")
+
+local KERNELS = files.KERNELS
+
+return function(test)
+  test("explain finds the failure, and leads to the node", function()
+    local editor = Editor.open(files.example("shape-error/rank_0/om/analyze_fail.ir")):type("\\e")
+    editor:expect("vim.b.irnav_list", "explain"):expect_in("text", "(2, 256)"):expect_in("text", "model.py:32")
+    editor:type("Q"):expect("quickfix_lines", function(lines)
+      return vim.list_contains(lines, 380)
+    end)
+  end)
+
+  test("trace goes up and down, and takes the command line's flags", function()
+    local editor = Editor.open(files.lenet(KERNELS), 207):type("\\t"):expect_in("text", "ReLU")
+    editor:type("q:Irnav trace --down --depth 1<CR>"):expect_in("text", "= BiasAdd")
+    editor:type("/= BiasAdd<CR><CR>"):expect("place", KERNELS .. ":225")
+  end)
+
+  test("calls labels the loop", function()
+    local editor = Editor.open(files.example("control-flow/dump/01_type_inference_0001.ir"), 151)
+    editor:type(":Irnav calls<CR>"):expect_in("text", "loop body")
+  end)
+
+  test("Python, both ways", function()
+    local editor = Editor.open(files.lenet(KERNELS), 207):type(":Irnav source<CR>"):expect_in("text", "self.fc2(x)")
+    editor:type("q\\p"):expect("place", "train.py:26"):expect_in("rest_of_line", "self.fc2")
+    editor:type("23G:Irnav find<CR>"):expect_in("text", "Conv2D")
+    editor:type("Q"):expect("quickfix_lines", function(lines)
+      return vim.list_contains(lines, 91) and vim.list_contains(lines, 1692)
+    end)
+  end)
+
+  test("find, ops, scopes and comm", function()
+    local editor = Editor.open(files.lenet(KERNELS), 207)
+    editor:type(":Irnav find --op MatMul --scope=fc2<CR>"):expect_in("text", ":207")
+    editor:type(":Irnav ops<CR>"):expect("vim.b.irnav_list", "ops"):expect_in("text", "Conv2D")
+    editor:type(":Irnav scopes<CR>"):expect("vim.b.irnav_list", "scopes"):expect_in("text", "fc2-Dense")
+    editor:type("q"):edit(files.example("parallel-mlp/dump/rank_0/step_parallel_end_0020.ir"))
+    editor:type(":Irnav comm<CR>"):expect_in("text", "AlltoAll")
+  end)
+
+  test("graph draws the neighbourhood", function()
+    local editor = Editor.open(files.lenet(KERNELS), 207):type(":Irnav graph --format dot<CR>")
+    editor:expect_in("text", "digraph"):expect_in("text", "MatMul"):expect("vim.bo.filetype", "dot")
+  end)
+
+  test("mistakes are named", function()
+    local editor = Editor.open(files.lenet(KERNELS), 207)
+    editor:type(":Irnav tarce<CR>"):expect_in("messages", "there is no command 'tarce'")
+    editor:type(":Irnav trace --upp<CR>"):expect_in("messages", "trace has no flag --upp")
+    editor:type(":Irnav trace --depth x<CR>"):expect_in("messages", "'depth' must be a whole number")
+    editor:expect("vim.fn.getcompletion('Irnav trace --do', 'cmdline')", { "--down" })
+  end)
+end
