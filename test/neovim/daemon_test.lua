@@ -29,7 +29,7 @@ return function(test)
     end)
     vim.uv.kill(pid, "sigcont")
     assert(ok, problem)
-    editor:type("grr"):expect("quickfix_lines", { 225 }):type("<C-w>p"):expect("place", KERNELS .. ":208")
+    editor:type("grr"):expect("quickfix_lines", { 225, 1882 }):type("<C-w>p"):expect("place", KERNELS .. ":208")
   end)
 
   test("a late answer does not pull the user out of another buffer", function()

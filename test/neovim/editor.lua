@@ -1,7 +1,7 @@
 -- A real Neovim in a child process, set up as the README says: three folders on 'runtimepath', irnav on PATH.
 local files = require("files")
 
-local PATIENCE_MS = 30000
+local PATIENCE_MS = tonumber(vim.env.IRNAV_PATIENCE_MS) or 30000
 
 local Editor = {}
 Editor.__index = Editor

@@ -24,7 +24,7 @@ return function(test)
   end)
 
   test("references fill the quickfix list", function()
-    local editor = Editor.open(files.lenet(KERNELS), 207, "%15"):type("grr"):expect("quickfix_lines", { 225 })
+    local editor = Editor.open(files.lenet(KERNELS), 207, "%15"):type("grr"):expect("quickfix_lines", { 225, 1882 })
     editor:type("<CR>"):expect("place", KERNELS .. ":225"):expect_in("rest_of_line", "%15, %16")
   end)
 

@@ -17,6 +17,7 @@ local function paint_from_daemon(buf)
     if not shows_the_file() then
       return
     end
+    ---@async
     task.background(function()
       local tokens = task.ask("tokens", { path = vim.api.nvim_buf_get_name(buf), first = first, last = last })
       for _, token in ipairs(shows_the_file() and tokens or {}) do

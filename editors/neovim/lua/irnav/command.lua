@@ -158,6 +158,7 @@ end
 function M.run(words)
   local name = (words[1] or "stages"):gsub("-", "_")
   words = vim.list_slice(words, 2)
+  ---@async
   task.run(function()
     if commands[name] then
       commands[name](words)
@@ -193,7 +194,7 @@ function M.complete(lead, line)
     end
     candidates = name == "stages" and { "--all" } or candidates
   elseif vim.list_contains(STAGE_TAKERS, name) and folders.last_dump and not lead:find("/") then
-    for file in vim.fs.dir(vim.fs.dirname(folders.last_dump)) do
+    for file in vim.fs.dir(vim.fs.dirname(folders.last_dump) or ".") do
       table.insert(candidates, file:find(lead, 1, true) and (file:gsub(" ", "\\ ")) or nil)
     end
     return vim.fn.sort(candidates)

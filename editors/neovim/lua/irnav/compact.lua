@@ -121,6 +121,7 @@ local group = vim.api.nvim_create_augroup("irnav.compact", {})
 local function refresh_visible()
   for path, view in pairs(views) do
     if page.of(view.buf) and vim.fn.bufwinid(view.buf) ~= -1 then
+      ---@async
       task.background(function()
         M.buffer(path)
       end)

@@ -12,7 +12,7 @@ local STDERR_BYTES_KEPT = 1000
 ---@field private process vim.SystemObj
 ---@field private listener irnav.Listener
 ---@field private unpack fun(bytes: string, position: integer): any, integer
----@field private stderr string
+---@field package stderr string
 ---@field private has_ended boolean
 local Connection = {}
 Connection.__index = Connection
@@ -40,14 +40,15 @@ function Connection.open(command, listener)
   return self
 end
 
----@private
+---@package
 ---@param bytes string
 function Connection:receive(bytes)
   local position = 1
   while position <= #bytes and not self.has_ended do
     local ok, message, after = pcall(self.unpack, bytes, position)
     if not ok or (message ~= nil and type(message) ~= "table") then
-      return self:close("the daemon's command printed something other than msgpack-RPC: " .. bytes:sub(1, 60))
+      self:close("the daemon's command printed something other than msgpack-RPC: " .. bytes:sub(1, 60))
+      return
     end
     position = after
     if message then

@@ -19,7 +19,6 @@ local METHODS_NEEDED = {
   "render",
   "show",
   "stages",
-  "subscribe",
   "tokens",
 }
 -- A daemon that dies younger than this is not started again until somebody asks it something.

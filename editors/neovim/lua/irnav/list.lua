@@ -15,6 +15,7 @@ end
 
 ---@param should_stay boolean
 local function jump(should_stay)
+  ---@async
   task.run(function()
     local list = vim.api.nvim_get_current_win()
     view.jump(view.window(), view.cursor())

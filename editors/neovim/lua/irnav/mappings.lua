@@ -116,8 +116,9 @@ function M.add(buf)
       if type(chosen) == "table" and chosen[name] ~= nil then
         key = chosen[name]
       end
-      for _, mode in ipairs(key and (vim.b.irnav_dump or not mapping.needs_dump) and (mapping.modes or { "n" }) or {}) do
-        if key and vim.fn.maparg(key, mode, false, true).buffer ~= 1 then
+      local applies = vim.b.irnav_dump or not mapping.needs_dump
+      for _, mode in ipairs(mapping.modes or { "n" }) do
+        if key and applies and vim.fn.maparg(key, mode, false, true).buffer ~= 1 then
           vim.keymap.set(mode, key, mapping.run, { buffer = buf, desc = mapping.help, expr = mapping.is_expression })
         end
       end

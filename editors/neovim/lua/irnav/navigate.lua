@@ -67,7 +67,8 @@ function M.hover(arguments)
   if not is_still_here() then
     return
   elseif #lines == 0 then
-    return pass_on("hover", "there is no node here")
+    pass_on("hover", "there is no node here")
+    return
   end
   -- With no syntax given, the text is not read as Markdown.
   local buf = vim.lsp.util.open_floating_preview(page.texts(lines), "", {

@@ -102,6 +102,7 @@ end
 function Picker:show_names_if_slow(stages)
   local shown = page.of(self.buf)
   vim.defer_fn(function()
+    ---@async
     task.background(function()
       local lines = page.of(self.buf) == shown and page.render("stages", { path = self.here.path, quick = true })
       if lines and page.of(self.buf) == shown then
@@ -118,6 +119,7 @@ function Picker:load()
   if task.is_running(self.loading) then
     return
   end
+  ---@async
   self.loading = task.run(function()
     while self.is_outdated do
       self.is_outdated = false
@@ -147,6 +149,7 @@ function Picker:pick(action)
   local stage = view.place(self.win)
   if stage then
     self:close()
+    ---@async
     task.run(function()
       action({ path = stage.path, line = stage.line })
     end)

@@ -100,6 +100,7 @@ end
 function SideBySide:compare()
   task.cancel(self.comparing)
   self:clear()
+  ---@async
   self.comparing = task.run(function()
     for _, side in ipairs(self.sides) do
       local place = vim.b[vim.api.nvim_win_get_buf(side.win)].irnav_dump and view.place(side.win)
@@ -162,7 +163,7 @@ end
 ---@private
 function SideBySide:add_autocommands()
   ---@param events string|string[]
-  ---@param callback fun(event: {match: string})
+  ---@param callback fun(event: {event: string, match: string})
   local function on(events, callback)
     vim.api.nvim_create_autocmd(events, { group = self.group, callback = callback })
   end
@@ -195,7 +196,8 @@ function SideBySide.move_to_change(direction)
   end
   for row = vim.fn.line(".") + direction, direction > 0 and vim.fn.line("$") or 1, direction do
     if is_marked[row] and not is_marked[row - 1] then
-      return vim.cmd(("normal! %dG"):format(row))
+      vim.cmd(("normal! %dG"):format(row))
+      return
     end
   end
   message.info(next(is_marked) and "no more changes on this side" or "nothing is marked here; see :help :Irnav-compare")

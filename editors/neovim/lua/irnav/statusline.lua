@@ -40,6 +40,7 @@ function M.text()
   end
   if not is_fresh[place.path] then
     is_fresh[place.path] = true
+    ---@async
     task.background(function()
       fetch(place.path)
     end)

@@ -57,6 +57,7 @@ function M.step(method, arguments, count)
     table.insert(queue, { method = method, arguments = arguments })
   end
   if is_idle then
+    ---@async
     stepper = task.run(function()
       repeat
         local wanted = table.remove(queue, 1)

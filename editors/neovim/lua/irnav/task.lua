@@ -69,6 +69,7 @@ end
 
 ---Ends the running task with a message for the user.
 ---@param reason string
+---@return any never
 function M.fail(reason)
   error({ reason = reason })
 end
@@ -80,8 +81,8 @@ end
 ---@return string? problem
 function M.try(method, arguments)
   local task = assert(tasks[coroutine.running()], "not inside a task")
-  local id, is_slow, progress = nil, false, method .. "…"
-  id = daemon.request({
+  local is_slow, progress = false, (method == "render" and arguments.method or method) .. "…"
+  local id = daemon.request({
     method = method,
     arguments = arguments,
     on_reply = function(problem, result)
@@ -99,9 +100,6 @@ function M.try(method, arguments)
     end,
   })
   task.request = id
-  if method == "render" then
-    progress = arguments.method .. "…"
-  end
   vim.defer_fn(function()
     is_slow = true
     if task.request == id then
