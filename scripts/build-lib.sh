@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Shared by the scripts that compile irnav.
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+debian_packages=(g++ cmake ninja-build pkg-config libtree-sitter-dev libuv1-dev libmsgpack-dev libcli11-dev
+  nlohmann-json3-dev libfmt-dev libxxhash-dev libsimdjson-dev libtomlplusplus-dev catch2 graphviz)
+conda_packages=(cxx-compiler cmake ninja pkg-config libtree-sitter libuv msgpack-c cli11
+  nlohmann_json fmt xxhash simdjson tomlplusplus catch2)
+cmake_options=()
+
+can_use_debian() {
+  command -v dpkg-query >/dev/null || return 1
+  [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null || [ -z "$(missing_from_debian "${debian_packages[@]}")" ]
+}
+
+# Debian's packages where they can be had. IRNAV_PACKAGES=conda takes conda-forge's, which need no root.
+need_build_tools() {
+  if [ "${IRNAV_PACKAGES:-}" != conda ] && can_use_debian; then
+    need_debian "${debian_packages[@]}"
+    return
+  fi
+  need_conda build "${conda_packages[@]}"
+  export PATH=$tools/build/bin:$PATH PKG_CONFIG_PATH=$tools/build/lib/pkgconfig
+  cmake_options=("-DCMAKE_PREFIX_PATH=$tools/build" "-DCMAKE_BUILD_RPATH=$tools/build/lib")
+}
+
+# configure FOLDER OPTION...
+configure() {
+  local generator=(-G Ninja)
+  [ ! -f "$root/$1/CMakeCache.txt" ] || generator=()
+  cmake -S "$root" -B "$root/$1" "${generator[@]}" --log-level=WARNING "${cmake_options[@]}" "${@:2}" >&2
+}
+
+# build_targets FOLDER TARGET...
+build_targets() { cmake --build "$root/$1" --parallel "$(nproc)" --target "${@:2}" >&2; }
+
+# Exports IRNAV_SHARED and IRNAV_RUNS if the sample dumps lie beside the checkout, and says whether they do.
+find_corpus() {
+  export IRNAV_SHARED=${IRNAV_SHARED:-$root/../shared}
+  [ -d "$IRNAV_SHARED/corpus/runs" ] || return 1
+  [ -z "${IRNAV_RUNS:-}" ] || return 0
+  export IRNAV_RUNS=$tools/runs
+  [ ! -f "$IRNAV_RUNS.complete" ] || return 0
+  need_debian zstd python3
+  say "unpacking the sample dumps into $IRNAV_RUNS (3.3 GB)"
+  rm -rf "$IRNAV_RUNS"
+  "$IRNAV_SHARED/tools/unpack-runs" "$IRNAV_RUNS" >&2 || die "could not unpack the sample dumps"
+  "$IRNAV_SHARED/tools/unpack-runs" "$IRNAV_RUNS" gpt-24l >&2 || die "could not unpack gpt-24l"
+  touch "$IRNAV_RUNS.complete"
+}
+
+failed_steps=()
+
+# step NAME COMMAND...: a failure is noted, and the other steps still run.
+step() {
+  local started=$SECONDS verdict=passed
+  say "== $1"
+  "${@:2}" || {
+    verdict=FAILED
+    failed_steps+=("$1")
+  }
+  say "== $1 $verdict in $((SECONDS - started)) s"
+}
+
+# steps_in FOLDER: each program in scripts/FOLDER is a step.
+steps_in() {
+  local program
+  for program in "$root/scripts/$1"/*; do step "$1/$(basename "$program")" "$program"; done
+}
+
+report_steps() { [ ${#failed_steps[@]} -eq 0 ] || die "failed: ${failed_steps[*]}"; }
