@@ -21,6 +21,7 @@ constexpr size_t kLspMessageBytes = 512 * kMiB;  // Helix sends whole files on o
 constexpr size_t kMessageValues = 32768;
 constexpr size_t kRequestsInFlight = 256;
 constexpr size_t kClients = 256;
+constexpr size_t kOpenDocuments = 4096;
 constexpr size_t kSubscriptions = 64;  // of one client
 constexpr size_t kResultItems = 100000;
 constexpr size_t kDefaultMemoryBytes = 1024 * kMiB;

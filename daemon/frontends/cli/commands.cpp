@@ -4,6 +4,7 @@
 #include "frontends/cli/memory_limit.h"
 #include "frontends/cli/output.h"
 #include "frontends/cli/progress_line.h"
+#include "frontends/lsp/command.h"
 #include "frontends/rpc/commands.h"
 #include "frontends/setup/commands.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 std::vector<Command> processCommands() {
   std::vector<Command> commands;
+  commands.push_back(lsp::lspCommand());
   commands.push_back(rpc::serveCommand());
   commands.push_back(rpc::statusCommand());
   commands.push_back(setupCommand());

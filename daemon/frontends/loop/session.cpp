@@ -126,24 +126,18 @@ void Session::run(const std::shared_ptr<Call>& call) {
 void Session::complete(Call& call) {
   --openCalls_;
   heldBytes_ -= call.job.heldBytes;
-  if (!call.job.finish || call.job.finish(call.succeeded)) send(std::move(call.reply));
+  if (call.job.finish) call.job.finish(call.succeeded);
+  send(std::move(call.reply));
 }
 
 void Session::cancel(const Value& id) {
-  if (!id.isNull()) cancelIf([&](const Job& job) { return job.id == id; });
-}
-
-void Session::cancelAll() {
-  cancelIf([](const Job& /*job*/) { return true; });
-}
-
-void Session::cancelIf(const std::function<bool(const Job&)>& matches) {
+  if (id.isNull()) return;
   for (Lane& lane : lanes_) {
     for (const auto& call : lane.running) {
-      if (matches(call->job)) call->task->cancel();
+      if (call->job.id == id) call->task->cancel();
     }
     for (auto& call : std::exchange(lane.waiting, {})) {
-      if (matches(call->job)) {
+      if (call->job.id == id) {
         call->fail(encoding_, Cancelled());
         complete(*call);
       } else {

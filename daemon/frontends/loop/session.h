@@ -37,8 +37,8 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
     size_t heldBytes = 0;                    // by its arguments
     std::function<Value(const Task&)> work;  // on a worker, which may outlive the session
     Loop::Progress progress;
-    // Called before the reply goes out, with whether it is a result. Returns false to hold the reply back.
-    std::function<bool(bool succeeded)> finish;
+    // Called before the reply goes out, with whether it is a result.
+    std::function<void(bool succeeded)> finish;
   };
 
   Session(Loop& loop, Channel::Ends ends, Encoding encoding);
@@ -48,8 +48,8 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
   virtual void handleEndOfInput() {}
 
   void start(Job job);
+  void advance();  // call it after a start() that no message or finished job led to
   void cancel(const Value& id);
-  void cancelAll();
   void send(std::string bytes);
   void refuse(const Value& id, const std::exception& error) { send(encoding_.failure(id, error)); }
 
@@ -75,10 +75,8 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
 
   Lane& laneOf(const Job& job) { return lanes_[static_cast<size_t>(job.priority)]; }
   bool hasRoom() const;
-  void advance();
   void run(const std::shared_ptr<Call>& call);
   void complete(Call& call);
-  void cancelIf(const std::function<bool(const Job&)>& matches);
   void end();
 
   Loop& loop_;

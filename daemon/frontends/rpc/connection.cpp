@@ -91,11 +91,10 @@ void Connection::callMethod(Message request) {
     sendProgress(Value::map({{"id", id}}), what, done, total);
   };
   job.finish = [this, id = request.id, warnings](bool /*succeeded*/) {
-    if (subscriptions_.empty()) return true;
+    if (subscriptions_.empty()) return;
     for (const std::string& warning : *warnings) {
       send(encodeNotification("warning", Value::map({{"id", id}, {"message", warning}})));
     }
-    return true;
   };
   start(std::move(job));
 }
@@ -114,13 +113,12 @@ void Connection::subscribe(const Value& id, const std::string& path) {
   };
   job.finish = [this, path, seen](bool succeeded) {
     const auto found = subscriptions_.find(path);
-    if (found == subscriptions_.end() || found->second.watch) return true;
+    if (found == subscriptions_.end() || found->second.watch) return;
     if (succeeded) {
       addSubscription(path, *seen);
     } else {
       subscriptions_.erase(found);
     }
-    return true;
   };
   start(std::move(job));
 }

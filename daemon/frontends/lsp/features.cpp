@@ -1,0 +1,88 @@
+#include "frontends/lsp/features.h"
+
+#include <algorithm>
+#include <array>
+
+#include "frontends/lsp/uri.h"
+#include "service/method.h"
+
+namespace irnav::lsp {
+namespace {
+
+using enum Feature::Asker;
+
+Value callMethod(Context& context, const Value& parameters) {
+  const Value& arguments = parameters["arguments"];
+  const Value& subject = parameters["method"] == Value("render") ? arguments["arguments"] : arguments;
+  if (subject.has("line")) context.requireSaved(subject["path"].string());
+  return context.ask(parameters["method"].string(), arguments);
+}
+
+constexpr auto kFeatures = std::to_array<Feature>({
+    {"textDocument/definition", definition, Person},
+    {"textDocument/references", references, Person},
+    {"textDocument/implementation", nextStage, Person},
+    {"textDocument/declaration", previousStage, Person},
+    {"textDocument/typeDefinition", sourceLine, Person},
+    {"textDocument/prepareCallHierarchy", prepareCalls, Person},
+    {"callHierarchy/incomingCalls", incomingCalls, Person},
+    {"callHierarchy/outgoingCalls", outgoingCalls, Person},
+    {"workspace/executeCommand", executeCommand, Person},
+    {"workspace/symbol", workspaceSymbols, Automatic},
+    {"textDocument/hover", hover, Automatic},
+    {"textDocument/documentHighlight", highlights, Automatic},
+    {"textDocument/documentSymbol", documentSymbols, Automatic},
+    {"textDocument/foldingRange", foldingRanges, Automatic},
+    {"textDocument/documentLink", sourceLinks, Automatic},
+    {"textDocument/inlayHint", inlayHints, Automatic},
+    {"textDocument/semanticTokens/range", semanticTokens, Automatic},
+    {"textDocument/codeAction", codeActions, Automatic},
+    {"irnav/call", callMethod, Extension},
+});
+
+bool holds(const Value& list, const Value& item) {
+  return std::ranges::find(list.items(), item) != list.items().end();
+}
+
+}  // namespace
+
+const Feature* findFeature(std::string_view method) {
+  const auto* found = std::ranges::find(kFeatures, method, &Feature::method);
+  return found == kFeatures.end() ? nullptr : found;
+}
+
+Editor editorFrom(const Value& initializeParameters) {
+  const Value& capabilities = initializeParameters["capabilities"];
+  const Value& hoverFormats = capabilities["textDocument"]["hover"]["contentFormat"];
+  const Value& root = initializeParameters.has("rootUri")
+                          ? initializeParameters["rootUri"]
+                          : initializeParameters["workspaceFolders"].at(0)["uri"];
+  return {
+      .countsBytes = holds(capabilities["general"]["positionEncodings"], "utf-8"),
+      .nestsSymbols =
+          capabilities["textDocument"]["documentSymbol"]["hierarchicalDocumentSymbolSupport"].flag(),
+      .readsMarkdown = hoverFormats.isNull() || holds(hoverFormats, "markdown"),
+      .showsProgress = capabilities["window"]["workDoneProgress"].flag(),
+      .root = pathOf(root.string()).value_or(""),
+      .sourceMap = initializeParameters["initializationOptions"]["sourceMap"],
+  };
+}
+
+Value initializeResult(const Editor& editor) {
+  constexpr int kWholeText = 1;  // only the whole text tells an undone edit or a reload from an edit
+  Value capabilities = Value::map({{"positionEncoding", editor.countsBytes ? "utf-8" : "utf-16"}});
+  capabilities.set("textDocumentSync",
+                   Value::map({{"openClose", true}, {"change", kWholeText}, {"save", true}}));
+  for (const char* name : {"definition", "references", "implementation", "declaration", "typeDefinition",
+                           "hover", "documentHighlight", "documentSymbol", "workspaceSymbol", "foldingRange",
+                           "callHierarchy", "inlayHint", "codeAction"}) {
+    capabilities.set(std::string(name) + "Provider", true);
+  }
+  capabilities.set("documentLinkProvider", Value::map({{"resolveProvider", false}}));
+  capabilities.set("semanticTokensProvider", Value::map({{"legend", tokenLegend()}, {"range", true}}));
+  capabilities.set("executeCommandProvider", Value::map({{"commands", commandNames()}}));
+  return Value::map({{"capabilities", capabilities},
+                     {"serverInfo", Value::map({{"name", "irnav"}, {"version", version()}})}});
+}
+
+}  // namespace irnav::lsp

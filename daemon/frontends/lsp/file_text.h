@@ -1,0 +1,54 @@
+// What the protocol needs to know about a file's text: where its lines end, and where its characters are
+// wider than a byte. Made in one pass, and kept until the file changes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "frontends/lsp/text_print.h"
+#include "service/workspace.h"
+
+namespace irnav::lsp {
+
+// Lines and offsets count from 0.
+class FileText {
+ public:
+  FileText() = default;  // of a file that cannot be read: bytes pass for characters
+  FileText(const Source& source, const Task& task);
+
+  // Throws an Error if the file cannot be read.
+  static std::shared_ptr<const FileText> of(Workspace& workspace, const std::string& path, const Task& task);
+
+  uint32_t lineBytes(uint32_t line) const { return line < lineBytes_.size() ? lineBytes_[line] : 0; }
+  uint32_t toUtf16(uint32_t line, uint32_t byte) const;
+  uint32_t toBytes(uint32_t line, uint32_t unit) const;
+
+  const TextPrint& print() const { return print_; }
+  bool isShownBy(const TextPrint& buffer) const;
+  size_t memoryBytes() const;
+
+ private:
+  // Characters of one width, side by side.
+  struct Run {
+    uint32_t line = 0;
+    uint32_t byte = 0;
+    uint32_t unit = 0;
+    uint32_t count = 0;
+    uint32_t width = 0;  // in bytes
+
+    uint32_t units() const { return width == 4 ? 2 : 1; }
+  };
+
+  void addRuns(uint32_t line, std::string_view text);
+  std::span<const Run> runsOf(uint32_t line) const;
+
+  std::vector<uint32_t> lineBytes_;
+  std::vector<Run> runs_;
+  TextPrint print_;
+  bool loadsVerbatim_ = true;  // false where editors must guess an encoding
+};
+
+}  // namespace irnav::lsp

@@ -1,0 +1,33 @@
+// Tells whether an editor's buffer holds the text of a file, without keeping either. It ignores what editors
+// change on loading: a byte order mark, carriage returns, and the line ends at the very end.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "support/hash.h"
+
+namespace irnav::lsp {
+
+struct TextPrint {
+  Digest digest;
+  uint64_t lines = 0;  // 0 for an empty text
+  bool operator==(const TextPrint&) const = default;
+};
+
+class TextPrinter {
+ public:
+  void add(std::string_view bytes);
+  TextPrint print() const;
+
+ private:
+  void addWithoutReturns(std::string_view bytes);
+
+  Digester digester_;
+  uint64_t lineEnds_ = 0;
+  uint64_t heldLineEnds_ = 0;  // they count only once text follows
+};
+
+TextPrint printOf(std::string_view text);
+
+}  // namespace irnav::lsp
