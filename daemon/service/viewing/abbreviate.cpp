@@ -52,7 +52,12 @@ std::string foldedConstant(std::string_view text) {
 ShortScopes::ShortScopes(const Traits& traits) {
   std::unordered_set<Hash> seen;
   for (const NodeTraits& node : traits.nodes) {
-    if (node.scope.empty() || !seen.insert(node.scope.hash()).second) continue;
+    if (node.scope.empty()) continue;
+    if (!node.id.empty() && !node.backward) {
+      const NodeTraits*& known = forwardById_.try_emplace(node.id.hash(), &node).first->second;
+      if (known != nullptr && known->scope != node.scope) known = nullptr;
+    }
+    if (!seen.insert(node.scope.hash()).second) continue;
     size_t previous = 0;
     for (size_t parts = 1; parts < kScopeParts; ++parts) {
       const std::string_view ending = lastParts(node.scope.text(), parts);
@@ -62,7 +67,10 @@ ShortScopes::ShortScopes(const Traits& traits) {
   }
 }
 
-std::string_view ShortScopes::of(const NodeTraits& node) const {
+std::string_view ShortScopes::of(const NodeTraits& own) const {
+  const auto forward = own.backward ? forwardById_.find(own.gradientOf.hash()) : forwardById_.end();
+  const NodeTraits& node =
+      forward != forwardById_.end() && forward->second != nullptr ? *forward->second : own;
   for (size_t parts = 1; parts < kScopeParts; ++parts) {
     const std::string_view ending = lastParts(node.scope.text(), parts);
     const auto found = scopesEndingIn_.find(keyOf(ending, node.backward));

@@ -20,7 +20,13 @@ class Operands {
 
   Value called() {
     for (const Reference& reference : dump_.references(id_)) {
-      if (reference.use == Use::Callee) return referenceValue(reference);
+      if (reference.use != Use::Callee) continue;
+      Value called = referenceValue(reference);
+      if (const NodeId target = dump_.target(reference);
+          target != kNone && dump_.role(target) == Role::Lookup) {
+        called.set("label", stage_.traits().nodes[target].label.text());
+      }
+      return called;
     }
     return {};
   }
@@ -92,6 +98,9 @@ Value rowValue(const OpenStage& stage, NodeId id, uint32_t depth, const ShortSco
   Value row = nodeValue(stage, id);
   row.set("first_line", stage.fileLine(node.firstLine())).set("last_line", stage.fileLine(node.lastLine));
   row.set("depth", depth);
+  const bool isNumbered = !contains(row["name"].string(), traits.label.text());  // %para3, fg_983
+  if (isNumbered && (node.role == Role::Parameter || node.role == Role::Graph))
+    row.set("label", traits.label.text());
   Operands operands(stage, id);
   if (Value called = operands.called(); !called.isNull()) row.set("called", std::move(called));
   row.set("operands", operands.all());
@@ -147,7 +156,7 @@ Method showMethod() {
           .summary = "A dump with one line for each node: its operands, shape, scope and source line",
           .arguments = excerptArguments(),
           .result =
-              "[node + {first_line, last_line, depth, called, operands: [{text, kind, line, column}], "
+              "[node + {first_line, last_line, depth, label, called, operands: [{text, kind, line, column}], "
               "device_type, device_format, short_scope, backward, source, hint, stack_depth, error}]",
           .run = show,
           .render = renderRows};

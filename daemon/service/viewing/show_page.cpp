@@ -37,14 +37,21 @@ void addOperands(const Value::List& operands, Cell& cell) {
   cell.push_back({")"});
 }
 
+void addLabel(const Value& labelled, Cell& cell) {
+  const std::string& label = labelled["label"].string();
+  if (!label.empty()) cell.push_back({"‹" + shortened(label, kWidest[0]) + "›", TokenKind::Comment});
+}
+
 Cell statementCell(const Value& row) {
   Cell cell = {{std::string(2 * static_cast<size_t>(row["depth"].integer()), ' ')}};
   const std::string& kind = row["kind"].string();
   if (kind == "graph") {
     cell.push_back({row.has("name") ? row["name"].string() : "region", TokenKind::Heading});
+    addLabel(row, cell);
     return cell;
   }
   cell.push_back({row["name"].string(), kindNamed(kind)});
+  addLabel(row, cell);
   if (!row.has("op")) return cell;
   if (row.has("name")) cell.push_back({" = "});
   const Value& called = row["called"];
@@ -53,6 +60,7 @@ Cell statementCell(const Value& row) {
   if (!called.isNull()) {
     cell.push_back({" "});
     cell.push_back({called["text"].string(), kindNamed(called["kind"].string())});
+    addLabel(called, cell);
   }
   addOperands(row["operands"].items(), cell);
   return cell;

@@ -46,6 +46,12 @@ TEST_CASE("the failing node carries the error") {
   }
   REQUIRE(linesOf(failing) == std::vector{380});
   CHECK(contains(failing.at(0)["error"].string(), "For 'MatMul' the input dimensions must be equal"));
+  CHECK(contains(askForText("show", between(path, 380, 380)), "call %1‹matmul›(%para0_фx, %2)"));
+}
+
+TEST_CASE("a gradient node shows the scope of its forward node, not the one that the dump prints") {
+  CHECK(ask("show", between(kernels(), 1579, 1579)).at(0)["hint"].string() ==
+        "Float32 (4, 120)  ∇ fc2-Dense  train.py:26");
 }
 
 TEST_CASE("scopes keep as many parts as tell them apart") {
