@@ -48,6 +48,18 @@ bool isActorSetOrDrawing(std::string_view head) {
   return head.starts_with("digraph") || trimLeft(head).starts_with("[Device tensor stores]");
 }
 
+// As `grep -n` and documentation pages print it.
+bool hasLineNumbers(std::string_view head) {
+  std::string bare;
+  while (!head.empty()) {
+    std::string_view line = trimLeft(takeLine(head));
+    line.remove_prefix(countDigits(line));
+    consume(line, ":");
+    bare.append(line).append("\n");
+  }
+  return sectionOf(bare).has_value();
+}
+
 class MindsporeReader final : public Reader {
  public:
   std::string_view format() const override { return "mindspore"; }
@@ -98,6 +110,7 @@ class MindsporeReader final : public Reader {
     if (contains(name, "actor_set") || isActorSetOrDrawing(head)) return "the runtime's list of actors";
     if (name.starts_with("tracker_graph") || contains(head, "task_info:"))
       return "the memory tracker's graph";
+    if (hasLineNumbers(head)) return "a listing of one, with line numbers that must be removed first";
     return {};
   }
 

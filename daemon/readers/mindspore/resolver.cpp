@@ -145,12 +145,31 @@ void Resolver::linkParent(const Pending& use) {
   builder_.graph(graphOf(use.id)).parent = builder_.node(parent).graph;
 }
 
-void Resolver::linkByName(const Pending& use, bool isFailure) {
+// The header spells the entry's parameters differently from a callee, but only some of them are functions.
+bool Resolver::linkEntryFunction(ReferenceId id, TypeEvidence& types) {
+  const GraphId graph = graphOf(id);
+  if (builder_.reference(id).use != Use::Callee || parameterNames_.empty()) return false;
+  const NodeId first = parameterNames_[0].first;
+  if (builder_.node(first).graph != graph || first > builder_.graph(graph).header) return false;
+  if (entryFunctions_ != kNone) {
+    builder_.linkLike(id, entryFunctions_);
+  } else {
+    std::vector<NodeId> functions;
+    for (const auto& [node, name] : parameterNames_) {
+      if (builder_.node(node).graph == graph && types.declaresFunction(node)) functions.push_back(node);
+    }
+    builder_.link(id, functions);
+    entryFunctions_ = id;
+  }
+  return builder_.reference(id).link != kNone;
+}
+
+void Resolver::linkByName(const Pending& use, bool isFailure, TypeEvidence& types) {
   GraphId graph = graphOf(use.id);
   for (size_t step = 0; graph != kNone && step < kMostParents; ++step, graph = builder_.graph(graph).parent) {
     if (linkTo(use.id, signatures_, mix(graph, use.name))) return;
   }
-  if (isFailure) return;
+  if (isFailure || linkEntryFunction(use.id, types)) return;
   if (use.number == 0) {
     const auto zeros = numbered_.find(0);
     if (zeros != numbered_.end() && zeros->second.size() == 1) builder_.link(use.id, zeros->second[0]);
@@ -217,7 +236,7 @@ void Resolver::finish(bool isFailure) {
         }
         break;
       case Pending::Kind::Name:
-        linkByName(use, isFailure);
+        linkByName(use, isFailure, types);
         break;
       case Pending::Kind::CapturedNode:
       case Pending::Kind::CapturedParameter:

@@ -59,7 +59,8 @@ class Resolver {
 
   bool linkTo(ReferenceId id, const NodeTable& table, Hash key);
   void linkParent(const Pending& use);
-  void linkByName(const Pending& use, bool isFailure);
+  void linkByName(const Pending& use, bool isFailure, TypeEvidence& types);
+  bool linkEntryFunction(ReferenceId id, TypeEvidence& types);
   void linkCapture(const Pending& use, const NodeTable& captured, TypeEvidence& types);
   NodeTable capturedNodes();
 
@@ -79,6 +80,7 @@ class Resolver {
   std::vector<Pending> pending_;
   std::vector<ReferenceId> usesOfZero_;
   std::vector<std::pair<ReferenceId, Hash>> unmarkedCaptures_;
+  ReferenceId entryFunctions_ = kNone;
   bool marksCaptures_ = false;
   bool mayPrintCapturesAsZero_ = false;
 };

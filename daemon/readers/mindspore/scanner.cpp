@@ -142,7 +142,8 @@ class Scanner {
 
   void endHead(std::string_view typeLine) {
     node_ = skeleton_.addStatement(first_, trimRight(head_), typeLine);
-    if (arrow_) builder_.failure().stack.push_back({node_, *std::exchange(arrow_, std::nullopt)});
+    if (arrow_) builder_.failure().stack.push_back({node_, *arrow_});
+    arrow_.reset();
     state_ = State::Notes;
   }
 

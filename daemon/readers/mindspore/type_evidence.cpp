@@ -2,6 +2,7 @@
 
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/statement.h"
+#include "support/text.h"
 
 namespace irnav::mindspore {
 namespace {
@@ -18,6 +19,10 @@ bool TypeEvidence::rulesOut(ReferenceId use, NodeId definition) {
   if (expected == 0) return false;
   const Hash actual = resultOf(definition);
   return actual != 0 && actual != expected;
+}
+
+bool TypeEvidence::declaresFunction(NodeId headerParameter) {
+  return contains(readText(stage_, builder_.node(headerParameter)), ": <Func");
 }
 
 Hash TypeEvidence::expectedAt(ReferenceId use) {

@@ -16,6 +16,7 @@ class TypeEvidence {
 
   // True only when both types are known, and differ.
   bool rulesOut(ReferenceId use, NodeId definition);
+  bool declaresFunction(NodeId headerParameter);
 
  private:
   Hash expectedAt(ReferenceId use);
