@@ -1,5 +1,6 @@
 #include "service/core_methods.h"
 #include "service/method.h"
+#include "service/stages/stage_methods.h"
 #include "service/viewing/viewing_methods.h"
 
 namespace irnav {
@@ -11,6 +12,8 @@ const std::vector<Method>& allMethods() {
       all.insert(all.end(), group.begin(), group.end());
     };
     add(navigationMethods());
+    add(followMethods());
+    add({historyMethod(), stagesMethod(), diffMethod()});
 
     add(folderMethods());
     add({showMethod(), outlineMethod(), tokensMethod()});

@@ -2,6 +2,7 @@
 
 #include "service/core_methods.h"
 #include "service/results.h"
+#include "service/stages/stage_methods.h"
 
 namespace irnav {
 namespace {
@@ -20,6 +21,7 @@ Value definition(Request& request) {
 
 Value references(Request& request) {
   const Cursor cursor = request.cursor();
+  if (request["all_stages"].flag()) return request.capped(usesInAllStages(request, cursor.nodes));
   return request.capped(usesValue(cursor.stage, cursor.nodes));
 }
 
@@ -34,7 +36,7 @@ std::vector<Method> navigationMethods() {
        .run = definition},
       {.name = "references",
        .summary = "Who uses a node, parameter or graph",
-       .arguments = {kPosition},
+       .arguments = {kPosition, {"all_stages", Argument::Type::Flag, "in every stage that differs"}},
        .result = "[location]; `ambiguous` marks a use that may mean another node",
        .run = references},
   };

@@ -1,0 +1,195 @@
+#include "analysis/diff/changes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "support/text.h"
+
+namespace irnav {
+namespace {
+
+constexpr size_t kLongestValue = 60;
+constexpr size_t kMostOperandsSpelled = 4;
+
+// The callee or one operand: a constant, or the nodes that it refers to.
+struct Input {
+  Atom constant;
+  std::vector<NodeId> targets;
+  bool unresolved = false;  // it refers to something that the stage does not show
+};
+
+// The callee first, then the operands by slot.
+std::vector<Input> inputsOf(const Program& program, NodeId node) {
+  std::vector<Input> inputs(1);
+  for (const Atom constant : program.traits.constants(node)) inputs.push_back({constant, {}});
+  for (const Reference& reference : program.dump.references(node)) {
+    if (reference.use != Use::Operand && reference.use != Use::Callee) continue;
+    const size_t at = reference.use == Use::Callee ? 0 : reference.slot + 1;
+    if (at >= inputs.size()) inputs.resize(at + 1);
+    const auto targets = program.dump.targets(reference);
+    inputs[at].unresolved |= targets.empty();
+    // Ambiguous references can have very many candidates; a few tell enough.
+    const auto few = targets.first(std::min<size_t>(targets.size(), 4));
+    inputs[at].targets.insert(inputs[at].targets.end(), few.begin(), few.end());
+  }
+  return inputs;
+}
+
+bool sameInput(const Matching& matching, const Input& from, const Input& to) {
+  if (from.constant != to.constant) return false;
+  if (from.unresolved || to.unresolved)
+    return (from.unresolved || !from.targets.empty()) && (to.unresolved || !to.targets.empty());
+  const auto linked = [&](NodeId before, NodeId after) { return matching.areLinked(before, after); };
+  if (std::ranges::equal(from.targets, to.targets, linked)) return true;
+  // Where debug names make a reference ambiguous, renaming changes the candidates but not the operand.
+  return from.constant.empty() &&
+         std::ranges::find_first_of(from.targets, to.targets, linked) != from.targets.end();
+}
+
+// Saves building the inputs for nearly every node.
+bool plainlySameInputs(const Comparison& stages, NodeId from, NodeId to) {
+  const auto same = [&](const Reference& a, const Reference& b) {
+    const NodeId before = stages.from.dump.target(a);
+    const NodeId after = stages.to.dump.target(b);
+    return a.use == b.use && a.slot == b.slot && before != kNone && after != kNone &&
+           stages.matching.areLinked(before, after);
+  };
+  return std::ranges::equal(stages.from.traits.constants(from), stages.to.traits.constants(to)) &&
+         std::ranges::equal(stages.from.dump.references(from), stages.to.dump.references(to), same);
+}
+
+bool sameInputs(const Comparison& stages, NodeId from, NodeId to) {
+  return plainlySameInputs(stages, from, to) ||
+         std::ranges::equal(inputsOf(stages.from, from), inputsOf(stages.to, to),
+                            [&](const Input& a, const Input& b) { return sameInput(stages.matching, a, b); });
+}
+
+std::string shown(std::string_view text) { return text.empty() ? "none" : shortened(text, kLongestValue); }
+
+std::string arrow(std::string_view what, std::string_view before, std::string_view after) {
+  // Long values often differ only near their end.
+  size_t common = std::ranges::mismatch(before, after).in1 - before.begin();
+  if (std::max(before.size(), after.size()) <= kLongestValue || common < kLongestValue / 2) {
+    return fmt::format("{} {} → {}", what, shown(before), shown(after));
+  }
+  common -= kLongestValue / 4;
+  while (common > 0 && utf8Length(before.substr(common)) == 0) --common;
+  return fmt::format("{} …{} → …{}", what, shown(before.substr(common)), shown(after.substr(common)));
+}
+
+std::string inputText(const Dump& dump, const Input& input) {
+  if (!input.constant.empty() || input.targets.empty()) return std::string(input.constant.text());
+  const NodeId target = input.targets[0];
+  const std::string name(dump.name(target).text());
+  return dump.op(target).empty() ? name : fmt::format("{} ({})", name, dump.op(target).text());
+}
+
+void spellOutInputs(const Comparison& stages, NodeId from, NodeId to, std::vector<std::string>& phrases) {
+  std::vector<Input> before = inputsOf(stages.from, from);
+  std::vector<Input> after = inputsOf(stages.to, to);
+  const size_t count = std::max(before.size(), after.size());
+  before.resize(count);
+  after.resize(count);
+  size_t differing = 0;
+  for (size_t at = 0; at < count; ++at) {
+    if (sameInput(stages.matching, before[at], after[at]) || ++differing > kMostOperandsSpelled) continue;
+    phrases.push_back(arrow(at == 0 ? "callee" : fmt::format("operand {}:", at),
+                            inputText(stages.from.dump, before[at]), inputText(stages.to.dump, after[at])));
+  }
+  if (differing > kMostOperandsSpelled)
+    phrases.push_back(counted(differing - kMostOperandsSpelled, "more operand"));
+}
+
+void spellOutAttributes(Atom before, Atom after, std::vector<std::string>& phrases) {
+  std::map<std::string_view, std::array<std::string_view, 2>> values;
+  for (const size_t side : {0, 1}) {
+    for (const std::string_view line : split((side == 0 ? before : after).text(), '\n')) {
+      if (!line.empty()) values[line.substr(0, line.find(": "))][side] = line;
+    }
+  }
+  for (const auto& [key, lines] : values) {
+    if (lines[0] == lines[1]) continue;
+    const size_t skipped = key.size() + 2;
+    const auto value = [&](std::string_view line) { return line.substr(std::min(skipped, line.size())); };
+    if (lines[0].empty() || lines[1].empty()) {
+      phrases.push_back(lines[0].empty() ? "+" + shown(lines[1]) : "-" + shown(lines[0]));
+    } else {
+      phrases.push_back(arrow(key, value(lines[0]), value(lines[1])));
+    }
+  }
+}
+
+std::string deviceText(const NodeTraits& traits, bool withShape) {
+  std::vector<std::string> parts;
+  for (const Atom part : {traits.deviceType, traits.deviceFormat, withShape ? traits.deviceShape : Atom()}) {
+    if (!part.empty()) parts.emplace_back(part.text());
+  }
+  return join(parts, " ");
+}
+
+}  // namespace
+
+std::vector<std::string_view> Changes::names() const {
+  constexpr std::array kNames = {"operator",      "operands",   "shape", "type",
+                                 "device format", "attributes", "region"};
+  std::vector<std::string_view> result;
+  for (size_t at = 0; at < kNames.size(); ++at) {
+    if (has(static_cast<Change>(at))) result.emplace_back(kNames[at]);
+  }
+  return result;
+}
+
+Changes changesBetween(const Comparison& stages, NodeId from, NodeId to) {
+  const NodeTraits& before = stages.from.traits.nodes[from];
+  const NodeTraits& after = stages.to.traits.nodes[to];
+  Changes changes;
+  const bool bothReturn =
+      stages.from.dump.role(from) == Role::Return && stages.to.dump.role(to) == Role::Return;
+  if (stages.from.dump.op(from) != stages.to.dump.op(to) && !bothReturn) changes.add(Change::Operator);
+  if (!stages.matching.isIdentity() && !sameInputs(stages, from, to)) changes.add(Change::Operands);
+  if (before.shape != after.shape) changes.add(Change::Shape);
+  if (before.element != after.element || (before.shape == after.shape && before.type != after.type)) {
+    changes.add(Change::Type);
+  }
+  if (before.deviceType != after.deviceType || before.deviceFormat != after.deviceFormat ||
+      before.deviceShape != after.deviceShape) {
+    changes.add(Change::DeviceFormat);
+  }
+  if (before.attributes != after.attributes) changes.add(Change::Attributes);
+  if (before.region != after.region) changes.add(Change::Region);
+  return changes;
+}
+
+std::vector<std::string> spellOutChanges(const Comparison& stages, NodeId from, NodeId to) {
+  const NodeTraits& before = stages.from.traits.nodes[from];
+  const NodeTraits& after = stages.to.traits.nodes[to];
+  const Changes changes = changesBetween(stages, from, to);
+  std::vector<std::string> phrases;
+  if (changes.has(Change::Operator)) {
+    const auto kindOf = [](const Dump& dump, NodeId node) {
+      return dump.op(node).empty() ? "parameter" : dump.op(node).text();
+    };
+    phrases.push_back(arrow("operator", kindOf(stages.from.dump, from), kindOf(stages.to.dump, to)));
+  }
+  if (changes.has(Change::Operands)) spellOutInputs(stages, from, to, phrases);
+  if (changes.has(Change::Shape)) phrases.push_back(arrow("shape", before.shape.text(), after.shape.text()));
+  if (changes.has(Change::Type)) {
+    const auto part = before.element != after.element ? &NodeTraits::element : &NodeTraits::type;
+    phrases.push_back(arrow("type", (before.*part).text(), (after.*part).text()));
+  }
+  if (changes.has(Change::DeviceFormat)) {
+    const bool withShape = before.deviceShape != after.deviceShape && !before.deviceShape.empty();
+    const bool onlyShape = deviceText(before, false) == deviceText(after, false);
+    phrases.push_back(arrow("device format", deviceText(before, withShape || onlyShape),
+                            deviceText(after, withShape || onlyShape)));
+  }
+  if (changes.has(Change::Attributes)) spellOutAttributes(before.attributes, after.attributes, phrases);
+  if (changes.has(Change::Region))
+    phrases.push_back(arrow("moved:", before.region.text(), after.region.text()));
+  return phrases;
+}
+
+}  // namespace irnav

@@ -1,0 +1,50 @@
+#include "analysis/diff/diff.h"
+
+namespace irnav {
+namespace {
+
+// Lists the nodes without a partner, and gives the number of such graphs.
+uint32_t listUnpaired(const Dump& dump, const Matching& matching, Direction direction, Kinship kinship,
+                      std::vector<NodeId>& nodes) {
+  const auto isPaired = [&](NodeId node) {
+    return node != kNone && matching.partner(node, direction) != kNone;
+  };
+  uint32_t graphs = 0;
+  for (NodeId id = 0; id < dump.nodeCount(); ++id) {
+    if (isPaired(id)) continue;
+    const Node& node = dump.node(id);
+    const bool graphStays = node.graph != kNone && isPaired(dump.graph(node.graph).header);
+    if (kinship == Kinship::Excerpt && !graphStays) continue;
+    if (node.role == Role::Graph) ++graphs;
+    const bool changesSignature = node.role == Role::Parameter && (graphStays || node.graph == dump.entry());
+    if (node.isOperation() || changesSignature) nodes.push_back(id);
+  }
+  return graphs;
+}
+
+}  // namespace
+
+size_t Diff::memoryBytes() const {
+  return sizeof(Diff) + (added.capacity() + removed.capacity()) * sizeof(NodeId) +
+         changed.capacity() * sizeof(Changed);
+}
+
+Diff diffStages(const Comparison& stages, Kinship kinship) {
+  Diff diff;
+  diff.graphsRemoved =
+      listUnpaired(stages.from.dump, stages.matching, Direction::Forward, kinship, diff.removed);
+  diff.graphsAdded = listUnpaired(stages.to.dump, stages.matching, Direction::Backward, kinship, diff.added);
+  for (NodeId to = 0; to < stages.to.dump.nodeCount(); ++to) {
+    const NodeId from = stages.matching.partner(to, Direction::Backward);
+    if (from == kNone || stages.to.dump.role(to) == Role::Graph ||
+        stages.to.dump.role(to) == Role::Declaration)
+      continue;
+    if (const Changes what = changesBetween(stages, from, to); !what.empty())
+      diff.changed.push_back({from, to, what});
+  }
+  return diff;
+}
+
+bool plainlyDiffer(const Dump& from, const Dump& to) { return from.operationCount() != to.operationCount(); }
+
+}  // namespace irnav

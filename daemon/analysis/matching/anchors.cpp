@@ -1,0 +1,311 @@
+#include "analysis/matching/anchors.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace irnav {
+namespace {
+
+using Members = Classes::Members;
+using KeyOf = std::function<Hash(size_t side, ItemId item, const Features& features)>;
+enum class Among : uint8_t { All, Free };
+
+// A key that exists only when the dump gives `needed`.
+template <typename... More>
+Hash keyIf(Hash needed, More... more) {
+  return needed == 0 ? 0 : mix(needed, more...);
+}
+
+bool isDone(const Pairing& pairing) { return pairing.freeCount(kFrom) == 0 || pairing.freeCount(kTo) == 0; }
+
+Classes classify(const Pairing& pairing, Among among, const KeyOf& keyOf) {
+  Classes classes;
+  for (const size_t side : kSides) {
+    const View& view = pairing.view(side);
+    for (ItemId item = 0; item < view.size(); ++item) {
+      if (among == Among::All || pairing.isFree(side, item))
+        classes.add(side, item, keyOf(side, item, view.features(item)));
+    }
+  }
+  return classes;
+}
+
+// Links the items that are alone with their key on both sides.
+void anchor(Pairing& pairing, Among among, Fit needed, Evidence evidence, const KeyOf& keyOf) {
+  if (isDone(pairing)) return;
+  classify(pairing, among, keyOf).forEach([&](Members from, Members to) {
+    if (from.size() != 1 || to.size() != 1) return;
+    if (!pairing.isFree(kFrom, from[0]) || !pairing.isFree(kTo, to[0])) return;
+    if (needed == Fit::None || pairing.fit(from[0], to[0]) >= needed) pairing.link(from[0], to[0], evidence);
+  });
+}
+
+void anchorAndSpread(Pairing& pairing, Among among, Fit needed, Evidence evidence, const KeyOf& keyOf) {
+  anchor(pairing, among, needed, evidence, keyOf);
+  pairing.spread();
+}
+
+// For each item, a hash of everything that it is computed from, and one of everything that is done with it.
+struct Surroundings {
+  std::vector<Hash> above;
+  std::vector<Hash> below;
+};
+
+Surroundings surroundingsOf(const Pairing& pairing, size_t side) {
+  const View& view = pairing.view(side);
+  Surroundings result{std::vector<Hash>(view.size()), std::vector<Hash>(view.size())};
+  const auto own = [&](ItemId item) {
+    const Features& features = view.features(item);
+    const bool named = features.role == Role::Graph || features.weight;
+    return mix(features.op, view.constants(item), features.type, features.attributes,
+               named ? features.label : 0);
+  };
+  const auto seenFrom = [&](ItemId item, bool ready, const std::vector<Hash>& hashes) {
+    if (!pairing.isFree(side, item)) return mix(1, pairing.groupOf(side, item));
+    return ready ? hashes[item] : own(item);
+  };
+  for (ItemId item = 0; item < view.size(); ++item) {
+    if (!pairing.isFree(side, item)) continue;
+    Hash hash = own(item);
+    for (const Edge& edge : view.edges(item)) {
+      if (edge.isData()) hash = mix(hash, seenFrom(edge.source, edge.source < item, result.above));
+    }
+    result.above[item] = hash;
+  }
+  for (ItemId item = view.size(); item-- > 0;) {
+    if (!pairing.isFree(side, item)) continue;
+    Hash sum = 0;
+    for (const View::User& user : view.users(item)) {
+      sum += mix(user.position, seenFrom(user.item, user.item > item, result.below));
+    }
+    result.below[item] = mix(result.above[item], sum);
+  }
+  return result;
+}
+
+bool isEntryPart(const View& view, ItemId item) {
+  const Dump& dump = view.program().dump;
+  return dump.entry() != kNone && dump.node(view.node(item)).graph == dump.entry();
+}
+
+ItemId graphItemOf(const View& view, ItemId item) {
+  const Dump& dump = view.program().dump;
+  const GraphId graph = dump.node(view.node(item)).graph;
+  return graph == kNone ? kNone : view.onlyItem(dump.graph(graph).header);
+}
+
+bool isRewritten(const Pairing& pairing, const Pairing::Pair& pair) {
+  return pairing.view(kFrom).features(pair.from).op != pairing.view(kTo).features(pair.to).op;
+}
+
+// Attaches the free operands of a rewritten item that only it uses: lowering made them, or fusion absorbed
+// them.
+void attachParts(Pairing& pairing, const Pairing::Pair& pair, size_t side) {
+  const View& view = pairing.view(side);
+  const ItemId whole = side == kFrom ? pair.to : pair.from;
+  const View& otherView = pairing.view(1 - side);
+  const Hash frame = otherView.features(whole).frame;
+  const auto feedsWhole = [&](const Edge& edge) {
+    const uint32_t group = edge.isData() ? pairing.groupOf(side, edge.source) : kNone;
+    const auto inputs = otherView.edges(whole);
+    return group != kNone &&
+           std::ranges::any_of(inputs.first(std::min<size_t>(inputs.size(), 8)), [&](const Edge& input) {
+             return pairing.groupOf(1 - side, input.source) == group;
+           });
+  };
+  for (const Edge& edge : view.edges(side == kFrom ? pair.from : pair.to)) {
+    if (!edge.isData() || !pairing.isFree(side, edge.source)) continue;
+    const ItemId part = edge.source;
+    if (!view.features(part).computes() || view.users(part).size() != 1) continue;
+    if (!agree(view.features(part).frame, frame) && std::ranges::none_of(view.edges(part), feedsWhole))
+      continue;
+    pairing.link(side == kFrom ? part : whole, side == kFrom ? whole : part, Evidence::Part, pair.sure);
+  }
+}
+
+}  // namespace
+
+void anchorByIdentity(Pairing& pairing) {
+  const bool exact = pairing.ledger().idsAreExact();
+  anchor(pairing, Among::All, Fit::None, Evidence::Id, [&](size_t, ItemId, const Features& own) {
+    return keyIf(own.id, exact && own.computes() ? 0 : own.op);
+  });
+  anchor(pairing, Among::All, Fit::None, Evidence::Name, [&](size_t side, ItemId item, const Features& own) {
+    const bool named = own.role == Role::Parameter || own.role == Role::Graph;
+    return named && (own.weight || isEntryPart(pairing.view(side), item)) ? keyIf(own.label, own.op) : 0;
+  });
+  anchor(pairing, Among::All, Fit::None, Evidence::Serial, [](size_t, ItemId, const Features& own) {
+    return keyIf(own.serial, own.op, own.role == Role::Graph ? own.label : 0);
+  });
+  anchor(pairing, Among::All, Fit::None, Evidence::GradientId,
+         [](size_t, ItemId, const Features& own) { return keyIf(own.gradientOf, own.op, own.type); });
+}
+
+void anchorByLikeness(Pairing& pairing) {
+  pairing.spread();
+  anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Name, [](size_t, ItemId, const Features& own) {
+    return own.role == Role::Graph ? own.label : 0;
+  });
+  anchorAndSpread(pairing, Among::All, Fit::Loose, Evidence::Source,
+                  [&](size_t side, ItemId item, const Features& own) {
+                    return keyIf(own.stack, own.op, own.scope, own.type, pairing.view(side).constants(item));
+                  });
+  anchorAndSpread(pairing, Among::All, Fit::Loose, Evidence::Source,
+                  [](size_t, ItemId, const Features& own) { return keyIf(own.frame, own.op, own.type); });
+  if (isDone(pairing)) return;
+  const std::array around = {surroundingsOf(pairing, kFrom), surroundingsOf(pairing, kTo)};
+  anchor(pairing, Among::Free, Fit::Close, Evidence::Structure,
+         [&](size_t side, ItemId item, const Features& own) {
+           return own.computes() ? around[side].above[item] : 0;
+         });
+  anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Structure,
+                  [&](size_t side, ItemId item, const Features& own) {
+                    return own.computes() ? around[side].below[item] : 0;
+                  });
+}
+
+void attachDuplicates(Pairing& pairing) {
+  for (const size_t side : kSides) {
+    if (pairing.freeCount(side) == 0) continue;
+    const auto keyOf = [&](size_t at, ItemId item) {
+      const Features& own = pairing.view(at).features(item);
+      // A new node that repeats an old one is a copy only if it comes from the same line.
+      return keyIf(pairing.operandKey(at, item), own.op, pairing.view(at).constants(item), own.type,
+                   side == kTo ? own.frame : 0);
+    };
+    const size_t other = 1 - side;
+    std::unordered_map<Hash, ItemId> originals;
+    for (ItemId item = 0; item < pairing.view(other).size(); ++item) {
+      const Hash key = keyOf(other, item);
+      if (key != 0 && !originals.try_emplace(key, item).second) originals[key] = kNone;
+    }
+    for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
+      const Features& own = pairing.view(side).features(item);
+      if (!pairing.isFree(side, item) || own.role == Role::Return || (side == kTo && own.frame == 0))
+        continue;
+      const auto original = originals.find(keyOf(side, item));
+      if (original == originals.end() || original->second == kNone) continue;
+      const ItemId from = side == kFrom ? item : original->second;
+      const ItemId to = side == kFrom ? original->second : item;
+      if (pairing.fit(from, to) == Fit::Close) pairing.link(from, to, Evidence::Duplicate);
+    }
+    pairing.spread();
+  }
+}
+
+void anchorLeftovers(Pairing& pairing) {
+  if (isDone(pairing)) return;
+  pairing.spreadAgain();
+  const auto constants = [&](size_t side, ItemId item) { return pairing.view(side).constants(item); };
+  anchorAndSpread(pairing, Among::Free, Fit::Loose, Evidence::Graph,
+                  [&](size_t side, ItemId item, const Features& own) {
+                    const uint32_t graph = pairing.groupOfGraph(side, item);
+                    return graph == kNone ? 0 : keyIf(own.frame, graph, own.op, own.label);
+                  });
+  anchorAndSpread(pairing, Among::Free, Fit::Loose, Evidence::Source,
+                  [&](size_t side, ItemId item, const Features& own) {
+                    return keyIf(own.frame, own.op, own.type, own.scope, constants(side, item));
+                  });
+  anchorAndSpread(pairing, Among::Free, Fit::Loose, Evidence::Source,
+                  [](size_t, ItemId, const Features& own) { return keyIf(own.frame, own.op, own.type); });
+  anchorAndSpread(
+      pairing, Among::Free, Fit::Close, Evidence::Graph, [&](size_t side, ItemId item, const Features& own) {
+        const uint32_t graph = pairing.groupOfGraph(side, item);
+        return graph == kNone ? 0 : mix(graph, own.op, own.type, own.attributes, constants(side, item));
+      });
+  anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Leftover,
+                  [&](size_t side, ItemId item, const Features& own) {
+                    return own.computes() ? mix(own.op, own.type, own.scope, constants(side, item)) : 0;
+                  });
+  anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Leftover,
+                  [](size_t, ItemId, const Features& own) {
+                    return own.computes() ? keyIf(own.type, own.op) : own.role == Role::Graph ? own.label : 0;
+                  });
+}
+
+void anchorGraphsByContents(Pairing& pairing) {
+  std::map<std::pair<ItemId, ItemId>, size_t> shared;
+  for (const Pairing::Pair& pair : pairing.pairs()) {
+    const ItemId from = graphItemOf(pairing.view(kFrom), pair.from);
+    const ItemId to = graphItemOf(pairing.view(kTo), pair.to);
+    if (from != kNone && to != kNone && pairing.isFree(kFrom, from) && pairing.isFree(kTo, to))
+      ++shared[{from, to}];
+  }
+  const auto sizeOf = [&](size_t side, ItemId item) {
+    const Dump& dump = pairing.view(side).program().dump;
+    const GraphId graph = dump.node(pairing.view(side).node(item)).graph;
+    return dump.body(graph).size() + dump.parameters(graph).size();
+  };
+  for (const auto& [graphs, count] : shared) {
+    const auto [from, to] = graphs;
+    const bool holdsMost = 2 * count > sizeOf(kFrom, from) - 1 && 4 * count > sizeOf(kTo, to);
+    if (holdsMost && pairing.isFree(kFrom, from) && pairing.isFree(kTo, to))
+      pairing.link(from, to, Evidence::Contents);
+  }
+  if (pairing.view(kFrom).program().dump.graphs().size() ==
+      pairing.view(kTo).program().dump.graphs().size()) {
+    anchor(pairing, Among::Free, Fit::None, Evidence::Graph,
+           [&](size_t side, ItemId item, const Features& own) {
+             return own.role == Role::Graph && isEntryPart(pairing.view(side), item) ? 1 : 0;
+           });
+  }
+  pairing.spread();
+}
+
+void anchorTwins(Pairing& pairing) {
+  for (const bool byUsers : {true, false}) {
+    if (isDone(pairing)) return;
+    const std::array around = {surroundingsOf(pairing, kFrom), surroundingsOf(pairing, kTo)};
+    const auto keyOf = [&](size_t side, ItemId item, const Features& own) {
+      const Surroundings& all = around[side];
+      return mix(byUsers ? all.below[item] : all.above[item], own.frame, own.scope,
+                 pairing.groupOfGraph(side, item));
+    };
+    classify(pairing, Among::Free, keyOf).forEach([&](Members from, Members to) {
+      if (from.size() != to.size()) return;
+      const auto* next = to.data();
+      for (const ItemId item : from) {
+        while (next != to.data() + to.size() && !pairing.isFree(kTo, *next)) ++next;
+        if (next == to.data() + to.size()) return;
+        if (!pairing.isFree(kFrom, item) || pairing.fit(item, *next) == Fit::None) continue;
+        const bool alone = from.size() == 1;
+        pairing.link(item, *next, alone ? Evidence::Structure : Evidence::Order, alone);
+        pairing.spread();
+      }
+    });
+  }
+}
+
+void attachBySharedId(Pairing& pairing) {
+  const auto keyOf = [](size_t, ItemId, const Features& own) { return keyIf(own.id, own.op); };
+  classify(pairing, Among::All, keyOf).forEach([&](Members from, Members to) {
+    if (from.size() != 1 && to.size() != 1) return;
+    for (const ItemId before : from) {
+      for (const ItemId after : to) pairing.link(before, after, Evidence::Id);
+    }
+  });
+  pairing.spread();
+}
+
+void findReplacements(Pairing& pairing) {
+  if (isDone(pairing)) return;
+  pairing.allowReplacements();
+  anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Id,
+                  [](size_t, ItemId, const Features& own) { return own.computes() ? own.id : 0; });
+  const auto samePlace = [&](size_t side, ItemId item, const Features& own) {
+    return own.computes() ? keyIf(pairing.operandKey(side, item), own.type, own.frame) : 0;
+  };
+  classify(pairing, Among::Free, samePlace).forEach([&](Members from, Members to) {
+    if (from.size() == 1 && to.size() == 1 && mayReplace(pairing, from[0], to[0])) {
+      pairing.link(from[0], to[0], Evidence::Slot);
+    }
+  });
+  pairing.spread();
+  for (size_t at = 0; at < pairing.pairs().size(); ++at) {
+    const Pairing::Pair pair = pairing.pairs()[at];
+    if (!isRewritten(pairing, pair)) continue;
+    for (const size_t side : kSides) attachParts(pairing, pair, side);
+  }
+}
+
+}  // namespace irnav

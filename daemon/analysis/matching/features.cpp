@@ -1,0 +1,45 @@
+#include "analysis/matching/features.h"
+
+namespace irnav {
+namespace {
+
+Hash operatorOf(const Dump& dump, NodeId node) {
+  if (dump.node(node).isOperation())
+    return dump.role(node) == Role::Return ? 1 : mix(2, dump.op(node).hash());
+  const auto role = static_cast<Hash>(dump.role(node));
+  // The results of one operation differ only in their order.
+  const NodeId producer = dump.role(node) == Role::Result ? dump.operand(node, 0) : kNone;
+  return mix(3, role,
+             producer != kNone && dump.node(producer).line == dump.node(node).line ? node - producer : 0);
+}
+
+}  // namespace
+
+std::vector<Features> featuresOf(const Program& program, Kinship kinship) {
+  std::vector<Features> all(program.dump.nodeCount());
+  for (NodeId node = 0; node < all.size(); ++node) {
+    const NodeTraits& traits = program.traits.nodes[node];
+    Features& features = all[node];
+    features = {
+        .op = operatorOf(program.dump, node),
+        .label = traits.label.hash(),
+        .scope = traits.scope.hash() + traits.region.hash(),
+        .type = traits.shape.empty() ? traits.type.hash() : mix(traits.element.hash(), traits.shape.hash()),
+        .attributes = traits.attributes.hash(),
+        .role = program.dump.role(node),
+        .backward = traits.backward,
+        .weight = traits.weight};
+    if (kinship != Kinship::OtherRun) {
+      features.id = traits.id.hash();
+      features.serial = traits.serial.hash();
+      features.gradientOf = traits.gradientOf.hash();
+    }
+    if (const Frame* frame = program.traits.innermostFrame(node)) {
+      features.frame = frame->place;
+      features.stack = program.traits.stacksOf(node)[0].place;
+    }
+  }
+  return all;
+}
+
+}  // namespace irnav

@@ -1,0 +1,36 @@
+// What matching compares about one node, as hashes side by side. 0 means that the dump does not say.
+#pragma once
+
+#include <vector>
+
+#include "analysis/matching/matching.h"
+
+namespace irnav {
+
+struct Features {
+  Hash op = 0;  // never 0: graphs and parameters have their role as operator
+  Hash id = 0;
+  Hash serial = 0;
+  Hash gradientOf = 0;
+  Hash label = 0;
+  Hash scope = 0;
+  Hash frame = 0;  // the innermost
+  Hash stack = 0;
+  Hash type = 0;
+  Hash attributes = 0;
+  Role role = Role::Compute;
+  bool backward = false;
+  bool weight = false;
+
+  // As opposed to moving values about, which many unrelated nodes do alike.
+  bool computes() const {
+    return role == Role::Compute || role == Role::Conversion || role == Role::Collective;
+  }
+};
+
+std::vector<Features> featuresOf(const Program& program, Kinship kinship);
+
+constexpr bool agree(Hash a, Hash b) { return a != 0 && a == b; }
+constexpr bool disagree(Hash a, Hash b) { return a != 0 && b != 0 && a != b; }
+
+}  // namespace irnav

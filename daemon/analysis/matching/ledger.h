@@ -1,0 +1,44 @@
+// The links between nodes found so far, which outlast the views that they were found in.
+#pragma once
+
+#include <array>
+#include <unordered_set>
+#include <vector>
+
+#include "analysis/matching/features.h"
+
+namespace irnav {
+
+// Indices of the earlier and the later stage.
+constexpr size_t kFrom = 0;
+constexpr size_t kTo = 1;
+constexpr std::array<size_t, 2> kSides = {kFrom, kTo};
+
+class Ledger {
+ public:
+  Ledger(const std::vector<Features>& from, const std::vector<Features>& to, bool idsAreExact);
+
+  void add(NodeId from, NodeId to, Evidence evidence, bool sure);
+  void addStandIn(NodeId from, NodeId to, bool sure);
+
+  bool isLinked(size_t side, NodeId node) const { return linked_[side][node]; }
+  bool idsAreExact() const { return idsAreExact_; }
+
+  // Whether the compiler's own ids say that these are different nodes.
+  bool rulesOut(NodeId from, NodeId to) const;
+
+  const std::vector<Link>& links() const { return links_; }
+  std::vector<Link> take() && { return std::move(links_); }
+
+ private:
+  bool isNew(NodeId from, NodeId to) { return known_.insert(uint64_t{from} << 32 | to).second; }
+
+  std::array<const std::vector<Features>*, 2> features_;
+  std::array<std::vector<bool>, 2> linked_;
+  std::array<std::vector<bool>, 2> idSurvives_;  // whether the other stage has its id, with its operator
+  std::unordered_set<uint64_t> known_;
+  std::vector<Link> links_;
+  bool idsAreExact_;
+};
+
+}  // namespace irnav

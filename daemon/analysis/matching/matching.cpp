@@ -1,0 +1,113 @@
+#include "analysis/matching/matching.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+namespace irnav {
+namespace {
+
+NodeId startOf(const Link& link, Direction direction) {
+  return direction == Direction::Forward ? link.from : link.to;
+}
+
+void sortFor(Direction direction, std::vector<Link>& links) {
+  const auto key = [&](const Link& link) {
+    return std::tuple(startOf(link, direction), link.kind, link.end(direction));
+  };
+  std::sort(links.begin(), links.end(), [&](const Link& a, const Link& b) { return key(a) < key(b); });
+}
+
+}  // namespace
+
+std::string_view describe(Evidence evidence) {
+  switch (evidence) {
+    case Evidence::Identical:
+      return "identical text";
+    case Evidence::Position:
+      return "same place in the same graph";
+    case Evidence::Id:
+      return "same id";
+    case Evidence::Name:
+      return "same name";
+    case Evidence::Serial:
+      return "same serial in its name";
+    case Evidence::GradientId:
+      return "same operator and type in the gradient of the same node";
+    case Evidence::Operands:
+      return "same operator on the same operands";
+    case Evidence::Source:
+      return "the only one with this operator, source line and type";
+    case Evidence::User:
+      return "same operand of the same user";
+    case Evidence::Graph:
+      return "same part of the same subgraph";
+    case Evidence::Neighbour:
+      return "the only such user of the same operand";
+    case Evidence::Structure:
+      return "the only one computed in this way";
+    case Evidence::Contents:
+      return "holds the same nodes";
+    case Evidence::Duplicate:
+      return "computes the same value";
+    case Evidence::Leftover:
+      return "the only one left with this operator and type";
+    case Evidence::Inlined:
+      return "has its value after inlining";
+    case Evidence::Slot:
+      return "another operator in the same place, with the same type";
+    case Evidence::Part:
+      return "part of the same rewrite";
+    case Evidence::Order:
+      return "look-alikes, paired in printed order";
+  }
+  return {};
+}
+
+Matching::Matching(std::vector<Link> links) : byFrom_(links), byTo_(std::move(links)) {
+  std::erase_if(byTo_, [](const Link& link) { return link.kind == Link::Kind::StandIn; });
+  sortFor(Direction::Forward, byFrom_);
+  sortFor(Direction::Backward, byTo_);
+}
+
+std::span<const Link> Matching::stored(NodeId node, Direction direction) const {
+  const std::vector<Link>& all = direction == Direction::Forward ? byFrom_ : byTo_;
+  const auto first = std::partition_point(all.begin(), all.end(),
+                                          [&](const Link& l) { return startOf(l, direction) < node; });
+  return {first, std::partition_point(first, all.end(),
+                                      [&](const Link& l) { return startOf(l, direction) == node; })};
+}
+
+std::vector<Link> Matching::links(NodeId node, Direction direction) const {
+  if (identity_) return {{.from = node, .to = node, .evidence = evidence_}};
+  const auto found = stored(node, direction);
+  return {found.begin(), found.end()};
+}
+
+bool Matching::hasLinks(NodeId node, Direction direction) const {
+  return identity_ || !stored(node, direction).empty();
+}
+
+NodeId Matching::partner(NodeId node, Direction direction) const {
+  if (identity_) return node;
+  const auto found = stored(node, direction);
+  return !found.empty() && found[0].kind == Link::Kind::Pair ? found[0].end(direction) : kNone;
+}
+
+bool Matching::areLinked(NodeId from, NodeId to) const {
+  if (identity_) return from == to;
+  const auto found = stored(from, Direction::Forward);
+  const auto before = [](const Link& a, const Link& b) {
+    return std::tie(a.kind, a.to) < std::tie(b.kind, b.to);
+  };
+  return std::ranges::any_of(
+      std::array{Link::Kind::Pair, Link::Kind::Copy, Link::Kind::Merge}, [&](Link::Kind kind) {
+        return std::binary_search(found.begin(), found.end(), Link{from, to, kind}, before);
+      });
+}
+
+size_t Matching::memoryBytes() const {
+  return sizeof(Matching) + (byFrom_.capacity() + byTo_.capacity()) * sizeof(Link);
+}
+
+}  // namespace irnav

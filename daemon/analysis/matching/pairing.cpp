@@ -1,0 +1,238 @@
+#include "analysis/matching/pairing.h"
+
+#include <tuple>
+
+namespace irnav {
+namespace {
+
+// Wide nodes are compared again from each of their operands, so only this many are looked at.
+constexpr size_t kOperandsCompared = 32;
+constexpr size_t kDistinctions = 12;
+
+struct OperandTally {
+  size_t agreeing = 0;
+  size_t clashing = 0;
+  bool constantsClash = false;
+};
+
+OperandTally compareOperands(const Pairing& pairing, ItemId from, ItemId to) {
+  const auto before = pairing.view(kFrom).edges(from);
+  const auto after = pairing.view(kTo).edges(to);
+  OperandTally tally;
+  for (size_t at = 0; at < std::min({before.size(), after.size(), kOperandsCompared}); ++at) {
+    tally.constantsClash |= disagree(before[at].constant, after[at].constant);
+    if (!before[at].isData() || !after[at].isData()) continue;
+    const uint32_t group = pairing.groupOf(kFrom, before[at].source);
+    const uint32_t otherGroup = pairing.groupOf(kTo, after[at].source);
+    if (group != kNone && otherGroup != kNone) ++(group == otherGroup ? tally.agreeing : tally.clashing);
+    const Features& callee = pairing.view(kFrom).features(before[at].source);
+    const Features& otherCallee = pairing.view(kTo).features(after[at].source);
+    if (callee.role == Role::Graph && otherCallee.role == Role::Graph &&
+        (group == kNone || group != otherGroup)) {
+      tally.constantsClash |= disagree(callee.label, otherCallee.label);
+    }
+  }
+  return tally;
+}
+
+Fit fitOfNames(const Features& before, const Features& after) {
+  if (before.role == Role::Graph) return disagree(before.label, after.label) ? Fit::Loose : Fit::Close;
+  if ((before.weight || after.weight) && before.label != after.label) return Fit::None;
+  if (agree(before.label, after.label)) return Fit::Close;
+  return disagree(before.type, after.type) ? Fit::None : Fit::Loose;
+}
+
+}  // namespace
+
+void Classes::forEach(const std::function<void(Members, Members)>& visit) {
+  const auto order = [](const Entry& entry) { return std::tie(entry.key, entry.side, entry.item); };
+  std::sort(entries_.begin(), entries_.end(),
+            [&](const Entry& a, const Entry& b) { return order(a) < order(b); });
+  const auto same = [&](const Entry& a, const Entry& b) { return order(a) == order(b); };
+  entries_.erase(std::unique(entries_.begin(), entries_.end(), same), entries_.end());
+
+  struct Class {
+    size_t begin, middle, end;
+  };
+  std::vector<Class> shared;
+  for (size_t begin = 0, end = 0; begin < entries_.size(); begin = end) {
+    size_t middle = begin;
+    for (; end < entries_.size() && entries_[end].key == entries_[begin].key; ++end) {
+      if (entries_[end].side == kFrom) middle = end + 1;
+    }
+    if (begin < middle && middle < end) shared.push_back({begin, middle, end});
+  }
+  if (shared.empty()) return;
+  std::vector<ItemId> items(entries_.size());
+  std::transform(entries_.begin(), entries_.end(), items.begin(),
+                 [](const Entry& entry) { return entry.item; });
+  std::sort(shared.begin(), shared.end(),
+            [&](const Class& a, const Class& b) { return items[a.begin] < items[b.begin]; });
+  for (const auto& [begin, middle, end] : shared) {
+    visit(Members(items).subspan(begin, middle - begin), Members(items).subspan(middle, end - middle));
+  }
+}
+
+Pairing::Pairing(const View& from, const View& to, Ledger& ledger, const Task& task)
+    : ledger_(ledger), task_(task) {
+  sides_[kFrom].view = &from;
+  sides_[kTo].view = &to;
+  for (Side& side : sides_) {
+    side.freeCount = side.view->size();
+    side.groups.assign(side.freeCount, kNone);
+    side.operandSum.assign(side.freeCount, 0);
+    side.orderingSum.assign(side.freeCount, 0);
+    side.waiting.resize(side.freeCount);
+    for (ItemId item = 0; item < side.freeCount; ++item) {
+      side.waiting[item] =
+          static_cast<uint32_t>(std::ranges::count_if(side.view->edges(item), &Edge::isData));
+    }
+  }
+  for (const Link& known : std::vector(ledger.links())) {
+    const ItemId before = from.onlyItem(known.from);
+    const ItemId after = to.onlyItem(known.to);
+    if (before != kNone && after != kNone) link(before, after, known.evidence, known.sure);
+  }
+}
+
+uint32_t Pairing::groupOfGraph(size_t side, ItemId item) const {
+  const Dump& dump = view(side).program().dump;
+  const GraphId graph = dump.node(view(side).node(item)).graph;
+  return graph == kNone ? kNone : groupOf(side, view(side).onlyItem(dump.graph(graph).header));
+}
+
+Hash Pairing::operandKey(size_t side, ItemId item) const {
+  return sides_[side].waiting[item] == 0 ? sides_[side].operandSum[item] : 0;
+}
+
+Fit Pairing::fit(ItemId from, ItemId to) const {
+  const Features& before = view(kFrom).features(from);
+  const Features& after = view(kTo).features(to);
+  if (before.op != after.op || ledger_.rulesOut(view(kFrom).node(from), view(kTo).node(to))) return Fit::None;
+  if (before.role == Role::Graph || before.role == Role::Parameter) return fitOfNames(before, after);
+
+  const OperandTally operands = compareOperands(*this, from, to);
+  const bool sameOperands = agree(operandKey(kFrom, from), operandKey(kTo, to));
+  // A chain of effects looks the same all along, so only the attached node tells where on it one is.
+  if (before.role == Role::Effect) return sameOperands ? Fit::Close : Fit::None;
+  if (before.role == Role::TupleItem && operands.constantsClash) return Fit::None;
+  if (!before.computes() && before.role != Role::Call && operands.clashing > operands.agreeing)
+    return Fit::None;
+
+  const bool isLeaf = view(kFrom).edges(from).empty();
+  if (isLeaf && before.attributes != after.attributes) return Fit::None;
+  const bool otherWork = operands.clashing > 0 && !sameOperands;
+  const bool otherPass = before.backward != after.backward;
+  const bool otherType = disagree(before.type, after.type);
+  const bool otherFrame = disagree(before.frame, after.frame);
+  if (!otherWork && !operands.constantsClash && !otherPass && (sameOperands || (!otherType && !otherFrame))) {
+    return Fit::Close;
+  }
+  const auto count = [](auto... flags) { return (static_cast<int>(flags) + ...); };
+  const int against = count(otherWork, operands.constantsClash, otherPass, otherPass, otherType, otherFrame);
+  const int support =
+      count(sameOperands, operands.agreeing > operands.clashing, agree(before.frame, after.frame),
+            agree(before.type, after.type), agree(before.stack, after.stack) && before.scope == after.scope);
+  return support >= against ? Fit::Loose : Fit::None;
+}
+
+void Pairing::link(ItemId from, ItemId to, Evidence evidence, bool sure) {
+  if (!isFree(kFrom, from) && !isFree(kTo, to)) return;
+  const uint32_t group =
+      std::min({groupOf(kFrom, from), groupOf(kTo, to), static_cast<uint32_t>(pairs_.size())});
+  pairs_.push_back({from, to, sure});
+  ledger_.add(view(kFrom).node(from), view(kTo).node(to), evidence, sure);
+  join(kFrom, from, group);
+  join(kTo, to, group);
+}
+
+void Pairing::join(size_t side, ItemId item, uint32_t group) {
+  if (!isFree(side, item)) return;
+  Side& state = sides_[side];
+  state.groups[item] = group;
+  --state.freeCount;
+  for (const View::User& user : state.view->users(item)) {
+    if (user.ordering) {
+      state.orderingSum[user.item] += mix(1, group);
+    } else {
+      state.operandSum[user.item] += mix(user.position, group);
+      --state.waiting[user.item];
+    }
+  }
+}
+
+// Ever fewer features, for telling apart items that are otherwise equally good.
+Hash Pairing::distinction(size_t level, size_t side, ItemId item) const {
+  const Features& own = view(side).features(item);
+  const Hash work = mix(view(side).constants(item), sides_[side].operandSum[item]);
+  const Hash after = sides_[side].orderingSum[item];
+  const auto given = [](Hash needed, Hash key) { return needed == 0 ? 0 : mix(needed, key); };
+  switch (level) {
+    case 0:
+      return given(own.id, work);
+    case 1:
+      return given(own.serial, work);
+    case 2:
+      return given(own.gradientOf, work);
+    case 3:
+      return mix(work, own.type, own.attributes, own.scope, own.stack, own.label, after,
+                 groupOfGraph(side, item));
+    case 4:
+      return given(own.stack, mix(work, own.type, own.scope));
+    case 5:
+      return given(after, work);
+    case 6:
+      return given(own.frame, mix(work, own.type, own.scope));
+    case 7:
+      return given(own.frame, mix(view(side).constants(item), own.type));
+    case 8:
+      return mix(work, own.type, own.attributes, own.backward ? 1 : 0);
+    case 9:
+      return mix(view(side).constants(item), own.backward ? 1 : 0);
+    case 10:
+      return own.frame;
+    default:
+      return 1;
+  }
+}
+
+void Pairing::pairUp(Members from, Members to, Fit needed, Evidence evidence, bool sure) {
+  const auto linkIfAlone = [&](Members before, Members after) {
+    if (before.size() != 1 || after.size() != 1 || !isFree(kFrom, before[0]) || !isFree(kTo, after[0]))
+      return;
+    if (fit(before[0], after[0]) >= needed) link(before[0], after[0], evidence, sure);
+  };
+  if (from.size() == 1 && to.size() == 1) return linkIfAlone(from, to);
+  for (size_t level = 0; level < kDistinctions; ++level) {
+    Classes classes;
+    for (const size_t side : kSides) {
+      bool anyFree = false;
+      for (const ItemId item : side == kFrom ? from : to) {
+        if (!isFree(side, item)) continue;
+        anyFree = true;
+        classes.add(side, item, distinction(level, side, item));
+      }
+      if (!anyFree) return;
+    }
+    classes.forEach(linkIfAlone);
+  }
+}
+
+void Pairing::spread() {
+  for (size_t way = 0; way < ways_ && freeCount(kFrom) + freeCount(kTo) > 0;) {
+    if (done_[way] == pairs_.size()) {
+      ++way;
+      continue;
+    }
+    if (done_[way] % 4096 == 0) task_.checkpoint();
+    spreadFrom(Pair(pairs_[done_[way]++]), way);
+    way = 0;
+  }
+}
+
+void Pairing::spreadAgain() {
+  done_ = {};
+  spread();
+}
+
+}  // namespace irnav

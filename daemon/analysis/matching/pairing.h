@@ -1,0 +1,113 @@
+// Pairs the items of two views, and spreads from each pair to its neighbours. Items that belong together form
+// a group, mostly of two. Safer ways of spreading always run to their end before a bolder one takes a step.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "analysis/matching/ledger.h"
+#include "analysis/matching/view.h"
+
+namespace irnav {
+
+// How well two items with the same operator fit.
+enum class Fit : uint8_t { None, Loose, Close };
+
+// Items of both sides, sorted into classes by a key.
+class Classes {
+ public:
+  using Members = std::span<const ItemId>;
+  void add(size_t side, ItemId item, Hash key) {
+    if (key != 0) entries_.push_back({key, static_cast<uint32_t>(side), item});
+  }
+  // Visits the classes that have members on both sides. Members are in the order of their items, and classes
+  // in the order of their first, so no answer depends on a hash.
+  void forEach(const std::function<void(Members from, Members to)>& visit);
+
+ private:
+  struct Entry {
+    Hash key;
+    uint32_t side;
+    ItemId item;
+  };
+  std::vector<Entry> entries_;
+};
+
+class Pairing {
+ public:
+  struct Pair {
+    ItemId from = kNone;
+    ItemId to = kNone;
+    bool sure = true;
+  };
+  using Members = Classes::Members;
+
+  // Starts from the links in `ledger`, and adds its own to it.
+  Pairing(const View& from, const View& to, Ledger& ledger, const Task& task);
+
+  const View& view(size_t side) const { return *sides_[side].view; }
+  const Ledger& ledger() const { return ledger_; }
+  const std::vector<Pair>& pairs() const { return pairs_; }
+  bool isFree(size_t side, ItemId item) const { return groupOf(side, item) == kNone; }
+  uint32_t groupOf(size_t side, ItemId item) const {
+    return item == kNone ? kNone : sides_[side].groups[item];
+  }
+  uint32_t groupOfGraph(size_t side, ItemId item) const;  // of the graph that holds the item
+  const Pair& founders(uint32_t group) const { return pairs_[group]; }
+  size_t freeCount(size_t side) const { return sides_[side].freeCount; }
+
+  // Equal for items whose data operands are in the same groups; 0 until all of those are in one.
+  Hash operandKey(size_t side, ItemId item) const;
+
+  Fit fit(ItemId from, ItemId to) const;
+
+  // If one of them is in a group, the other joins it. If both are, nothing happens.
+  void link(ItemId from, ItemId to, Evidence evidence, bool sure = true);
+
+  // Links those of the free items that some feature tells from the others.
+  void pairUp(Members from, Members to, Fit needed, Evidence evidence, bool sure);
+
+  void spread();
+  void spreadAgain();  // from every pair, since elimination may have settled what was ambiguous
+  void allowReplacements() { ways_ = kWays; }
+
+ private:
+  struct Side {
+    const View* view = nullptr;
+    std::vector<uint32_t> groups;   // a group is named by the index of its first pair
+    std::vector<uint32_t> waiting;  // how many of its data operands are free
+    std::vector<Hash> operandSum;   // over the groups of its data operands
+    std::vector<Hash> orderingSum;
+    size_t freeCount = 0;
+  };
+  static constexpr size_t kWays = 5;
+
+  void join(size_t side, ItemId item, uint32_t group);
+  Hash distinction(size_t level, size_t side, ItemId item) const;
+
+  // In spreading.cpp.
+  void spreadFrom(const Pair& pair, size_t way);
+  void spreadToUsers(const Pair& pair, Fit needed);
+  void spreadToOperands(const Pair& pair, Fit needed);
+  void spreadIntoGraph(const Pair& pair);
+  void spreadToOwnGraph(const Pair& pair);
+  void spreadThroughPlumbing(const Edge& from, const Edge& to, Fit needed, bool sure);
+  bool linkOperands(ItemId from, ItemId to, Fit needed, bool sure);
+  void linkPastInsertions(ItemId from, ItemId to, bool sure);
+  void replaceOperands(const Pair& pair);
+
+  std::array<Side, 2> sides_;
+  Ledger& ledger_;
+  const Task& task_;
+  std::vector<Pair> pairs_;
+  std::array<size_t, kWays> done_ = {};  // for each way of spreading, how many pairs it has seen
+  size_t ways_ = kWays - 1;
+};
+
+// Whether `to` may be another operator that does the work of `from`.
+bool mayReplace(const Pairing& pairing, ItemId from, ItemId to);
+
+}  // namespace irnav

@@ -1,0 +1,98 @@
+#include "analysis/matching/relatives.h"
+
+#include <algorithm>
+
+namespace irnav {
+namespace {
+
+Hash frameOf(const Program& program, NodeId node) {
+  const Frame* frame = program.traits.innermostFrame(node);
+  return frame == nullptr ? 0 : frame->place;
+}
+
+std::vector<NodeId> nodesWith(const Program& program, Atom NodeTraits::* trait, Atom value) {
+  std::vector<NodeId> nodes;
+  for (NodeId node = 0; node < program.dump.nodeCount() && !value.empty(); ++node) {
+    if (program.traits.nodes[node].*trait == value) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+NodeId counterpart(const Crossing& crossing, NodeId node) {
+  const std::vector<Link> links = crossing.matching.links(node, crossing.direction);
+  return links.empty() ? kNone : links[0].end(crossing.direction);
+}
+
+NodeId startOf(const Dump& dump) {
+  if (dump.entry() != kNone && dump.graph(dump.entry()).header != kNone)
+    return dump.graph(dump.entry()).header;
+  return dump.nodeCount() > 0 ? 0 : kNone;
+}
+
+}  // namespace
+
+std::vector<NodeId> lookAlikes(const Crossing& crossing, NodeId node) {
+  const auto& [here, there, matching, direction] = crossing;
+  const NodeTraits& own = here.traits.nodes[node];
+  const Direction back = direction == Direction::Forward ? Direction::Backward : Direction::Forward;
+  const Role role = here.dump.role(node);
+  const bool computes = role == Role::Compute || role == Role::Conversion || role == Role::Collective;
+  std::vector<NodeId> alike;
+  if (here.traits.idsAreExact || (!computes && frameOf(here, node) == 0)) return alike;
+  for (NodeId other = 0; other < there.dump.nodeCount(); ++other) {
+    const NodeTraits& theirs = there.traits.nodes[other];
+    if (there.dump.op(other) != here.dump.op(node) || there.dump.role(other) != role ||
+        theirs.type != own.type || theirs.backward != own.backward || theirs.attributes != own.attributes ||
+        frameOf(there, other) != frameOf(here, node) ||
+        (!here.dump.node(node).isOperation() && theirs.label != own.label) ||
+        !std::ranges::equal(there.traits.constants(other), here.traits.constants(node))) {
+      continue;
+    }
+    if (!matching.hasLinks(other, back)) alike.push_back(other);
+  }
+  return alike;
+}
+
+Survivor nearestSurvivor(const Crossing& crossing, NodeId node) {
+  using Kind = Survivor::Kind;
+  const Dump& dump = crossing.here.dump;
+  std::vector<Survivor> queue = {{node, Kind::Neighbour}};
+  std::vector<bool> seen(dump.nodeCount());
+  seen[node] = true;
+  const auto visit = [&](NodeId next, Kind kind) {
+    if (next == kNone || seen[next]) return;
+    seen[next] = true;
+    queue.push_back({next, kind});
+  };
+  for (const NodeId forward : forwardNodesOf(crossing.here, node)) visit(forward, Kind::ForwardNode);
+  if (dump.role(node) == Role::Graph && dump.node(node).graph != kNone) {
+    for (const NodeId part : dump.body(dump.node(node).graph)) visit(part, Kind::Content);
+  }
+  // NOLINTNEXTLINE(modernize-loop-convert): the queue grows
+  for (size_t at = 0; at < queue.size(); ++at) {
+    const auto [near, kind] = queue[at];
+    if (const NodeId found = at > 0 ? counterpart(crossing, near) : kNone; found != kNone)
+      return {found, kind};
+    for (const Reference& reference : dump.references(near)) {
+      if (reference.use == Use::Operand)
+        visit(dump.target(reference), at == 0 ? Kind::Operand : Kind::Neighbour);
+    }
+    for (const ReferenceId use : dump.uses(near)) {
+      visit(dump.owner(dump.references()[use]), at == 0 ? Kind::User : Kind::Neighbour);
+    }
+    if (dump.role(near) == Role::Return && dump.node(near).graph != kNone) {
+      visit(dump.graph(dump.node(near).graph).header, Kind::Graph);
+    }
+  }
+  return {startOf(crossing.there.dump), Kind::Graph};
+}
+
+std::vector<NodeId> gradientNodesOf(const Program& program, NodeId node) {
+  return nodesWith(program, &NodeTraits::gradientOf, program.traits.nodes[node].id);
+}
+
+std::vector<NodeId> forwardNodesOf(const Program& program, NodeId node) {
+  return nodesWith(program, &NodeTraits::id, program.traits.nodes[node].gradientOf);
+}
+
+}  // namespace irnav

@@ -1,0 +1,231 @@
+// The ways from a pair to its neighbours.
+#include "analysis/matching/pairing.h"
+
+namespace irnav {
+namespace {
+
+// A node that many others were merged into is in as many pairs; its users are looked at for the first only.
+constexpr size_t kUsersSeenAgain = 64;
+constexpr size_t kLongestDetour = 4;
+
+ItemId firstDataSource(const View& view, ItemId item) {
+  for (const Edge& edge : view.edges(item).first(std::min<size_t>(view.edges(item).size(), 8))) {
+    if (edge.isData()) return edge.source;
+  }
+  return kNone;
+}
+
+// The plumbing between a user and its source, nearest the user first.
+std::vector<ItemId> plumbingOf(const View& view, const Edge& edge) {
+  std::vector<ItemId> chain;
+  for (ItemId item = edge.item; item != edge.source && item != kNone && chain.size() < 2 * kLongestDetour;) {
+    if (view.features(item).role != Role::PassThrough || view.edges(item).empty()) break;
+    chain.push_back(item);
+    item = view.edges(item)[0].item;
+  }
+  return chain;
+}
+
+std::vector<ItemId> parameterItems(const View& view, GraphId graph) {
+  std::vector<ItemId> items;
+  for (const NodeId parameter : view.program().dump.parameters(graph)) {
+    if (view.onlyItem(parameter) != kNone) items.push_back(view.onlyItem(parameter));
+  }
+  return items;
+}
+
+const Graph* graphAround(const View& view, ItemId item) {
+  const Dump& dump = view.program().dump;
+  const GraphId graph = dump.node(view.node(item)).graph;
+  return graph == kNone ? nullptr : &dump.graph(graph);
+}
+
+}  // namespace
+
+bool mayReplace(const Pairing& pairing, ItemId from, ItemId to) {
+  const Features& before = pairing.view(kFrom).features(from);
+  const Features& after = pairing.view(kTo).features(to);
+  if (!before.computes() || !after.computes() || disagree(before.type, after.type)) return false;
+  if (pairing.ledger().rulesOut(pairing.view(kFrom).node(from), pairing.view(kTo).node(to))) return false;
+  if (agree(before.frame, after.frame)) return true;
+  const uint32_t input = pairing.groupOf(kFrom, firstDataSource(pairing.view(kFrom), from));
+  return input != kNone && input == pairing.groupOf(kTo, firstDataSource(pairing.view(kTo), to)) &&
+         agree(before.type, after.type);
+}
+
+void Pairing::spreadFrom(const Pair& pair, size_t way) {
+  const bool isGraph = view(kFrom).features(pair.from).role == Role::Graph;
+  switch (way) {
+    case 0:
+      if (isGraph) spreadIntoGraph(pair);
+      return spreadToUsers(pair, Fit::Close);
+    case 1:
+      if (!isGraph) spreadToOwnGraph(pair);
+      return spreadToOperands(pair, Fit::Close);
+    case 2:
+      return spreadToUsers(pair, Fit::Loose);
+    case 3:
+      return spreadToOperands(pair, Fit::Loose);
+    default:
+      return replaceOperands(pair);
+  }
+}
+
+// Close: users whose operands are all paired. Loose: any that can be told apart.
+void Pairing::spreadToUsers(const Pair& pair, Fit needed) {
+  const std::array users = {view(kFrom).users(pair.from), view(kTo).users(pair.to)};
+  const Pair& first = founders(groupOf(kFrom, pair.from));
+  const bool isFirst = first.from == pair.from && first.to == pair.to;
+  if (!isFirst && users[kFrom].size() + users[kTo].size() > kUsersSeenAgain) return;
+  for (const size_t side : kSides) {
+    if (std::ranges::none_of(users[side], [&](const View::User& user) { return isFree(side, user.item); }))
+      return;
+  }
+
+  Classes classes;
+  for (const size_t side : kSides) {
+    for (const View::User& user : users[side]) {
+      if (!isFree(side, user.item)) continue;
+      const Hash op = view(side).features(user.item).op;
+      const Hash operands = operandKey(side, user.item);
+      if (needed == Fit::Close) {
+        if (operands != 0 && !user.ordering) classes.add(side, user.item, mix(op, operands));
+      } else {
+        classes.add(side, user.item, user.ordering ? mix(op, sides_[side].operandSum[user.item]) : op);
+      }
+    }
+  }
+  const Evidence evidence = needed == Fit::Close ? Evidence::Operands : Evidence::Neighbour;
+  classes.forEach([&](Members from, Members to) { pairUp(from, to, needed, evidence, pair.sure); });
+}
+
+void Pairing::spreadToOperands(const Pair& pair, Fit needed) {
+  const auto before = view(kFrom).edges(pair.from);
+  const auto after = view(kTo).edges(pair.to);
+  const bool isTuple = view(kFrom).features(pair.from).role == Role::MakeTuple;
+  if (before.size() != after.size() && isTuple && needed == Fit::Close) return;
+  for (size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
+    if (before[at].source == kNone || after[at].source == kNone) continue;
+    // Where a tuple lost or gained elements, places mean little.
+    const Fit bar = before.size() != after.size() && isTuple ? Fit::Close : needed;
+    if (!linkOperands(before[at].source, after[at].source, bar, pair.sure) && bar == Fit::Loose) {
+      linkPastInsertions(before[at].source, after[at].source, pair.sure);
+    }
+    spreadThroughPlumbing(before[at], after[at], bar, pair.sure);
+  }
+}
+
+// Whether they are in one group afterwards.
+bool Pairing::linkOperands(ItemId from, ItemId to, Fit needed, bool sure) {
+  const bool bothFree = isFree(kFrom, from) && isFree(kTo, to);
+  if (!isFree(kFrom, from) && !isFree(kTo, to)) return groupOf(kFrom, from) == groupOf(kTo, to);
+  if (bothFree) {
+    if (fit(from, to) < needed) return false;
+    link(from, to, Evidence::User, sure);
+    return true;
+  }
+  // One is taken, so this would be a merge or a copy: they have to compute the same.
+  const bool isLeaf =
+      std::ranges::none_of(view(kFrom).edges(from).first(std::min<size_t>(view(kFrom).edges(from).size(), 8)),
+                           &Edge::isData) &&
+      view(kFrom).features(from).computes();
+  if (needed == Fit::Close || fit(from, to) != Fit::Close) return false;
+  if (!isLeaf && !agree(operandKey(kFrom, from), operandKey(kTo, to))) return false;
+  link(from, to, Evidence::Duplicate, sure);
+  return true;
+}
+
+void Pairing::spreadThroughPlumbing(const Edge& from, const Edge& to, Fit needed, bool sure) {
+  if (from.item == from.source || to.item == to.source) return;
+  Classes classes;
+  for (const size_t side : kSides) {
+    for (const ItemId item : plumbingOf(view(side), side == kFrom ? from : to)) {
+      classes.add(side, item, view(side).features(item).op);
+    }
+  }
+  classes.forEach([&](Members before, Members after) {
+    if (before.size() == 1 && after.size() == 1) {
+      linkOperands(before[0], after[0], needed, sure);
+    } else if (before.size() == after.size() && needed == Fit::Loose) {
+      for (size_t at = 0; at < before.size(); ++at) linkOperands(before[at], after[at], Fit::Close, sure);
+    }
+  });
+}
+
+// A pass put a few nodes between a user and its operand, or took some away.
+void Pairing::linkPastInsertions(ItemId from, ItemId to, bool sure) {
+  if (!isFree(kFrom, from) || !isFree(kTo, to)) return;
+  for (const size_t side : kSides) {
+    std::array ends = {from, to};
+    for (size_t steps = 0; steps < kLongestDetour; ++steps) {
+      ends[side] = firstDataSource(view(side), ends[side]);
+      if (ends[side] == kNone || !isFree(side, ends[side])) break;
+      if (view(side).features(ends[side]).computes() && fit(ends[kFrom], ends[kTo]) == Fit::Close) {
+        return link(ends[kFrom], ends[kTo], Evidence::User, sure);
+      }
+    }
+  }
+}
+
+void Pairing::replaceOperands(const Pair& pair) {
+  const auto before = view(kFrom).edges(pair.from);
+  const auto after = view(kTo).edges(pair.to);
+  for (size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
+    if (!before[at].isData() || !after[at].isData()) continue;
+    const ItemId from = before[at].source;
+    const ItemId to = after[at].source;
+    if (isFree(kFrom, from) && isFree(kTo, to) && mayReplace(*this, from, to)) {
+      const bool sameOperator = view(kFrom).features(from).op == view(kTo).features(to).op;
+      link(from, to, sameOperator ? Evidence::User : Evidence::Slot, pair.sure);
+    }
+  }
+}
+
+void Pairing::spreadIntoGraph(const Pair& pair) {
+  const Graph* before = graphAround(view(kFrom), pair.from);
+  const Graph* after = graphAround(view(kTo), pair.to);
+  if (before == nullptr || after == nullptr) return;
+  const std::array parameters = {
+      parameterItems(view(kFrom), view(kFrom).program().dump.node(view(kFrom).node(pair.from)).graph),
+      parameterItems(view(kTo), view(kTo).program().dump.node(view(kTo).node(pair.to)).graph)};
+  const auto linkInOrder = [&](Members from, Members to) {
+    for (size_t at = 0; at < std::min(from.size(), to.size()); ++at) {
+      if (!isFree(kFrom, from[at]) || !isFree(kTo, to[at]) || fit(from[at], to[at]) == Fit::None) continue;
+      link(from[at], to[at], Evidence::Graph, pair.sure);
+    }
+  };
+  Classes byName;
+  for (const size_t side : kSides) {
+    for (const ItemId item : parameters[side]) byName.add(side, item, view(side).features(item).label);
+  }
+  byName.forEach([&](Members from, Members to) {
+    if (from.size() == to.size()) linkInOrder(from, to);
+  });
+  // An entry's nameless parameters get reordered, and are found from their users. Others are bound by place.
+  const Dump& dump = view(kTo).program().dump;
+  const bool isEntry = dump.entry() != kNone && after == &dump.graph(dump.entry());
+  const auto dataCount = [&](size_t side) {
+    return std::ranges::count_if(parameters[side], [&](ItemId item) {
+      return !view(side).program().traits.nodes[view(side).node(item)].ordering;
+    });
+  };
+  if (!isEntry && dataCount(kFrom) == dataCount(kTo)) linkInOrder(parameters[kFrom], parameters[kTo]);
+
+  const ItemId result = view(kFrom).onlyItem(before->result);
+  const ItemId otherResult = view(kTo).onlyItem(after->result);
+  if (result != kNone && otherResult != kNone) link(result, otherResult, Evidence::Graph, pair.sure);
+}
+
+void Pairing::spreadToOwnGraph(const Pair& pair) {
+  const Graph* before = graphAround(view(kFrom), pair.from);
+  const Graph* after = graphAround(view(kTo), pair.to);
+  if (before == nullptr || after == nullptr) return;
+  const ItemId from = view(kFrom).onlyItem(before->header);
+  const ItemId to = view(kTo).onlyItem(after->header);
+  if (from == kNone || to == kNone || !isFree(kFrom, from) || !isFree(kTo, to)) return;
+  if (agree(view(kFrom).features(from).label, view(kTo).features(to).label)) {
+    link(from, to, Evidence::Contents, pair.sure);
+  }
+}
+
+}  // namespace irnav

@@ -1,0 +1,79 @@
+// A stage as the graph that matching walks. The printed view has one item for each node. The unfolded view
+// has every call inlined, and so one item for each distinct use of a node: that makes the two sides of an
+// inlining pass comparable, and tells which copy came from which caller.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/matching/features.h"
+
+namespace irnav {
+
+using ItemId = uint32_t;
+
+// An operand or callee. With neither item nor constant, the dump does not say what it is.
+struct Edge {
+  ItemId item = kNone;
+  ItemId source = kNone;  // `item` seen through plumbing, which passes add and remove freely
+  Hash constant = 0;
+  bool ordering = false;
+
+  bool isData() const { return source != kNone && !ordering; }
+};
+
+class View {
+ public:
+  struct User {
+    ItemId item = kNone;
+    uint32_t position : 31 = 0;
+    bool ordering : 1 = false;
+  };
+  struct StandIn {
+    NodeId node = kNone;  // a call, parameter or tuple item that unfolding saw through
+    ItemId value = kNone;
+  };
+
+  View(const Program& program, const std::vector<Features>& features);
+
+  const Program& program() const { return program_; }
+  uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
+  NodeId node(ItemId item) const { return items_[item].node; }
+  const Features& features(ItemId item) const { return features_[node(item)]; }
+  Hash constants(ItemId item) const { return items_[item].constants; }
+  std::span<const Edge> edges(ItemId item) const;
+  std::span<const User> users(ItemId item) const;  // of which it is the source
+  ItemId onlyItem(NodeId node) const;              // kNone when the node has none, or several
+  const std::vector<StandIn>& standIns() const { return standIns_; }
+
+  // Building: add items, then finish.
+  ItemId add(NodeId node, std::span<const Edge> edges);
+  void addStandIn(NodeId node, ItemId value) { standIns_.push_back({node, value}); }
+  void finish();
+
+ private:
+  struct Item {
+    NodeId node = kNone;
+    uint32_t firstEdge = 0;
+    uint32_t edgeCount = 0;
+    Hash constants = 0;
+  };
+  static constexpr ItemId kSeveral = kNone - 1;
+
+  Program program_;
+  const std::vector<Features>& features_;
+  std::vector<Item> items_;
+  std::vector<Edge> edges_;
+  std::vector<User> users_;
+  std::vector<uint32_t> firstUser_;
+  std::vector<ItemId> onlyItem_;
+  std::vector<StandIn> standIns_;
+};
+
+// Appends the node's callee, if it is a call, and then its operands. `item` and `source` hold the NodeId.
+void appendPrintedEdges(const Program& program, NodeId node, std::vector<Edge>& edges);
+
+View printedView(const Program& program, const std::vector<Features>& features);
+View unfoldedView(const Program& program, const std::vector<Features>& features, const Task& task);
+
+}  // namespace irnav

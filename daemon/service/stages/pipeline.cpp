@@ -1,0 +1,134 @@
+#include "service/stages/pipeline.h"
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <unordered_set>
+
+namespace irnav {
+namespace {
+
+constexpr size_t kStagesKeptOpen = 4;
+
+bool showsGraphOf(const Dump& excerpt, const Dump& whole, NodeId node) {
+  const GraphId graph = whole.node(node).graph;
+  if (graph == kNone || whole.graph(graph).header == kNone) return false;
+  return std::ranges::any_of(excerpt.graphs(), [&](const Graph& shown) {
+    return shown.header != kNone && excerpt.name(shown.header) == whole.name(whole.graph(graph).header);
+  });
+}
+
+}  // namespace
+
+Pipeline::Pipeline(Request& request, const std::string& path)
+    : request_(request), folder_(request.folder(path)), prepared_(folder_->stages.size()) {}
+
+OpenStage Pipeline::open(StageId stage) {
+  const auto known = std::ranges::find(recent_, stage, &std::pair<StageId, OpenStage>::first);
+  OpenStage opened =
+      known != recent_.end() ? known->second : request_.workspace.open(folder_->stages[stage], request_.task);
+  keep(stage, opened);
+  return opened;
+}
+
+void Pipeline::keep(StageId id, const OpenStage& stage) {
+  std::erase_if(recent_, [&](const auto& entry) { return entry.first == id; });
+  if (recent_.size() == kStagesKeptOpen) recent_.erase(recent_.begin());
+  recent_.emplace_back(id, stage);
+}
+
+StagePair Pipeline::pair(StageId from, StageId to) {
+  return {request_, open(from), open(to), kinshipOf(*folder_, from, to)};
+}
+
+StagePair Pipeline::pair(StageId start, Hop hop) {
+  return hop.direction == Direction::Forward ? pair(start, hop.to) : pair(hop.to, start);
+}
+
+std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes) {
+  const StagePair stages = pair(stage, branch);
+  if (folder_->trackOf(branch.to).rejoins) {
+    const bool shown = std::ranges::any_of(nodes, [&](NodeId node) {
+      return showsGraphOf(stages.end(branch.direction).dump(), stages.start(branch.direction).dump(), node);
+    });
+    return shown ? std::optional<size_t>(0) : std::nullopt;
+  }
+  constexpr size_t kNotSure = 100;
+  std::optional<size_t> least;
+  for (const NodeId node : nodes) {
+    const std::vector<Link> links = stages.matching().links(node, branch.direction);
+    if (!links.empty() && links[0].kind == Link::Kind::StandIn) continue;
+    if (links.empty() && stages.lookAlikes(node, branch.direction).empty()) continue;
+    const size_t doubt = links.empty() || !links[0].sure ? kNotSure : static_cast<size_t>(links[0].evidence);
+    least = std::min(least.value_or(doubt), doubt);
+  }
+  return least;
+}
+
+std::vector<StageId> Pipeline::branchesHolding(StageId stage, const std::vector<NodeId>& nodes,
+                                               Direction direction) {
+  std::vector<std::pair<size_t, StageId>> holders;
+  for (const StageId branch : exitsOf(*folder_, stage, direction).branches) {
+    if (const auto doubt = doubtThatHolds(stage, {branch, direction}, nodes))
+      holders.emplace_back(*doubt, branch);
+  }
+  std::sort(holders.begin(), holders.end());
+  std::vector<StageId> stages;
+  stages.reserve(holders.size());
+  for (const auto& [doubt, branch] : holders) stages.push_back(branch);
+  return stages;
+}
+
+StageId Pipeline::next(StageId stage, const std::vector<NodeId>& nodes, Direction direction) {
+  const std::vector<StageId> holders = branchesHolding(stage, nodes, direction);
+  return holders.empty() ? exitsOf(*folder_, stage, direction).onward : holders.front();
+}
+
+void Pipeline::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
+  std::set<StageId> wanted;
+  for (const auto& [from, to] : pairs) wanted.insert({from, to});
+  std::vector<std::optional<ContentId>> contents(folder_->stages.size());
+  std::mutex mutex;
+  std::unordered_set<ContentId> claimed;
+  request_.workspace.openAll(*folder_, {wanted.begin(), wanted.end()}, request_.task,
+                             [&](StageId id, const OpenStage& stage) {
+                               contents[id] = stage.contentId();
+                               {
+                                 const std::scoped_lock lock(mutex);
+                                 if (!claimed.insert(stage.contentId()).second) return;
+                               }
+                               stage.traits();
+                             });
+
+  std::vector<std::pair<StageId, StageId>> distinct;
+  std::set<std::pair<ContentId, ContentId>> seen;
+  for (const auto& [from, to] : pairs) {
+    if (!contents[from] || !contents[to] || contents[from] == contents[to]) continue;
+    if (seen.emplace(*contents[from], *contents[to]).second) distinct.emplace_back(from, to);
+  }
+  const auto match = [&](size_t at) {
+    const auto [from, to] = distinct[at];
+    const auto opened = [&](StageId id) {
+      return request_.workspace.open(folder_->stages[id], request_.task);
+    };
+    StagePair(request_, opened(from), opened(to), kinshipOf(*folder_, from, to)).diff();
+  };
+  parallelFor(distinct.size(), request_.task, match, "comparing stages");
+}
+
+void Pipeline::prepareAhead(StageId stage, Direction direction) {
+  std::vector<std::pair<StageId, StageId>> pairs;
+  while (true) {
+    const Exits exits = exitsOf(*folder_, stage, direction);
+    // Nearly every node goes into a kernel graph that is the only one.
+    const bool oneWay = exits.branches.size() == 1 && !folder_->trackOf(exits.branches[0]).rejoins;
+    const StageId next = oneWay ? exits.branches[0] : exits.branches.empty() ? exits.onward : kNone;
+    if (next == kNone || prepared_[next]) break;
+    prepared_[next] = true;
+    pairs.push_back(direction == Direction::Forward ? std::pair(stage, next) : std::pair(next, stage));
+    stage = next;
+  }
+  if (pairs.size() > 1) prepare(pairs);
+}
+
+}  // namespace irnav

@@ -1,0 +1,46 @@
+// The stages of one folder, with their contents, for the length of a request.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "service/stages/routes.h"
+#include "service/stages/stage_pair.h"
+
+namespace irnav {
+
+class Pipeline {
+ public:
+  Pipeline(Request& request, const std::string& path);
+
+  Request& request() const { return request_; }
+  const Folder& folder() const { return *folder_; }
+  StageId find(const std::string& path, uint32_t line) const { return folder_->find(path, line); }
+
+  OpenStage open(StageId stage);
+  void keep(StageId id, const OpenStage& stage);  // so that the request sees one state of that file
+  StagePair pair(StageId from, StageId to);
+  StagePair pair(StageId start, Hop hop);
+
+  // Where these nodes go from here: into the branch that holds them, else onward. kNone at the end.
+  StageId next(StageId stage, const std::vector<NodeId>& nodes, Direction direction);
+  std::vector<StageId> branchesHolding(StageId stage, const std::vector<NodeId>& nodes, Direction direction);
+
+  // Reads the stages and matches these pairs of them on all cores, so that walking them is quick.
+  void prepare(const std::vector<std::pair<StageId, StageId>>& pairs);
+  // The same for the way ahead, as far as it is the same for every node.
+  void prepareAhead(StageId stage, Direction direction);
+
+ private:
+  // How sure it is that a branch holds one of the nodes: the less, the surer. Nothing if it holds none.
+  std::optional<size_t> doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes);
+
+  Request& request_;
+  std::shared_ptr<const Folder> folder_;
+  std::vector<std::pair<StageId, OpenStage>> recent_;
+  std::vector<bool> prepared_;
+};
+
+}  // namespace irnav

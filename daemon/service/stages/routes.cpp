@@ -1,0 +1,102 @@
+#include "service/stages/routes.h"
+
+#include <algorithm>
+
+namespace irnav {
+namespace {
+
+// The nearest stage of the track on that side of `stage`, which need not be on it.
+StageId beside(const Folder& folder, TrackId track, StageId stage, Direction direction) {
+  if (track == kNone) return kNone;
+  const std::vector<StageId>& stages = folder.tracks[track].stages;
+  if (direction == Direction::Forward) {
+    const auto after = std::upper_bound(stages.begin(), stages.end(), stage);
+    return after == stages.end() ? kNone : *after;
+  }
+  const auto at = std::lower_bound(stages.begin(), stages.end(), stage);
+  return at == stages.begin() ? kNone : *std::prev(at);
+}
+
+StageId nearer(StageId a, StageId b, Direction direction) {
+  if (a == kNone || b == kNone) return std::min(a, b);
+  return direction == Direction::Forward ? std::min(a, b) : std::max(a, b);
+}
+
+// From `stage` back to the start, through the branch `via` where that is an option.
+std::vector<StageId> ancestry(const Folder& folder, StageId stage, TrackId via) {
+  std::vector<StageId> chain;
+  while (stage != kNone) {
+    chain.push_back(stage);
+    const Exits exits = exitsOf(folder, stage, Direction::Backward);
+    const auto branch =
+        std::ranges::find_if(exits.branches, [&](StageId id) { return folder.stages[id].track == via; });
+    stage = branch != exits.branches.end() ? *branch : exits.onward;
+  }
+  return chain;
+}
+
+}  // namespace
+
+Exits exitsOf(const Folder& folder, StageId stage, Direction direction) {
+  if (folder.stages[stage].viewOf != kNone) return {.onward = folder.stages[stage].viewOf};
+  const TrackId own = folder.stages[stage].track;
+  const Track& track = folder.tracks[own];
+  Exits exits{.onward = beside(folder, own, stage, direction)};
+  if (track.kind != Track::Kind::Main) {
+    const StageId onMain = beside(folder, track.main, stage, direction);
+    if (track.rejoins) {
+      exits.onward = nearer(exits.onward, onMain, direction);
+    } else if (exits.onward == kNone && track.kind == Track::Kind::Side) {
+      exits.onward = onMain;
+    } else if (exits.onward == kNone && direction == Direction::Backward) {
+      exits.onward = track.origin;
+    }
+    return exits;
+  }
+  for (TrackId id = 0; id < folder.tracks.size(); ++id) {
+    const Track& branch = folder.tracks[id];
+    if (branch.kind != Track::Kind::Branch || branch.main != own || branch.stages.empty()) continue;
+    if (branch.rejoins) {
+      const StageId first = beside(folder, id, stage, direction);
+      if (first != kNone && nearer(first, exits.onward, direction) == first) exits.branches.push_back(first);
+    } else if (direction == Direction::Forward && branch.origin == stage) {
+      exits.branches.push_back(branch.stages.front());
+    }
+  }
+  return exits;
+}
+
+bool inOneCompilation(const Folder& folder, StageId a, StageId b) {
+  return folder.trackOf(a).rank == folder.trackOf(b).rank &&
+         folder.trackOf(a).compilation == folder.trackOf(b).compilation &&
+         folder.stages[a].stale == folder.stages[b].stale;
+}
+
+Kinship kinshipOf(const Folder& folder, StageId a, StageId b) {
+  if (!inOneCompilation(folder, a, b)) return Kinship::OtherRun;
+  const Track& one = folder.trackOf(a);
+  const Track& other = folder.trackOf(b);
+  const bool excerpt =
+      (one.rejoins && other.kind == Track::Kind::Main) || (other.rejoins && one.kind == Track::Kind::Main);
+  return excerpt ? Kinship::Excerpt : Kinship::SameRun;
+}
+
+std::vector<Hop> routeBetween(const Folder& folder, StageId from, StageId to) {
+  const TrackId via = folder.stages[folder.trackOf(from).rejoins ? from : to].track;
+  std::vector<StageId> up = ancestry(folder, from, via);
+  std::vector<StageId> down = ancestry(folder, to, via);
+  if (up.back() != down.back()) return {{to, from < to ? Direction::Forward : Direction::Backward}};
+  StageId common = kNone;
+  while (!up.empty() && !down.empty() && up.back() == down.back()) {
+    common = up.back();
+    up.pop_back();
+    down.pop_back();
+  }
+  up.push_back(common);
+  std::vector<Hop> route;
+  for (size_t at = 1; at < up.size(); ++at) route.push_back({up[at], Direction::Backward});
+  for (size_t at = down.size(); at-- > 0;) route.push_back({down[at], Direction::Forward});
+  return route;
+}
+
+}  // namespace irnav
