@@ -74,7 +74,8 @@ end
 ---@param arguments table
 function M.ask(method, arguments)
   local is_still_here = view.watch_focus()
-  local lines = page.render(method, arguments, arguments.path or arguments.from)
+  local near = arguments.path or (type(arguments.to) == "table" and arguments.to.path or nil)
+  local lines = page.render(method, arguments, near)
   if #lines == 0 then
     message.info(method .. " found nothing")
   elseif is_still_here() then

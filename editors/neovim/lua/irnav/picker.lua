@@ -45,6 +45,21 @@ local function row_of(lines, stages, place)
   end
 end
 
+---The timeline, with paths from the folder that holds all its stages.
+---@async
+---@param stages irnav.Stage[]
+---@param arguments table
+---@return irnav.Line[]
+local function timeline(stages, arguments)
+  local root = vim.fs.dirname(arguments.path)
+  for _, stage in ipairs(stages) do
+    while root ~= "/" and not vim.startswith(stage.path, root .. "/") do
+      root = vim.fs.dirname(root)
+    end
+  end
+  return page.render("stages", arguments, root)
+end
+
 ---@private
 ---@param lines irnav.Line[]
 ---@return vim.api.keyset.win_config
@@ -104,7 +119,7 @@ function Picker:show_names_if_slow(stages)
   vim.defer_fn(function()
     ---@async
     task.background(function()
-      local lines = page.of(self.buf) == shown and page.render("stages", { path = self.here.path, quick = true })
+      local lines = page.of(self.buf) == shown and timeline(stages, { path = self.here.path, quick = true })
       if lines and page.of(self.buf) == shown then
         self:show(lines, stages)
       end
@@ -130,7 +145,7 @@ function Picker:load()
         if not view.place(self.win) then
           self:show_names_if_slow(stages)
         end
-        self:show(page.render("stages", { path = self.here.path, changed = not self.shows_all }), stages)
+        self:show(timeline(stages, { path = self.here.path, changed = not self.shows_all }), stages)
       end
     end
   end)

@@ -78,8 +78,8 @@ function M.go_to(stage)
   view.jump(win, matches and matches[1] or stage)
   if matches and matches[1] then
     report(matches)
-  elseif problem then
-    message.info(problem)
+  else
+    message.info(problem or "no node leads here, so this is the start of the stage")
   end
 end
 
