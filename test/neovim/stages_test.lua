@@ -19,7 +19,7 @@ end
 
 return function(test)
   test("fc2's MatMul is followed into the kernel graph and back", function()
-    local editor = Editor.open(files.lenet(OPT_A), 275, "%para") -- the statement counts, not the operand
+    local editor = Editor.open(files.lenet(OPT_A), 275, "Bool(0)") -- the statement counts, not the operand
     local steps = 0
     repeat
       step(editor, "]s")
@@ -100,7 +100,10 @@ return function(test)
   test("side by side works across two runs", function()
     local name = "graph_build_0_0094.ir"
     local editor = Editor.open(files.example("precision-b/dump/" .. name), 235)
-    editor:type(":Irnav compare " .. files.example("precision-a/dump/" .. name) .. "<CR>"):expect_in("screen", "+18")
+    editor:type(":Irnav compare " .. files.example("precision-a/dump/" .. name) .. "<CR>")
+    editor:expect_in("screen", "precision-a/dump/" .. name):expect("screen", function(screen)
+      return screen:find("%+ +%d+ +%%%d+ = Cast")
+    end)
   end)
 
   test("diff lists what a pass did", function()

@@ -15,7 +15,7 @@ local MARKS = {
 ---@class irnav.Side
 ---@field win integer
 ---@field buf? integer the one that is marked
----@field stage? irnav.Place
+---@field stage? irnav.Stage
 ---@field counterparts table<integer, irnav.Place> by row, a place on the other side
 
 ---@class irnav.SideBySide
@@ -53,11 +53,18 @@ local function mark(side, node, kind, note)
   vim.api.nvim_buf_set_extmark(side.buf, namespace, view.locate(side.buf, node) - 1, 0, options)
 end
 
+---Names the stage by what tells it from the other: its place in a log, its file, or its whole path.
 ---@param side irnav.Side
----@param title string
-local function set_title(side, title)
-  vim.w[side.win].irnav_title = message.plain(title)
-  vim.api.nvim_set_option_value("winbar", " %{w:irnav_title}", { scope = "local", win = side.win })
+---@param other irnav.Side
+---@param counts string
+local function set_title(side, other, counts)
+  local path = side.stage.path
+  local name = vim.fn.fnamemodify(path, vim.fs.dirname(path) == vim.fs.dirname(other.stage.path) and ":t" or ":~:.")
+  if path == other.stage.path then
+    name = ("%s:%d %s"):format(name, side.stage.line, side.stage.name)
+  end
+  vim.w[side.win].irnav_title = message.plain(name .. "  " .. counts)
+  vim.api.nvim_set_option_value("winbar", " %<%{w:irnav_title}", { scope = "local", win = side.win })
   vim.api.nvim_set_option_value("signcolumn", "yes:1", { scope = "local", win = side.win })
 end
 
@@ -92,8 +99,8 @@ function SideBySide:show(diff)
     left.counterparts[from_row] = left.counterparts[from_row] or to
     right.counterparts[to_row] = right.counterparts[to_row] or from
   end
-  set_title(left, ("%s  -%d"):format(vim.fs.basename(left.stage.path), #diff.removed))
-  set_title(right, ("%s  +%d ~%d"):format(vim.fs.basename(right.stage.path), #diff.added, #diff.changed))
+  set_title(left, right, ("-%d"):format(#diff.removed))
+  set_title(right, left, ("+%d ~%d"):format(#diff.added, #diff.changed))
 end
 
 ---@private
