@@ -18,7 +18,7 @@ void checkWholeRun(const std::string& run) {
   CHECK(findings["warnings"].size() == 0);
   size_t unexpected = 0;
   for (const Value& use : findings["unresolved"].items()) {
-    const std::string path(use["path"].text());
+    const std::string path(use["path"].string());
     const bool isZero = contains(path, "release-1.0/") && use["length"].integer() == 2;
     unexpected += isZero || fileName(path).starts_with("analyze_fail") ? 0 : 1;
   }
