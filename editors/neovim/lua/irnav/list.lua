@@ -75,7 +75,8 @@ end
 function M.ask(method, arguments)
   local is_still_here = view.watch_focus()
   local near = arguments.path or (type(arguments.to) == "table" and arguments.to.path or nil)
-  local lines = page.render(method, arguments, near)
+  local stages = near and task.try("stages", { path = near, quick = true })
+  local lines = page.render(method, arguments, page.root_of(stages or {}) or near)
   if #lines == 0 then
     message.info(method .. " found nothing")
   elseif is_still_here() then

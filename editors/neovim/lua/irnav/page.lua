@@ -25,6 +25,19 @@ function M.note(text, kind)
   return { text = text, spans = { { 0, #text, kind } } }
 end
 
+---The folder that holds all these stages.
+---@param stages irnav.Stage[]
+---@return string?
+function M.root_of(stages)
+  local root = stages[1] and vim.fs.dirname(stages[1].path)
+  for _, stage in ipairs(stages) do
+    while root ~= "/" and not vim.startswith(stage.path, root .. "/") do
+      root = vim.fs.dirname(root)
+    end
+  end
+  return root
+end
+
 ---A method's answer as text, followed by its warnings.
 ---@async
 ---@param method string

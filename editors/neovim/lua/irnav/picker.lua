@@ -7,12 +7,18 @@ local view = require("irnav.view")
 local namespace = vim.api.nvim_create_namespace("irnav.picker")
 local NAMES_FIRST_AFTER_MS = 250
 
+---@class irnav.Listing
+---@field stages irnav.Stage[]
+---@field all irnav.Line[]
+---@field changed irnav.Line[]
+
 ---@class irnav.Picker
 ---@field private origin integer
 ---@field private here irnav.Place
 ---@field private shows_all boolean
 ---@field private buf integer
 ---@field private win integer
+---@field private listing? irnav.Listing
 ---@field private loading? irnav.Task
 ---@field private is_outdated? boolean
 local Picker = {}
@@ -45,26 +51,13 @@ local function row_of(lines, stages, place)
   end
 end
 
----The timeline, with paths from the folder that holds all its stages.
----@async
----@param stages irnav.Stage[]
----@param arguments table
----@return irnav.Line[]
-local function timeline(stages, arguments)
-  local root = vim.fs.dirname(arguments.path)
-  for _, stage in ipairs(stages) do
-    while root ~= "/" and not vim.startswith(stage.path, root .. "/") do
-      root = vim.fs.dirname(root)
-    end
-  end
-  return page.render("stages", arguments, root)
-end
-
 ---@private
 ---@param lines irnav.Line[]
 ---@return vim.api.keyset.win_config
 function Picker:layout(lines)
-  local footer = (" <CR> go   d side by side   a %s idle stages   q close "):format(self.shows_all and "hide" or "show")
+  local footer = (" <CR> go   / search   d side by side   a %s idle stages   q close "):format(
+    self.shows_all and "hide" or "show"
+  )
   local width = #footer
   for _, line in ipairs(lines) do
     width = math.max(width, vim.api.nvim_strwidth(line.text) + 2)
@@ -85,9 +78,13 @@ function Picker:layout(lines)
 end
 
 ---@private
----@param lines irnav.Line[]
----@param stages irnav.Stage[]
-function Picker:show(lines, stages)
+---@param listing irnav.Listing
+function Picker:show(listing)
+  self.listing = listing
+  if not vim.api.nvim_win_is_valid(self.win) then
+    return
+  end
+  local lines, stages = self.shows_all and listing.all or listing.changed, listing.stages
   local selected = view.place(self.win) or self.here
   page.fill(self.buf, lines, self.origin)
   vim.api.nvim_win_set_config(self.win, self:layout(lines))
@@ -115,13 +112,13 @@ end
 ---@private
 ---@param stages irnav.Stage[]
 function Picker:show_names_if_slow(stages)
-  local shown = page.of(self.buf)
   vim.defer_fn(function()
     ---@async
     task.background(function()
-      local lines = page.of(self.buf) == shown and timeline(stages, { path = self.here.path, quick = true })
-      if lines and page.of(self.buf) == shown then
-        self:show(lines, stages)
+      local root = page.root_of(stages)
+      local names = not self.listing and page.render("stages", { path = self.here.path, quick = true }, root)
+      if names and not self.listing then
+        self:show({ stages = stages, all = names, changed = names })
       end
     end)
   end, NAMES_FIRST_AFTER_MS)
@@ -140,15 +137,26 @@ function Picker:load()
       self.is_outdated = false
       local stages, problem = task.try("stages", { path = self.here.path, quick = true })
       if problem then
-        self:show({ page.note(problem, "error") }, {})
+        local lines = { page.note(problem, "error") }
+        self:show({ stages = {}, all = lines, changed = lines })
       else
-        if not view.place(self.win) then
-          self:show_names_if_slow(stages)
-        end
-        self:show(timeline(stages, { path = self.here.path, changed = not self.shows_all }), stages)
+        self:show_names_if_slow(stages)
+        local root = page.root_of(stages)
+        local all = page.render("stages", { path = self.here.path }, root)
+        local changed = page.render("stages", { path = self.here.path, changed = true }, root)
+        self:show({ stages = stages, all = all, changed = changed })
       end
     end
   end)
+end
+
+---@private
+---@param shows_all boolean
+function Picker:set_shows_all(shows_all)
+  self.shows_all = shows_all
+  if self.listing then
+    self:show(self.listing)
+  end
 end
 
 ---@private
@@ -185,9 +193,12 @@ function Picker:add_keys()
     self:pick(require("irnav.side_by_side").open)
   end)
   map("a", function()
-    self.shows_all = not self.shows_all
-    task.cancel(self.loading)
-    self:load()
+    self:set_shows_all(not self.shows_all)
+  end)
+  map("/", function() -- a stage that is looked for by name may well be idle
+    self:set_shows_all(true)
+    vim.cmd.redraw()
+    vim.api.nvim_feedkeys("/", "ni", false)
   end)
   for _, key in ipairs({ "q", "<Esc>", "<C-c>" }) do
     map(key, function()
