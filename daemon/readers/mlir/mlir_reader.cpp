@@ -1,0 +1,51 @@
+#include "readers/mlir/mlir_reader.h"
+
+#include "readers/mlir/layout.h"
+#include "readers/mlir/scanner.h"
+#include "readers/mlir/sections.h"
+#include "readers/mlir/traits.h"
+
+namespace irnav::mlir {
+namespace {
+
+class MlirReader : public Reader {
+ public:
+  std::string_view format() const override { return "mlir"; }
+
+  std::vector<Section> recognise(const Source& file, std::string_view head, const Task& task) const override {
+    return findSections(file, head, task);
+  }
+
+  FolderExtent extentOf(const std::string& path) const override { return mlir::extentOf(path); }
+  bool ownsSubfolder(std::string_view name) const override { return isOperationFolder(name); }
+  void arrange(const std::vector<DumpFile>& files, Folder& folder) const override {
+    mlir::arrange(files, folder);
+  }
+
+  Dump scan(const Source& stage, const Task& task) const override { return mlir::scan(stage, task); }
+
+  Traits readTraits(const Source& stage, const Dump& dump, const Task& task) const override {
+    return mlir::readTraits(stage, dump, task);
+  }
+
+  Details readDetails(const Source& stage, const Dump& dump, NodeId node) const override {
+    return mlir::readDetails(stage, dump, node);
+  }
+
+  std::string_view describeSibling(std::string_view /*name*/, std::string_view head) const override {
+    return head.starts_with("ML\xEFR") ? "MLIR bytecode, which mlir-opt turns into text" : "";
+  }
+
+  std::string_view howToDump() const override {
+    return "For MLIR, pass --mlir-print-ir-after-all --mlir-print-ir-tree-dir=DIR.";
+  }
+};
+
+}  // namespace
+
+const Reader& reader() {
+  static const MlirReader kReader;
+  return kReader;
+}
+
+}  // namespace irnav::mlir

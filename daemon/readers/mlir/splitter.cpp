@@ -1,0 +1,301 @@
+#include "readers/mlir/splitter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include "support/limits.h"
+#include "support/line_reader.h"
+#include "support/text.h"
+
+namespace irnav::mlir {
+namespace {
+
+// What the first lexemes of a line could begin.
+enum class Opening : uint8_t { Operation, BareWord, Label, Alias, Other };
+
+bool startsWithResults(std::string_view text) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    at += wordLength(text.substr(at));
+    if (at == text.size() || text[at] == '=') return at < text.size();
+    const char c = text[at];
+    if (c != ' ' && c != '%' && c != ',' && c != ':' && c != '-' && c != '\t') return false;
+  }
+  return false;
+}
+
+Opening openingOf(std::string_view text) {
+  if (text.starts_with('%')) return startsWithResults(text) ? Opening::Operation : Opening::Other;
+  Lexeme lexeme;
+  size_t at = 0;
+  if (!nextLexeme(text, 0, at, lexeme)) return Opening::Other;
+  const std::string_view word = text.substr(0, at);
+  const std::string_view rest = text.substr(at);
+  switch (lexeme.kind) {
+    case Lexeme::Kind::String:
+      return rest.starts_with('(') ? Opening::Operation : Opening::Other;
+    case Lexeme::Kind::Label:
+      return Opening::Label;
+    case Lexeme::Kind::Alias:
+      return trimLeft(rest).starts_with('=') ? Opening::Alias : Opening::Other;
+    case Lexeme::Kind::Word:
+      // A colon or slash follows the file name that starts a diagnostic.
+      if ((!isLetter(word[0]) && word[0] != '_') || word.ends_with('.') || rest.starts_with(':') ||
+          rest.starts_with('/') || trimLeft(rest).starts_with('=')) {
+        return Opening::Other;
+      }
+      return contains(word, ".") || word == "module" || word == "return" || word == "call" || word == "func"
+                 ? Opening::Operation
+                 : Opening::BareWord;
+    default:
+      return Opening::Other;
+  }
+}
+
+bool isEmpty(std::string_view text) { return text.empty() || text.starts_with("//"); }
+
+// Whether the text after a brace is a region's, and not a dictionary's.
+bool startsRegion(std::string_view text, bool onNextLine) {
+  const Opening opening = openingOf(text);
+  if (opening == Opening::Label || (opening == Opening::Operation && !isLetter(text[0]))) return true;
+  Lexeme lexeme;
+  size_t at = 0;
+  nextLexeme(text, 0, at, lexeme);
+  const std::string_view rest = trimLeft(text.substr(at));
+  if (rest.starts_with('=') || rest.starts_with(',')) return false;
+  if (onNextLine || text.substr(0, at).ends_with("return")) return true;
+  return opening != Opening::Other && !rest.starts_with('}');
+}
+
+class Splitter {
+ public:
+  explicit Splitter(StatementVisitor& visitor) : visitor_(visitor), levels_(1) {}
+
+  void read(const Line& line, uint32_t number, uint64_t end) {
+    line_ = line;
+    line_.number = number;
+    lineEnd_ = end;
+    const std::string_view text = trimLeft(line.text);
+    indent_ = line.text.size() - text.size();
+    if (isEmpty(text) || skipsResources(text)) return;
+    if (skippedDepth_ == 0) {
+      if (brace_) decideBrace(text);
+      if (level_->open && !continues(text)) finish();
+    }
+    Lexeme lexeme;
+    size_t at = 0;
+    while (nextLexeme(line.text, number, at, lexeme) && take(lexeme)) {
+    }
+    if (line.tooLong) {
+      visitor_.problem(number, 1,
+                       fmt::format("the line is over the limit of {} MiB; only its start was read",
+                                   limits::kLineBytes / limits::kMiB));
+      brace_.reset();
+      if (skippedDepth_ == 0) finish(false);
+    }
+  }
+
+  void end() {
+    if (brace_) decideBrace("}");
+    if (skippedDepth_ > 0) addRegionMark();
+    finish();
+    if (depth_ > 0) {
+      const Statement& outer = levels_[depth_ - 1].statement;
+      visitor_.problem(outer[0].line, outer[0].column,
+                       "the text ends before this operation's region is closed: the dump was cut short");
+    }
+    while (depth_ > 0) {
+      closeRegion();
+      finish(false);
+    }
+  }
+
+ private:
+  struct Level {
+    Statement statement;
+    size_t first = 0;  // of the part being read
+    bool open = false;
+  };
+
+  bool skipsResources(std::string_view text) {
+    if (!inResources_ && !text.starts_with("{-#")) return false;
+    inResources_ = !contains(text, "#-}");
+    return true;
+  }
+
+  bool continues(std::string_view text) const {
+    const Statement& statement = level_->statement;
+    if (statement.kind == Statement::Kind::Unknown) return false;
+    const bool deeper = indent_ > statement.indent;
+    const Opening opening = openingOf(text);
+    if (!statement.openBrackets().empty())
+      return deeper || (indent_ == statement.indent && opening == Opening::Other);
+    const size_t last = statement.size() - 1;
+    if (deeper && (statement.is(last, ',') || statement.is(last, '=') || statement.is(last, ':') ||
+                   statement.is(last, Lexeme::Kind::Arrow))) {
+      return true;
+    }
+    if (opening == Opening::BareWord) {
+      const std::string_view word = text.substr(0, wordLength(text));
+      return deeper || word == "case" || word == "default" || word == "else" || word == "do";
+    }
+    return opening == Opening::Other && (deeper || text[0] == '{' || text[0] == ':');
+  }
+
+  // False when the rest of the line is of no use.
+  bool take(const Lexeme& lexeme) {
+    if (skippedDepth_ > 0) {
+      if (lexeme.mark == '{') ++skippedDepth_;
+      if (lexeme.mark == '}' && --skippedDepth_ == 0) addRegionMark();
+      return true;
+    }
+    Statement& statement = level_->statement;
+    if (lexeme.mark == '}' && !(level_->open && statement.hasOpenBrace())) {
+      finish();
+      if (depth_ == 0) {
+        visitor_.problem(lexeme.line, lexeme.column, "this brace closes no region");
+        return false;
+      }
+      closeRegion();
+      return true;
+    }
+    if (!level_->open && !start(lexeme)) return false;
+    statement.end = lineEnd_;
+    if (lexeme.mark == '{' && mayOpenRegion()) {
+      const std::string_view rest = trimLeft(line_.text.substr(lexeme.column));
+      if (isEmpty(rest)) {
+        brace_ = lexeme;
+        return false;
+      }
+      if (startsRegion(rest, false)) {
+        openRegion(lexeme);
+        return true;
+      }
+    }
+    statement.add(lexeme, line_.text.substr(lexeme.column - 1, lexeme.length));
+    if (statement.kind == Statement::Kind::Label && lexeme.mark == ':' && statement.openBrackets().empty())
+      finish();
+    return true;
+  }
+
+  bool start(const Lexeme& lexeme) {
+    const std::string_view text = line_.text.substr(lexeme.column - 1);
+    auto kind = Statement::Kind::Unknown;
+    // Without a dialect, a word is an operation only inside one that lends it its own.
+    const Opening opening = openingOf(text);
+    if (opening == Opening::Operation || (opening == Opening::BareWord && depth_ > 0))
+      kind = Statement::Kind::Operation;
+    if (opening == Opening::Label) kind = Statement::Kind::Label;
+    if (opening == Opening::Alias) kind = Statement::Kind::Alias;
+    if (kind == Statement::Kind::Unknown) {
+      visitor_.problem(lexeme.line, lexeme.column, "not an operation, a block label or an alias");
+      if (!trimRight(text).ends_with('{')) return false;  // else its region is still worth reading
+    }
+    level_->statement.start(kind, line_.offset, indent_);
+    level_->first = 0;
+    level_->open = true;
+    return true;
+  }
+
+  bool mayOpenRegion() const {
+    const Statement& statement = level_->statement;
+    return statement.kind != Statement::Kind::Alias && statement.kind != Statement::Kind::Label &&
+           statement.size() > 0 && (statement.openBrackets().empty() || statement.openBrackets() == "(");
+  }
+
+  void decideBrace(std::string_view nextLine) {
+    const Lexeme brace = brace_.value_or(Lexeme());
+    brace_.reset();
+    if (startsRegion(nextLine, true)) {
+      openRegion(brace);
+    } else {
+      level_->statement.add(brace, "{");
+    }
+  }
+
+  void openRegion(const Lexeme& brace) {
+    if (depth_ == limits::kNestingDepth) {
+      visitor_.problem(brace.line, brace.column,
+                       fmt::format("regions nest deeper than the limit of {}; this one was skipped", depth_));
+      skippedDepth_ = 1;
+      return;
+    }
+    visitor_.part(level_->statement, level_->first, true);
+    level_->first = level_->statement.size();
+    if (++depth_ == levels_.size()) levels_.emplace_back();
+    level_ = &levels_[depth_];
+  }
+
+  void closeRegion() {
+    visitor_.endRegion(line_.number);
+    level_ = &levels_[--depth_];
+    addRegionMark();
+  }
+
+  void addRegionMark() {
+    level_->statement.add({.length = 2, .line = line_.number, .kind = Lexeme::Kind::Region, .spaced = true},
+                          "{}");
+    level_->statement.end = lineEnd_;
+  }
+
+  void finish(bool checkBrackets = true) {
+    if (!level_->open) return;
+    level_->open = false;
+    const Statement& statement = level_->statement;
+    if (statement.overLimit()) {
+      visitor_.problem(
+          statement[0].line, statement[0].column,
+          fmt::format("the statement is over the limit of {} MiB or {} tokens; only its start was read",
+                      limits::kStatementBytes / limits::kMiB, limits::kStatementLexemes));
+    } else if (checkBrackets && !statement.openBrackets().empty() &&
+               statement.kind != Statement::Kind::Unknown) {
+      visitor_.problem(
+          statement[0].line, statement[0].column,
+          fmt::format("a '{}' in this statement is never closed", statement.openBrackets().back()));
+    }
+    visitor_.part(statement, level_->first, false);
+  }
+
+  StatementVisitor& visitor_;
+  std::deque<Level> levels_;  // one for each depth, reused so that statements cost no allocation
+  Level* level_ = &levels_.front();
+  size_t depth_ = 0;
+  size_t skippedDepth_ = 0;
+  std::optional<Lexeme> brace_;  // ended its line: the next one tells a region from a dictionary
+  bool inResources_ = false;
+  Line line_;
+  uint64_t lineEnd_ = 0;
+  size_t indent_ = 0;
+};
+
+}  // namespace
+
+uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& task,
+                         StatementVisitor& visitor) {
+  Splitter splitter(visitor);
+  LineReader reader(text, task);
+  uint32_t number = firstLine - 1;
+  for (Line line; reader.next(line);) splitter.read(line, ++number, reader.offset());
+  splitter.end();
+  return number;
+}
+
+bool looksLikeStatement(std::string_view line) {
+  line = trim(line);
+  const Opening opening = openingOf(line);
+  if (opening != Opening::Operation && opening != Opening::Alias) return false;
+  const Statement statement = Statement::ofText(line, 1);
+  if (opening == Opening::Alias)
+    return statement.isWord(2, "loc") || statement.text(2).starts_with("affine_");
+  const size_t op = statement.operatorIndex();
+  const std::string_view name = statement.text(op);
+  if (statement.is(op, Lexeme::Kind::String)) return contains(name, ".") && contains(line, "(");
+  if (op > 0) return statement.is(op, Lexeme::Kind::Word) && contains(name, ".") && contains(line, " : ");
+  if (name.ends_with("module") && (statement.is(1, '{') || statement.isWord(1, "attributes"))) return true;
+  return (statement.is(1, Lexeme::Kind::Symbol) || statement.is(2, Lexeme::Kind::Symbol)) &&
+         (name.ends_with("func") || name.ends_with("module"));
+}
+
+}  // namespace irnav::mlir

@@ -1,0 +1,235 @@
+#include "readers/mlir/statement.h"
+
+#include <array>
+#include <charconv>
+
+#include "support/limits.h"
+#include "support/text.h"
+
+namespace irnav::mlir {
+namespace {
+
+using LexemeKind = Lexeme::Kind;
+
+constexpr auto kWordCharacters = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 128; ++c) {
+    table[c] =
+        isLetter(static_cast<char>(c)) || isDigit(static_cast<char>(c)) || c == '_' || c == '.' || c == '$';
+  }
+  return table;
+}();
+
+bool isWordCharacter(char c) { return kWordCharacters[static_cast<unsigned char>(c)]; }
+
+// What follows a sigil: digits alone, or an identifier that may hold hyphens.
+size_t suffixLength(std::string_view text) {
+  if (const size_t digits = countDigits(text)) return digits;
+  size_t length = 0;
+  while (length < text.size() &&
+         (isWordCharacter(text[length]) || (text[length] == '-' && !text.substr(length).starts_with("->")))) {
+    ++length;
+  }
+  return length;
+}
+
+size_t stringLength(std::string_view text) {
+  for (size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == '"') return at + 1;
+    if (text[at] == '\\') ++at;
+  }
+  return text.size();
+}
+
+// Constants can hold millions of numbers, none of which matters alone.
+size_t lengthWithData(std::string_view text, size_t length) {
+  if (length == text.size() || text[length] != '<') return length;
+  const std::string_view word = text.substr(0, length);
+  if (word != "dense" && word != "sparse") return length;
+  for (size_t at = length; at < text.size(); ++at) {
+    if (text[at] == '>') return at + 1;
+    if (text[at] == '"') at += stringLength(text.substr(at)) - 1;
+  }
+  return text.size();
+}
+
+struct Spelling {
+  LexemeKind kind;
+  size_t length;
+};
+
+Spelling spellingAt(std::string_view text) {
+  if (isWordCharacter(text[0])) return {LexemeKind::Word, lengthWithData(text, wordLength(text))};
+  const std::string_view rest = text.substr(1);
+  switch (text[0]) {
+    case '"':
+      return {LexemeKind::String, stringLength(text)};
+    case '%': {
+      size_t length = 1 + suffixLength(rest);
+      if (length == 1) break;
+      if (length + 1 < text.size() && text[length] == '#' && isDigit(text[length + 1]))
+        length += 1 + countDigits(text.substr(length + 1));
+      return {LexemeKind::Value, length};
+    }
+    case '^':
+      if (const size_t length = suffixLength(rest)) return {LexemeKind::Label, 1 + length};
+      break;
+    case '@':
+      if (rest.starts_with('"')) return {LexemeKind::Symbol, 1 + stringLength(rest)};
+      if (const size_t length = wordLength(rest)) return {LexemeKind::Symbol, 1 + length};
+      break;
+    case '#':
+    case '!':
+      if (const size_t length = suffixLength(rest)) {
+        const bool ofDialect = contains(rest.substr(0, length), ".") || rest.substr(length).starts_with('<');
+        return {ofDialect ? LexemeKind::Word : LexemeKind::Alias, 1 + length};
+      }
+      break;
+    case '-':
+      if (rest.starts_with('>')) return {LexemeKind::Arrow, 2};
+      break;
+    case '<':
+    case '>':
+      // A comparison in an integer set is no bracket.
+      if (rest.starts_with("= ")) return {LexemeKind::Word, 2};
+      break;
+    default:
+      break;
+  }
+  return {LexemeKind::Mark, 1};
+}
+
+}  // namespace
+
+size_t wordLength(std::string_view text) {
+  size_t length = 0;
+  while (length < text.size() && isWordCharacter(text[length])) ++length;
+  return length;
+}
+
+bool nextLexeme(std::string_view line, uint32_t lineNumber, size_t& at, Lexeme& lexeme) {
+  const size_t from = at;
+  while (at < line.size() && isBlank(line[at])) ++at;
+  const std::string_view rest = line.substr(at);
+  if (rest.empty() || rest.starts_with("//")) return false;
+  const Spelling spelling = spellingAt(rest);
+  lexeme = {.length = static_cast<uint32_t>(spelling.length),
+            .line = lineNumber,
+            .column = static_cast<uint32_t>(at + 1),
+            .kind = spelling.kind,
+            .mark = spelling.kind == LexemeKind::Mark ? rest[0] : '\0',
+            .spaced = at > from || from == 0};
+  at += spelling.length;
+  return true;
+}
+
+const Lexeme Statement::kNothing = {};
+
+Statement Statement::ofText(std::string_view text, uint32_t firstLine) {
+  Statement statement;
+  for (const std::string_view line : split(text, '\n')) {
+    Lexeme lexeme;
+    for (size_t at = 0; nextLexeme(line, firstLine, at, lexeme);)
+      statement.add(lexeme, line.substr(lexeme.column - 1, lexeme.length));
+    ++firstLine;
+  }
+  return statement;
+}
+
+void Statement::start(Kind newKind, uint64_t offset, size_t newIndent) {
+  kind = newKind;
+  begin = end = offset;
+  indent = newIndent;
+  text_.clear();
+  lexemes_.clear();
+  brackets_.clear();
+  openBraces_ = opaqueDepth_ = 0;
+  overLimit_ = false;
+}
+
+void Statement::close(char opener) {
+  // A lone < may be anything in a custom syntax, so other brackets close over it.
+  while (opener != '<' && !brackets_.empty() && brackets_.back() != opener &&
+         (brackets_.back() == '<' || (opener == '{' && openBraces_ > 0))) {
+    brackets_.pop_back();
+  }
+  if (!brackets_.empty() && brackets_.back() == opener) {
+    brackets_.pop_back();
+    if (opener == '{') --openBraces_;
+  }
+  if (brackets_.size() < opaqueDepth_) opaqueDepth_ = 0;
+}
+
+void Statement::add(Lexeme lexeme, std::string_view spelling) {
+  overLimit_ = overLimit_ || text_.size() > limits::kStatementBytes || size() >= limits::kStatementLexemes;
+  if (overLimit_) return;
+  lexeme.depth = static_cast<uint32_t>(brackets_.size());
+  switch (lexeme.mark) {
+    case '<':
+      if (const std::string_view before = text(size() - 1);
+          opaqueDepth_ == 0 && !lexeme.spaced && (before.starts_with('!') || before.starts_with('#'))) {
+        opaqueDepth_ = lexeme.depth + 1;
+      }
+      [[fallthrough]];
+    case '(':
+    case '[':
+    case '{':
+      brackets_ += lexeme.mark;
+      if (lexeme.mark == '{') ++openBraces_;
+      break;
+    case ')':
+    case ']':
+    case '}':
+    case '>':
+      close(std::string_view("([{<")[std::string_view(")]}>").find(lexeme.mark)]);
+      lexeme.depth = static_cast<uint32_t>(brackets_.size());
+      break;
+    default:
+      break;
+  }
+  if (opaqueDepth_ > 0 && (lexeme.kind == LexemeKind::Value || lexeme.kind == LexemeKind::Label))
+    lexeme.kind = LexemeKind::Word;
+  if (lexeme.spaced && !text_.empty()) text_ += ' ';
+  lexeme.at = static_cast<uint32_t>(text_.size());
+  text_ += spelling;
+  lexemes_.push_back(lexeme);
+}
+
+size_t Statement::afterGroup(size_t index) const {
+  const uint32_t depth = (*this)[index].depth;
+  for (++index; index < size(); ++index) {
+    if (lexemes_[index].depth <= depth) return index + 1;
+  }
+  return size();
+}
+
+size_t Statement::operatorIndex() const {
+  if (!is(0, LexemeKind::Value)) return 0;
+  size_t index = 1;
+  while (index < size() && !is(index, '=')) ++index;
+  return index + 1;
+}
+
+std::string unquoted(std::string_view literal) {
+  consume(literal, "\"");
+  if (literal.ends_with('"')) literal.remove_suffix(1);
+  if (!contains(literal, "\\")) return std::string(literal);
+  std::string text;
+  for (size_t at = 0; at < literal.size(); ++at) {
+    if (literal[at] != '\\' || at + 1 == literal.size()) {
+      text += literal[at];
+      continue;
+    }
+    const std::string_view digits = literal.substr(at + 1, 2);
+    unsigned byte = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2) {
+      text += static_cast<char>(byte);
+      at += 2;
+    } else {
+      text += literal[++at];
+    }
+  }
+  return text;
+}
+
+}  // namespace irnav::mlir

@@ -1,0 +1,91 @@
+// One MLIR statement as a flat list of lexemes. No dialect is known, so nothing is parsed further here: an
+// operation's own syntax is whatever stands between its name and its end.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irnav::mlir {
+
+struct Lexeme {
+  enum class Kind : uint8_t {
+    Word,    // a keyword, number, type or dialect attribute; dense<…> with all its data
+    String,  // with its quotes
+    Value,   // %0, %0#1
+    Label,   // ^bb1
+    Symbol,  // @f
+    Alias,   // #map, !t
+    Arrow,
+    Mark,    // one character of punctuation
+    Region,  // stands for a region and all that it holds
+  };
+  uint32_t at = 0;  // in Statement::text
+  uint32_t length = 0;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  uint32_t depth = 0;  // of the brackets around it; a bracket itself has the outer depth
+  Kind kind = Kind::Mark;
+  char mark = 0;  // of a Kind::Mark
+  bool spaced = false;
+};
+
+// Reads the lexeme at or after `at` and moves `at` past it. False at the line's end or at a comment.
+bool nextLexeme(std::string_view line, uint32_t lineNumber, size_t& at, Lexeme& lexeme);
+
+// How many characters at the start of `text` make a bare identifier or number.
+size_t wordLength(std::string_view text);
+
+class Statement {
+ public:
+  enum class Kind : uint8_t { Operation, Label, Alias, Unknown };
+
+  // Of whole lines, without looking for regions or for the statement's end.
+  static Statement ofText(std::string_view text, uint32_t firstLine);
+
+  void start(Kind newKind, uint64_t offset, size_t newIndent);
+  void add(Lexeme lexeme, std::string_view spelling);
+
+  size_t size() const { return lexemes_.size(); }
+  // Past the end stands a mark that equals nothing, so that looking ahead needs no check.
+  const Lexeme& operator[](size_t index) const { return index < size() ? lexemes_[index] : kNothing; }
+  bool is(size_t index, Lexeme::Kind wanted) const { return (*this)[index].kind == wanted; }
+  bool is(size_t index, char mark) const { return (*this)[index].mark == mark; }
+  bool isWord(size_t index, std::string_view word) const {
+    return is(index, Lexeme::Kind::Word) && text(index) == word;
+  }
+  std::string_view text(size_t index) const {
+    return std::string_view(text_).substr((*this)[index].at, (*this)[index].length);
+  }
+
+  // Past the bracket that closes the one at `index`.
+  size_t afterGroup(size_t index) const;
+  // The operation's name: the lexeme after its results.
+  size_t operatorIndex() const;
+
+  std::string_view openBrackets() const { return brackets_; }
+  bool hasOpenBrace() const { return openBraces_ > 0; }
+  bool overLimit() const { return overLimit_; }
+
+  Kind kind = Kind::Unknown;
+  uint64_t begin = 0;  // of its first line
+  uint64_t end = 0;    // of the last line read so far
+  size_t indent = 0;
+
+ private:
+  static const Lexeme kNothing;
+  void close(char opener);
+
+  std::string text_;  // on one line, with single spaces and no comments
+  std::vector<Lexeme> lexemes_;
+  std::string brackets_;
+  size_t openBraces_ = 0;
+  uint32_t opaqueDepth_ = 0;  // inside a dialect's own type or attribute, where % and ^ name nothing
+  bool overLimit_ = false;
+};
+
+// The text between a string's quotes, with escapes resolved.
+std::string unquoted(std::string_view literal);
+
+}  // namespace irnav::mlir

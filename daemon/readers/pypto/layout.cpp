@@ -1,0 +1,143 @@
+#include "readers/pypto/layout.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "support/text.h"
+
+namespace irnav::pypto {
+namespace {
+
+// Takes "03_" off `text`.
+std::optional<int64_t> takeNumber(std::string_view& text) {
+  const size_t digits = countDigits(text);
+  const auto number = parseInteger(text.substr(0, digits));
+  text.remove_prefix(digits);
+  consume(text, "_");
+  return number;
+}
+
+std::optional<int64_t> numberAfter(std::string_view prefix, std::string_view name) {
+  return consume(name, prefix) ? takeNumber(name) : std::nullopt;
+}
+
+// The run's folder, or the nearest that the path still shows.
+std::string_view runFolderOf(std::string_view path) {
+  std::string_view folder = parentPath(path);
+  if (numberAfter("Pass_", fileName(folder))) folder = parentPath(folder);
+  if (numberAfter("Strategy_", fileName(folder))) folder = parentPath(folder);
+  return folder;
+}
+
+struct Entry {
+  const DumpFile* file;
+  int64_t strategy = 0;
+  int64_t pass = 0;
+  int64_t counter = 0;
+  int64_t passStarted = 0;  // two passes can share all their numbers
+  bool after = false;
+  bool isCopy = false;
+  std::string_view identifier;
+  std::string_view function;  // empty when the name is not PyPTO's
+  std::string track;          // empty for the main one
+
+  std::string_view folder() const { return parentPath(file->path); }
+  auto place() const { return std::tuple(strategy, pass, counter, passStarted, folder(), identifier, after); }
+};
+
+Entry entryOf(const DumpFile& file) {
+  Entry entry{&file};
+  entry.pass = numberAfter("Pass_", fileName(entry.folder())).value_or(0);
+  entry.strategy = numberAfter("Strategy_", fileName(parentPath(entry.folder()))).value_or(0);
+  std::string_view name = fileName(file.path);
+  entry.isCopy = !name.ends_with(".json") || contains(name, " ");
+  name = name.substr(0, std::min(name.rfind(".json"), name.find(' ')));
+  entry.identifier = name;
+  entry.after = consume(name, "After_");
+  if (!entry.after && !consume(name, "Before_")) return entry;
+  entry.counter = takeNumber(name).value_or(0);
+  entry.identifier = name.substr(0, name.find('_'));
+  name.remove_prefix(std::min(entry.identifier.size() + 1, name.size()));
+  constexpr std::string_view kLeaf = "_LEAF_program_id_";
+  if (const size_t leaf = name.rfind(kLeaf); leaf != std::string_view::npos) {
+    // The hash changes with the leaf's content; its number does not.
+    const std::string_view number = name.substr(leaf + kLeaf.size());
+    entry.track = "LEAF_" + std::string(number.substr(0, countDigits(number)));
+    name = name.substr(0, leaf);
+  } else if (name.ends_with("_ROOT")) {
+    entry.track = "ROOT";
+    name.remove_suffix(entry.track.size() + 1);
+  }
+  entry.function = name.empty() ? "function" : name;
+  return entry;
+}
+
+void arrangeFunction(std::vector<Entry>& entries, Folder& folder) {
+  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    if (a.place() != b.place()) return a.place() < b.place();
+    if (a.track != b.track)
+      return a.track.size() != b.track.size() ? a.track.size() < b.track.size() : a.track < b.track;
+    return std::tie(a.isCopy, a.file->path) < std::tie(b.isCopy, b.file->path);
+  });
+  const uint32_t compilation = folder.tracks.empty() ? 0 : folder.tracks.back().compilation + 1;
+  std::map<std::string_view, TrackId> tracks;
+  if (std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.track.empty(); }))
+    tracks[""] = folder.add(Track{.name = "main", .compilation = compilation});
+  const TrackId main = tracks.empty() ? kNone : tracks[""];
+  StageId lastMain = kNone;
+  StageId placed = kNone;
+  const Entry* previous = nullptr;
+  for (const Entry& entry : entries) {
+    const auto [track, isNew] = tracks.emplace(entry.track, kNone);
+    if (isNew) {
+      track->second = folder.add(Track{.name = entry.track,
+                                       .kind = Track::Kind::Branch,
+                                       .compilation = compilation,
+                                       .main = main,
+                                       .origin = lastMain});
+    }
+    Stage stage{.path = entry.file->path, .name = std::string(entry.identifier), .track = track->second};
+    if (!entry.after && !entry.function.empty()) stage.name.insert(0, "before ");
+    if (entry.isCopy && previous != nullptr && previous->place() == entry.place() &&
+        previous->track == entry.track)
+      stage.viewOf = placed;
+    const bool isView = stage.viewOf != kNone;
+    const StageId id = folder.add(std::move(stage));
+    previous = &entry;
+    if (isView) continue;
+    placed = id;
+    if (entry.track.empty()) lastMain = id;
+  }
+}
+
+}  // namespace
+
+bool isDumpFolder(std::string_view name) {
+  return numberAfter("Pass_", name) || numberAfter("Strategy_", name);
+}
+
+FolderExtent extentOf(const std::string& path) {
+  const std::string_view name = fileName(path);
+  if (!name.starts_with("Before_") && !name.starts_with("After_")) return {path};
+  const std::string_view root = runFolderOf(path);
+  return {std::string(root), root == parentPath(path) ? 0U : 2U};
+}
+
+void arrange(const std::vector<DumpFile>& files, Folder& folder) {
+  std::map<std::string_view, int64_t> started;
+  for (const DumpFile& file : files) {
+    int64_t& time = started.emplace(parentPath(file.path), INT64_MAX).first->second;
+    time = std::min(time, file.stamp.modifiedNs);
+  }
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<Entry>> functions;
+  for (const DumpFile& file : files) {
+    Entry entry = entryOf(file);
+    entry.passStarted = started[entry.folder()];
+    const std::string_view function = entry.function.empty() ? std::string_view(file.path) : entry.function;
+    functions[{runFolderOf(file.path), function}].push_back(std::move(entry));
+  }
+  for (auto& [key, entries] : functions) arrangeFunction(entries, folder);
+}
+
+}  // namespace irnav::pypto

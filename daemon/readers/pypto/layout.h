@@ -1,0 +1,14 @@
+// Puts PyPTO's dumps in order, by their names:
+//   Strategy_00_PVC2/Pass_03_Name/{Before,After}_003_Name_FUNCTION[_ROOT|_LEAF_program_id_NN_HASH].json
+// Each function is a compilation; its ROOT and each LEAF are tracks that branch off it.
+#pragma once
+
+#include "readers/reader.h"
+
+namespace irnav::pypto {
+
+bool isDumpFolder(std::string_view name);
+FolderExtent extentOf(const std::string& path);
+void arrange(const std::vector<DumpFile>& files, Folder& folder);
+
+}  // namespace irnav::pypto
