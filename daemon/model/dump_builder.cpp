@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "support/limits.h"
 
@@ -17,6 +16,12 @@ uint32_t clampTo(size_t value) {
 
 bool standsBefore(const Reference& a, const Reference& b) {
   return a.line != b.line ? a.line < b.line : a.column < b.column;
+}
+
+// A large table has pages of its own, and those that were never written cost nothing. Copying it would.
+template <typename Item>
+void trim(std::vector<Item>& table) {
+  if (table.size() * sizeof(Item) < limits::kMiB) table.shrink_to_fit();
 }
 
 }  // namespace
@@ -56,26 +61,36 @@ void DumpBuilder::addProblem(uint32_t line, uint32_t column, std::string message
   problems.push_back({line, column, std::move(message)});
 }
 
+// In place, since a second copy of the references would be the peak of the whole process.
 void DumpBuilder::groupReferencesByOwner() {
   auto& references = dump_.references_;
-  std::vector<uint32_t> starts(dump_.nodes_.size() + 1);
-  for (const NodeId owner : owners_) ++starts[owner + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (NodeId id = 0; id < nodeCount(); ++id) node(id).firstReference = starts[id];
-
-  std::vector<Reference> grouped(references.size());
-  for (size_t id = 0; id < references.size(); ++id) grouped[starts[owners_[id]]++] = references[id];
-  references = std::move(grouped);
+  for (Node& each : dump_.nodes_) each.firstReference = 0;
+  for (const NodeId owner : owners_) ++node(owner).firstReference;
+  ReferenceId end = 0;
+  for (Node& each : dump_.nodes_) each.firstReference = end += each.firstReference;
+  std::vector<ReferenceId>& places = owners_;
+  for (size_t id = references.size(); id-- > 0;) places[id] = --node(owners_[id]).firstReference;
+  for (size_t id = 0; id < references.size(); ++id) {
+    while (places[id] != id) {
+      std::swap(references[id], references[places[id]]);
+      std::swap(places[id], places[places[id]]);
+    }
+  }
 }
 
 void DumpBuilder::orderReferencesByPosition() {
   const auto& references = dump_.references_;
   if (std::is_sorted(references.begin(), references.end(), standsBefore)) return;
   auto& order = dump_.byPosition_;
-  order.resize(references.size());
-  std::iota(order.begin(), order.end(), 0);
+  order = std::move(owners_);  // which grouping has left counting from 0
   std::stable_sort(order.begin(), order.end(),
                    [&](ReferenceId a, ReferenceId b) { return standsBefore(references[a], references[b]); });
+}
+
+void DumpBuilder::reserve(size_t nodes, size_t references) {
+  dump_.nodes_.reserve(nodes);
+  dump_.references_.reserve(references);
+  owners_.reserve(references);
 }
 
 Dump DumpBuilder::freeze(uint32_t lineCount) && {
@@ -83,7 +98,9 @@ Dump DumpBuilder::freeze(uint32_t lineCount) && {
   orderReferencesByPosition();
   dump_.lineCount_ = lineCount;
   for (const Node& node : dump_.nodes_) dump_.operationCount_ += node.isOperation() ? 1 : 0;
-  dump_.nodes_.shrink_to_fit();
+  trim(dump_.nodes_);
+  trim(dump_.references_);
+  trim(dump_.byPosition_);
   dump_.graphs_.shrink_to_fit();
   dump_.atoms_.shrink();
   return std::move(dump_);

@@ -15,6 +15,9 @@ class DumpBuilder {
   AtomId intern(std::string_view text) { return dump_.atoms_.internId(text); }
   std::string_view text(AtomId id) const { return dump_.atoms_.at(id).text(); }
 
+  // Spares the copies that growing would make. A generous guess does no harm.
+  void reserve(size_t nodes, size_t references);
+
   NodeId addNode(const Node& node);
   Node& node(NodeId id) { return dump_.nodes_[id]; }
   uint32_t nodeCount() const { return dump_.nodeCount(); }

@@ -42,7 +42,12 @@ struct Region {
 
 class Scanner : public StatementVisitor {
  public:
-  explicit Scanner(bool isPassDump) : isPassDump_(isPassDump), names_(builder_), flows_(builder_) {
+  Scanner(bool isPassDump, uint64_t bytes) : isPassDump_(isPassDump), names_(builder_), flows_(builder_) {
+    // A short line defines one value from two. Much larger files are mostly the data of constants.
+    constexpr size_t kShortLine = 32;
+    constexpr size_t kMostReserved = 2000000;
+    const size_t lines = std::min<uint64_t>(bytes / kShortLine, kMostReserved);
+    builder_.reserve(lines, 2 * lines);
     region_->holdsSymbols = true;
     region_->dialect = "func";
   }
@@ -365,7 +370,7 @@ class Scanner : public StatementVisitor {
 
 Dump scan(const Source& stage, const Task& task) {
   constexpr size_t kBannerBytes = 64;
-  Scanner scanner(isBanner(stage.read(0, kBannerBytes)));
+  Scanner scanner(isBanner(stage.read(0, kBannerBytes)), stage.size());
   const uint32_t lineCount = splitStatements(stage, 1, task, scanner);
   return std::move(scanner).finish(lineCount);
 }
