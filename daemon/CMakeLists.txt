@@ -1,10 +1,6 @@
 # One library for each folder, linked only to those before it, so that the linker keeps the layers apart.
 function(irnav_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources) # TEMPORARY
-    add_library(irnav_${name} INTERFACE)
-    return()
-  endif()
   add_library(irnav_${name} STATIC ${sources})
   irnav_configure(irnav_${name})
   target_link_libraries(irnav_${name} PUBLIC ${ARGN})

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "service/core_methods.h"
@@ -7,6 +9,23 @@
 namespace irnav {
 namespace {
 
+// What the reader had to leave out, if anything.
+std::string describeGap(const OpenStage& stage) {
+  const auto& problems = stage.dump().problems();
+  if (problems.empty()) return {};
+  return fmt::format("{}:{}: {}", fileName(stage.path()), stage.fileLine(problems.back().line),
+                     problems.back().message);
+}
+
+std::string whyUndefined(const OpenStage& stage, const Reference& reference) {
+  const Dump& dump = stage.dump();
+  if (dump.failure()) return "a failed compilation dumps only the graphs that it was evaluating";
+  if (std::string gap = describeGap(stage); !gap.empty()) return gap;
+  const GraphId graph = dump.node(dump.owner(reference)).graph;
+  if (graph == kNone || dump.graph(graph).header == kNone) return "the file is an excerpt";
+  return "the dump does not say what this name stands for";
+}
+
 Value definition(Request& request) {
   const Cursor cursor = request.cursor();
   Value locations = Value::list();
@@ -15,12 +34,18 @@ Value definition(Request& request) {
     const auto column = static_cast<uint32_t>(request["column"].integer());
     if (cursor.stage.dump().nameAt(line, column) == kNone) return locations;  // on a constant or a comment
   }
+  if (cursor.reference != nullptr && cursor.nodes.empty()) {
+    request.warnings.push_back("no definition in this stage: " +
+                               whyUndefined(cursor.stage, *cursor.reference));
+  }
   for (const NodeId node : cursor.nodes) locations.push(locationValue(cursor.stage, node));
   return request.capped(std::move(locations));
 }
 
 Value references(Request& request) {
   const Cursor cursor = request.cursor();
+  if (const std::string gap = describeGap(cursor.stage); !gap.empty())
+    request.warnings.push_back("uses may be missing: " + gap);
   if (request["all_stages"].flag()) return request.capped(usesInAllStages(request, cursor.nodes));
   return request.capped(usesValue(cursor.stage, cursor.nodes));
 }
