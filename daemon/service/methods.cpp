@@ -1,4 +1,5 @@
 #include "service/core_methods.h"
+#include "service/debugging/debugging_methods.h"
 #include "service/method.h"
 #include "service/stages/stage_methods.h"
 #include "service/viewing/viewing_methods.h"
@@ -14,6 +15,8 @@ const std::vector<Method>& allMethods() {
     add(navigationMethods());
     add(followMethods());
     add({historyMethod(), stagesMethod(), diffMethod()});
+
+    add(debuggingMethods());
 
     add(folderMethods());
     add({showMethod(), outlineMethod(), tokensMethod()});

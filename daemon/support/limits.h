@@ -28,6 +28,9 @@ constexpr size_t kClients = 256;
 constexpr size_t kOpenDocuments = 4096;
 constexpr size_t kSubscriptions = 64;  // of one client
 constexpr size_t kResultItems = 100000;
+constexpr size_t kPictureBoxes = 300;
+constexpr size_t kPictureArrows = 700;
+constexpr int kLayoutSeconds = 60;
 constexpr size_t kDefaultMemoryBytes = 1024 * kMiB;
 
 }  // namespace irnav::limits

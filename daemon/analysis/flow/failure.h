@@ -1,0 +1,26 @@
+// Makes a failed compilation's evaluation stack short enough to read.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/traits.h"
+
+namespace irnav {
+
+// `times` copies of the `length` steps from `first`.
+struct Repeat {
+  size_t first = 0;
+  size_t length = 0;
+  size_t times = 0;
+};
+
+// In order, without overlap. Steps count as equal by operator, source line and the name of their function,
+// since every turn of a recursion is a graph of its own.
+std::vector<Repeat> repeatsIn(const Program& program, std::span<const Failure::Step> stack);
+
+// When the failure lies inside the library code that implements an operator, the step of that operator: its
+// operands say more than those of the helper that failed. Else kNone.
+uint32_t enclosingOperator(const Program& program, std::span<const Failure::Step> stack);
+
+}  // namespace irnav

@@ -1,0 +1,121 @@
+#include "analysis/flow/operands.h"
+
+#include <algorithm>
+
+namespace irnav {
+namespace {
+
+// Far above real chains. It ends the cycles that a damaged dump can hold.
+constexpr size_t kLongestChain = 64;
+
+Atom computedType(const NodeTraits& traits) {
+  return traits.deviceType.empty() ? traits.element : traits.deviceType;
+}
+
+// Remembers the first input that differs from the result, unless another is like it.
+struct Difference {
+  Atom result;
+  Atom first = {};
+  bool kept = false;
+
+  void see(Atom input) {
+    kept = kept || input == result;
+    if (first.empty()) first = input;
+  }
+  Atom before() const { return kept || result.empty() ? Atom() : first; }
+};
+
+}  // namespace
+
+const Reference* referenceAtSlot(const Dump& dump, NodeId node, uint32_t slot) {
+  constexpr size_t kNarrow = 16;
+  auto all = dump.references(node);
+  if (all.size() > kNarrow && all.back().use == Use::Operand) {
+    // Callees and hints come first, and operands follow in order.
+    const auto from = std::partition_point(all.begin(), all.end(), [&](const Reference& reference) {
+      return reference.use != Use::Operand || reference.slot < slot;
+    });
+    all = all.subspan(from - all.begin());
+    all = all.first(std::min(all.size(), kNarrow));
+  }
+  for (const Reference& reference : all) {
+    if (reference.use == Use::Operand && reference.slot == slot) return &reference;
+  }
+  return nullptr;
+}
+
+std::span<const NodeId> operandAt(const Dump& dump, NodeId node, uint32_t slot) {
+  const Reference* reference = referenceAtSlot(dump, node, slot);
+  return reference == nullptr ? std::span<const NodeId>() : dump.targets(*reference);
+}
+
+bool isPlumbing(const Program& program, NodeId node) {
+  const Role role = program.dump.role(node);
+  return role == Role::PassThrough || role == Role::Effect || role == Role::Result ||
+         program.traits.nodes[node].ordering;
+}
+
+bool isInput(const Program& program, NodeId node) {
+  const NodeTraits& traits = program.traits.nodes[node];
+  return program.dump.role(node) == Role::Parameter && !traits.weight && !traits.ordering &&
+         program.dump.node(node).graph == program.dump.entry();
+}
+
+NodeId producerOf(const Dump& dump, NodeId node) {
+  for (size_t steps = 0; node != kNone && steps < kLongestChain; ++steps) {
+    if (dump.role(node) != Role::PassThrough && dump.role(node) != Role::Result) break;
+    const NodeId behind = dump.operand(node, 0);
+    if (behind == kNone) break;
+    node = behind;
+  }
+  return node;
+}
+
+std::string_view lookedUpCallee(const Program& program, NodeId call) {
+  if (program.dump.role(call) != Role::Call) return {};
+  const NodeId callee = producerOf(program.dump, program.dump.callee(call));
+  if (callee == kNone || program.dump.role(callee) != Role::Lookup) return {};
+  return program.traits.nodes[callee].label.text();
+}
+
+InputChange changeAt(const Program& program, NodeId node) {
+  const auto& [dump, traits] = program;
+  const NodeTraits& own = traits.nodes[node];
+  if (own.shape.empty() || !dump.node(node).isOperation() || isPlumbing(program, node)) return {};
+  Difference shape{own.shape};
+  Difference type{computedType(own)};
+  Difference format{own.deviceFormat};
+  for (const Reference& reference : dump.references(node)) {
+    const NodeId operand = reference.use == Use::Operand ? dump.target(reference) : kNone;
+    if (operand == kNone || traits.nodes[operand].shape.empty()) continue;
+    const NodeTraits& producer = traits.nodes[producerOf(dump, operand)];  // plumbing has no kernel
+    shape.see(traits.nodes[operand].shape);
+    type.see(computedType(producer.shape.empty() ? traits.nodes[operand] : producer));
+    format.see(producer.deviceFormat);
+  }
+  return {shape.before(), type.before(), format.before()};
+}
+
+std::vector<NodeId> conversionChain(const Dump& dump, NodeId node) {
+  std::vector<NodeId> chain;
+  while (node != kNone && dump.role(node) == Role::Conversion && chain.size() < kLongestChain) {
+    chain.push_back(node);
+    node = producerOf(dump, dump.operand(node, 0));
+  }
+  std::ranges::reverse(chain);
+  return chain;
+}
+
+GradientLinks gradientLinks(const Program& program, NodeId node) {
+  const NodeTraits& own = program.traits.nodes[node];
+  GradientLinks links;
+  for (NodeId id = 0; id < program.dump.nodeCount(); ++id) {
+    const NodeTraits& other = program.traits.nodes[id];
+    if (id == node) continue;
+    if (!own.id.empty() && other.gradientOf == own.id) links.gradients.push_back(id);
+    if (!own.gradientOf.empty() && other.id == own.gradientOf) links.forward.push_back(id);
+  }
+  return links;
+}
+
+}  // namespace irnav

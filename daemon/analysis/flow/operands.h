@@ -1,0 +1,49 @@
+// Small questions about one node and its immediate neighbours.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/traits.h"
+
+namespace irnav {
+
+constexpr bool carriesValue(Use use) { return use == Use::Operand || use == Use::Flow; }
+
+// Null for a constant. Takes logarithmic time, however wide the node.
+const Reference* referenceAtSlot(const Dump& dump, NodeId node, uint32_t slot);
+
+// Every candidate for that operand; none for a constant.
+std::span<const NodeId> operandAt(const Dump& dump, NodeId node, uint32_t slot);
+
+// Whether it computes nothing: it hands a value on, or orders side effects.
+bool isPlumbing(const Program& program, NodeId node);
+
+// Whether it comes from outside and is no stored weight.
+bool isInput(const Program& program, NodeId node);
+
+// The node behind any plumbing that hands its value on.
+NodeId producerOf(const Dump& dump, NodeId node);
+
+// The name under which an indirect call looked up its callee: matmul. Empty if it did not.
+std::string_view lookedUpCallee(const Program& program, NodeId call);
+
+// What a node's input was, in each respect in which no input is like its result. The rest are empty.
+struct InputChange {
+  Atom shape;
+  Atom type;
+  Atom format;
+};
+InputChange changeAt(const Program& program, NodeId node);
+
+// The conversions that lead up to this one, in the order they run, ending with it.
+std::vector<NodeId> conversionChain(const Dump& dump, NodeId node);
+
+struct GradientLinks {
+  std::vector<NodeId> forward;
+  std::vector<NodeId> gradients;
+};
+GradientLinks gradientLinks(const Program& program, NodeId node);
+
+}  // namespace irnav

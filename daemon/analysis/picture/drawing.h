@@ -1,0 +1,48 @@
+// Turns a part of a stage into a picture that Graphviz can lay out in seconds: above limits::kPictureBoxes
+// nodes are folded into their scopes, and above limits::kPictureArrows arrows are left out. The caption says
+// so.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/flow/call_graph.h"
+#include "analysis/picture/picture.h"
+
+namespace irnav {
+
+// A node of the stage that a diff started from, which this one lacks.
+struct RemovedNode {
+  std::string title;
+  std::string scope;
+  std::vector<NodeId> inputs = {};  // what became of its neighbours, in this stage
+  std::vector<NodeId> users = {};
+};
+
+struct Drawing {
+  const Program& program;
+  const CallGraph& calls;
+  const Task& task;
+  bool all = false;              // also plumbing
+  uint32_t firstLine = 1;        // of the stage in its file
+  std::vector<Mark> marks = {};  // by NodeId, or empty
+  std::vector<RemovedNode> removed = {};
+
+  Mark markOf(NodeId node) const { return marks.empty() ? Mark::None : marks[node]; }
+  bool draws(NodeId node) const;
+};
+
+// These nodes and whatever lies within `radius` steps up- or downstream, nearest first.
+std::vector<NodeId> neighbourhoodOf(const Drawing& drawing, std::span<const NodeId> centres, uint32_t radius);
+
+// A graph's nodes, and what it captures.
+std::vector<NodeId> contentsOf(const Drawing& drawing, GraphId graph);
+
+// A box for each node. Those past the limit are left out.
+Picture drawNodes(const Drawing& drawing, std::span<const NodeId> nodes, std::span<const NodeId> focus = {});
+
+// A box for each scope at `depth`; with 0, at the greatest depth that is still easy to read.
+Picture drawFolded(const Drawing& drawing, std::span<const NodeId> nodes, uint32_t depth);
+
+}  // namespace irnav

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/search/source_search.h"
+#include "model/shape.h"
+#include "support/task.h"
+
+namespace irnav {
+
+// A node must meet every condition that is given. patterns.h says how words match.
+struct Query {
+  std::vector<std::string> ops;  // any of them
+  std::string scope;             // a part of the scope, or a full name
+  std::string name;              // a full name, or the name of a node, weight or graph
+  std::string type;
+  std::string format;
+  std::vector<std::string> attributes;  // all of them
+  std::optional<Shape> shape;
+  std::optional<SourcePlace> source;
+
+  // Whether findByOperator is enough, which needs only the skeleton.
+  bool asksOnlyForOperators() const;
+};
+
+struct Hit {
+  NodeId node = kNone;
+  uint32_t frame = kNone;  // in Traits::frames, for a search by source
+};
+
+// Both in text order.
+std::vector<Hit> findNodes(const Program& program, const Query& query, const Task& task);
+std::vector<Hit> findByOperator(const Dump& dump, const std::vector<std::string>& ops);
+
+// Whether any node's traits have an attribute with the key of this pattern.
+bool knowsAttribute(const Traits& traits, const std::string& pattern);
+
+}  // namespace irnav
