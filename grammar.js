@@ -8,6 +8,8 @@
  * - every line may end anywhere, and what is not understood becomes `unparsed` up to its end;
  * - every bracket is also closed by the end of its statement (see src/scanner.c).
  *
+ * No token starts with a blank: tree-sitter would then reuse its neighbours wrongly after an edit.
+ *
  * Dumps are also large, and mostly source frames and types. Those are made of few, long tokens.
  */
 
@@ -33,6 +35,7 @@ const NONBLANK_REST_OF_LINE = /[^\s][^\r\n]*/;
 /** Names may hold a bracketed word, as in `equiv[CNode]821`. */
 const GRAPH_NAME = /([^\s,()\[\]{}]|\[[^\s,()\[\]{}]*\])+/;
 const PARAMETER_NAME = /[^\s,()]+/;
+const GIVEN_NAME = /[^:\s]([ \t]*([^:\s]|:+ *[^<:\s]))*/;
 const WORD = /([^\s,()\[\]{}:="]|::)+/;
 
 module.exports = withoutNulInTokens(grammar({
@@ -44,9 +47,10 @@ module.exports = withoutNulInTokens(grammar({
     $._signature_end,
     $.string,
     $.opaque_types,
-    // These two are most of a dump's bytes. The generated lexer is too large to be optimised.
+    // These are most of a dump's bytes. The generated lexer is too large to be optimised.
     $.path,
-    $.source,
+    $._rest_of_line,
+    $.scope_name,
   ],
 
   extras: $ => [/[\s\x00]/, $.line_number, $.ellipsis],
@@ -109,11 +113,8 @@ module.exports = withoutNulInTokens(grammar({
     _header_parameter: $ => prec.right(seq(
       field('id', $.parameter_id),
       optional(seq(
-        choice(token.immediate('_'), token.immediate(/ = ?/)),
-        optional(field('name', alias(
-          token.immediate(prec(LEX.restOfLine, /([^:\r\n]|:+[^:\s]|:+ +[^<:\s])*([^:\s]|:+ *[^<:\s])/)),
-          $.debug_name,
-        ))),
+        choice(token.immediate('_'), '='),
+        optional(field('name', alias(token(prec(LEX.restOfLine, GIVEN_NAME)), $.debug_name))),
       )),
     )),
 
@@ -158,8 +159,8 @@ module.exports = withoutNulInTokens(grammar({
       repeat(choice($.rule, $.heading, alias($._traceback_frame, $.frame), $.message)),
     )),
 
-    rule: _ => token(prec(LEX.endsFreeText, /--------------------+/)),
-    heading: _ => token(prec(LEX.freeText, /- [A-Z][^:\r\n]*:( \([^\r\n]*\))?/)),
+    rule: _ => token(prec(LEX.endsFreeText, /--------------------+[ \t]*/)),
+    heading: _ => token(prec(LEX.freeText, /- [A-Z][^:\r\n]*:( \([^\r\n]*\))?[ \t]*/)),
     message: _ => token(prec(LEX.freeText, NONBLANK_REST_OF_LINE)),
     _banner: _ => token(prec(LEX.endsFreeText, seq(/# ?====/, REST_OF_LINE))),
     _traceback_frame: $ => frame($, token(prec(LEX.endsFreeText, /# \d+ In file /))),
@@ -176,7 +177,7 @@ module.exports = withoutNulInTokens(grammar({
       'subgraph',
       upTo(
         field('name', $.graph_name),
-        seq(optional(field('parent', alias($._subgraph_parent, $.parent))), field('parameters', $.parameters)),
+        parentAndParameters($, $._subgraph_parent),
         '{',
       ),
       $._end,
@@ -191,7 +192,7 @@ module.exports = withoutNulInTokens(grammar({
       'funcgraph',
       upTo(
         field('name', alias($._funcgraph_name, $.graph_name)),
-        seq(optional(field('parent', alias($._funcgraph_parent, $.parent))), field('parameters', $.parameters)),
+        parentAndParameters($, $._funcgraph_parent),
         '{',
       ),
       $._end,
@@ -234,7 +235,7 @@ module.exports = withoutNulInTokens(grammar({
 
     _debug_name: $ => seq(
       token.immediate('('),
-      optional(field('name', alias(token.immediate(/[^()\r\n]+/), $.debug_name))),
+      optional(field('name', alias(token.immediate(/[^\s()][^()\r\n]*/), $.debug_name))),
       closedBy($, ')'),
     ),
 
@@ -452,7 +453,7 @@ module.exports = withoutNulInTokens(grammar({
 
     scope: $ => prec.right(seq(
       token(prec(LEX.reference, /(# ?([Ff]ullname[ _]with[ _])?[Ss]cope|: full_name_with_scope): *\(?/)),
-      optional(field('name', alias(token.immediate(prec(LEX.restOfLine, /[^\r\n]*[^\s)]/)), $.scope_name))),
+      optional(field('name', $.scope_name)),
       optional(token.immediate(prec(LEX.restOfLine, /\)+/))),
     )),
 
@@ -482,10 +483,7 @@ module.exports = withoutNulInTokens(grammar({
     _stray_brace: _ => token(seq(/\}[ \t]*/, NONBLANK_REST_OF_LINE)),
 
     // Two tokens, so that it starts only where nothing else matches, and never wins by its length.
-    unparsed: _ => prec.right(seq(
-      token(prec(LEX.unparsed, /[^\s]/)),
-      optional(token.immediate(prec(LEX.freeText, /[^\r\n]+/))),
-    )),
+    unparsed: $ => prec.right(seq(token(prec(LEX.unparsed, /[^\s]/)), optional($._rest_of_line))),
   },
 }));
 
@@ -522,6 +520,17 @@ function upTo(first, ...rest) {
  */
 function closedBy($, bracket) {
   return choice(bracket, $._end);
+}
+
+/**
+ * At least one of the two.
+ *
+ * @param {GrammarSymbols<string>} $
+ * @param {Rule} rule
+ */
+function parentAndParameters($, rule) {
+  const parent = field('parent', alias(rule, $.parent));
+  return choice(parent, seq(optional(parent), field('parameters', $.parameters)));
 }
 
 /**
@@ -564,7 +573,7 @@ function types($, open) {
 function frame($, marker) {
   return prec.right(seq(
     marker,
-    upTo(field('path', $.path), field('position', $.position), field('source', $.source)),
+    upTo(field('path', $.path), field('position', $.position), field('source', alias($._rest_of_line, $.source))),
   ));
 }
 

@@ -7,14 +7,23 @@
 
 #include <string.h>
 
-enum TokenType { LINE_END, STATEMENT_END, SIGNATURE_END, STRING, OPAQUE_TYPES, PATH, SOURCE };
+enum TokenType {
+  LINE_END,
+  STATEMENT_END,
+  SIGNATURE_END,
+  STRING,
+  OPAQUE_TYPES,
+  PATH,
+  REST_OF_LINE,
+  SCOPE_NAME
+};
 
 // Type lines of huge tuples can be half of a file. Nobody reads them, and their trees are enormous.
 enum { LONGEST_PARSED_TYPE_LINE = 1000 };
 
 enum { LINE_START_SIZE = 20 };
 
-static void advance(TSLexer *lexer) { lexer->advance(lexer, false); }
+static void advance(TSLexer* lexer) { lexer->advance(lexer, false); }
 
 static bool is_line_end(int32_t c) { return c == '\n' || c == '\r' || c == 0; }
 
@@ -22,12 +31,12 @@ static bool is_blank(int32_t c) { return c == ' ' || c == '\t' || c == '\v' || c
 
 static bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
 
-static bool starts_with(const char *text, const char *prefix) {
+static bool starts_with(const char* text, const char* prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 // Moves past blank lines, indentation and an excerpt's line numbers.
-static void advance_to_next_text(TSLexer *lexer) {
+static void advance_to_next_text(TSLexer* lexer) {
   while (!lexer->eof(lexer)) {
     const int32_t c = lexer->lookahead;
     if (!is_line_end(c) && !is_blank(c) && !is_digit(c)) return;
@@ -36,7 +45,7 @@ static void advance_to_next_text(TSLexer *lexer) {
 }
 
 // Reads how the next line starts. Stops at a quote, which may be the one that closes a string.
-static void read_next_line_start(TSLexer *lexer, char start[LINE_START_SIZE]) {
+static void read_next_line_start(TSLexer* lexer, char start[LINE_START_SIZE]) {
   advance_to_next_text(lexer);
   int length = 0;
   while (length < LINE_START_SIZE - 1 && !is_line_end(lexer->lookahead) && lexer->lookahead != '"') {
@@ -47,8 +56,8 @@ static void read_next_line_start(TSLexer *lexer, char start[LINE_START_SIZE]) {
 }
 
 // Tensor rows, the rest of a string and wrapped attributes continue a node: all but a known start.
-static bool next_line_continues_statement(TSLexer *lexer) {
-  static const char *const starts[] = {
+static bool next_line_continues_statement(TSLexer* lexer) {
+  static const char* const starts[] = {
       "%", ":", "#", "Return", "return(", "Primitive", "subgraph ", "funcgraph ",
   };
   char start[LINE_START_SIZE];
@@ -60,13 +69,13 @@ static bool next_line_continues_statement(TSLexer *lexer) {
   return start[0] != '\0' || !lexer->eof(lexer);
 }
 
-static bool next_line_continues_signature(TSLexer *lexer) {
+static bool next_line_continues_signature(TSLexer* lexer) {
   char start[LINE_START_SIZE];
   read_next_line_start(lexer, start);
   return starts_with(start, "%para") || start[0] == ',' || start[0] == ')';
 }
 
-static bool scan_end(TSLexer *lexer, const bool *valid) {
+static bool scan_end(TSLexer* lexer, const bool* valid) {
   lexer->mark_end(lexer);
   if (valid[LINE_END]) {
     lexer->result_symbol = LINE_END;
@@ -86,7 +95,7 @@ static bool can_follow_string(int32_t c) {
 
 // Quotes inside a string are not escaped. It ends at a quote that stands before a delimiter: the
 // first that leaves the inner quotes paired, or else the very first, or else with the statement.
-static bool scan_string(TSLexer *lexer) {
+static bool scan_string(TSLexer* lexer) {
   bool has_end = false;
   bool in_inner_quotes = false;
   lexer->result_symbol = STRING;
@@ -110,7 +119,7 @@ static bool scan_string(TSLexer *lexer) {
 }
 
 // An apostrophe may also be part of a bare string, so this gives up rather than swallow a reference.
-static bool scan_single_quoted(TSLexer *lexer) {
+static bool scan_single_quoted(TSLexer* lexer) {
   bool in_inner_quotes = false;
   lexer->result_symbol = STRING;
   advance(lexer);
@@ -124,7 +133,7 @@ static bool scan_single_quoted(TSLexer *lexer) {
   return false;
 }
 
-static size_t scan_rest_of_line(TSLexer *lexer, enum TokenType type) {
+static size_t scan_rest_of_line(TSLexer* lexer, enum TokenType type) {
   size_t length = 0;
   for (; !is_line_end(lexer->lookahead); length++) advance(lexer);
   lexer->result_symbol = type;
@@ -132,7 +141,7 @@ static size_t scan_rest_of_line(TSLexer *lexer, enum TokenType type) {
 }
 
 // A frame's path ends before the first `:12` or `(12`, though a folder may be called `copy (2)`.
-static bool scan_path(TSLexer *lexer) {
+static bool scan_path(TSLexer* lexer) {
   int32_t previous = 0;
   lexer->result_symbol = PATH;
   while (!is_line_end(lexer->lookahead)) {
@@ -147,29 +156,45 @@ static bool scan_path(TSLexer *lexer) {
   return true;
 }
 
-bool tree_sitter_mindir_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid) {
+static bool is_scope_text(int32_t c) { return c != ')' && !is_blank(c) && !is_line_end(c); }
+
+// The rest of the line, without the bracket that closes it.
+static bool scan_scope_name(TSLexer* lexer) {
+  bool has_text = false;
+  lexer->result_symbol = SCOPE_NAME;
+  while (!is_line_end(lexer->lookahead)) {
+    const bool is_text = is_scope_text(lexer->lookahead);
+    advance(lexer);
+    if (is_text && !is_scope_text(lexer->lookahead)) lexer->mark_end(lexer);
+    has_text |= is_text;
+  }
+  return has_text;
+}
+
+bool tree_sitter_mindir_external_scanner_scan(void* payload, TSLexer* lexer, const bool* valid) {
   (void)payload;
   while (is_blank(lexer->lookahead)) lexer->advance(lexer, true);
   if (is_line_end(lexer->lookahead)) return scan_end(lexer, valid);
   if (valid[PATH]) return scan_path(lexer);
-  if (valid[SOURCE]) return scan_rest_of_line(lexer, SOURCE) > 0;
+  if (valid[SCOPE_NAME]) return scan_scope_name(lexer);
+  if (valid[REST_OF_LINE]) return scan_rest_of_line(lexer, REST_OF_LINE) > 0;
   if (valid[STRING] && lexer->lookahead == '"') return scan_string(lexer);
   if (valid[STRING] && lexer->lookahead == '\'') return scan_single_quoted(lexer);
   return valid[OPAQUE_TYPES] && scan_rest_of_line(lexer, OPAQUE_TYPES) > LONGEST_PARSED_TYPE_LINE;
 }
 
-void *tree_sitter_mindir_external_scanner_create(void) { return NULL; }
+void* tree_sitter_mindir_external_scanner_create(void) { return NULL; }
 
-void tree_sitter_mindir_external_scanner_destroy(void *payload) { (void)payload; }
+void tree_sitter_mindir_external_scanner_destroy(void* payload) { (void)payload; }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): tree-sitter fixes the signature.
-unsigned tree_sitter_mindir_external_scanner_serialize(void *payload, char *buffer) {
+unsigned tree_sitter_mindir_external_scanner_serialize(void* payload, char* buffer) {
   (void)payload;
   (void)buffer;
   return 0;
 }
 
-void tree_sitter_mindir_external_scanner_deserialize(void *payload, const char *buffer, unsigned length) {
+void tree_sitter_mindir_external_scanner_deserialize(void* payload, const char* buffer, unsigned length) {
   (void)payload;
   (void)buffer;
   (void)length;
