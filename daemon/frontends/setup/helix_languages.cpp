@@ -20,7 +20,7 @@ constexpr std::string_view kBegin = "# >>> irnav";
 constexpr std::string_view kEnd = "# <<< irnav";
 constexpr std::string_view kNotice =
     ": `irnav setup helix` rewrites this block. To change an entry, move it out.\n";
-constexpr std::array kLanguages = {"mindir", "mlir"};
+constexpr std::array kLanguages = {"mindir", "mlir", "irnav-report"};
 
 toml::table parse(std::string_view text, const std::string& path, std::string_view problem) {
   try {

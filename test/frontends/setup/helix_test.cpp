@@ -29,9 +29,9 @@ std::string refusalOf(std::string_view text) {
   return "";
 }
 
-TEST_CASE("an empty languages.toml gets the server and both languages") {
-  CHECK(extend("").changes ==
-        Strings{"added the language server irnav", "added the language mindir", "added the language mlir"});
+TEST_CASE("an empty languages.toml gets the server and the languages") {
+  CHECK(extend("").changes == Strings{"added the language server irnav", "added the language mindir",
+                                      "added the language mlir", "added the language irnav-report"});
 }
 
 TEST_CASE("the user's text stays byte for byte") {
