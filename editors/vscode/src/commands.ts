@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Pages } from "./pages.ts";
 import { reveal } from "./places.ts";
 import type { Arguments, Frame, Match, Place, Stage } from "./protocol.ts";
-import { type Server, tell } from "./server.ts";
+import { type Server, sourceMap, tell } from "./server.ts";
 import { goToMatch, pickStage, stageArgument, stageAt, stageBefore } from "./stages.ts";
 
 type Command = (place: Place, token: vscode.CancellationToken) => Promise<void>;
@@ -38,15 +38,16 @@ export function placeCommands(server: Server, pages: Pages): Record<string, Comm
     };
 
   const source: Command = async (place, token) => {
-    const frames = await server.call<Frame[]>("source", position(place), token);
+    const mapped = { ...position(place), map: sourceMap() };
+    const frames = await server.call<Frame[]>("source", mapped, token);
     const frame = frames.find(({ user }) => user) ?? frames[0];
     // Where the file is not on this machine, the dump still quotes its lines.
     if (frame?.found) await reveal({ path: frame.path, line: frame.line, column: frame.column });
-    else await pages.open("source", position(place), place, token);
+    else await pages.open("source", mapped, place, token);
   };
 
   const diff: Command = async (place, token) => {
-    const stages = await server.call<Stage[]>("stages", file(place), token);
+    const stages = await server.call<Stage[]>("stages", { ...file(place), quick: true }, token);
     const current = stageAt(stages, place);
     const before = current && stageBefore(stages, current);
     if (!current || !before) return tell("No stage comes before this one on its track.");

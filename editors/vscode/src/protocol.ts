@@ -17,6 +17,7 @@ export interface Stage extends Place {
   name: string;
   compilation: number;
   track: string;
+  rank?: number;
   changed: boolean;
   /** Another rendering of a stage, such as a `.dat` twin. */
   view?: boolean;

@@ -4,11 +4,20 @@ import { ErrorCodes, LanguageClient, ResponseError, State } from "vscode-languag
 import type { Arguments } from "./protocol.ts";
 import { withoutLinks } from "./text.ts";
 
-export const DUMPS = [
+const DUMPS = [
   { scheme: "file", language: "mindir" },
   { scheme: "file", language: "mlir" },
   { scheme: "file", pattern: "**/Pass_*/{Before,After}_*.json" },
 ];
+
+export function sourceMap(): string[] {
+  return vscode.workspace.getConfiguration("irnav").get<string[]>("sourceMap") ?? [];
+}
+
+/** The server answers a code action with a plain file. The command of the same name shows it in colour. */
+function runActionAsOwnCommand(command: string): Thenable<unknown> {
+  return vscode.commands.executeCommand(command.replace(".action.", "."));
+}
 
 class Client extends LanguageClient {
   // A failure to start is told once, by Server, with what to do about it.
@@ -54,7 +63,13 @@ export class Server {
     const client = new Client(
       "irnav",
       { command, args: ["lsp"] },
-      { documentSelector: DUMPS, outputChannel: this.log, initializationFailedHandler: () => false },
+      {
+        documentSelector: DUMPS,
+        outputChannel: this.log,
+        initializationOptions: { sourceMap: sourceMap() },
+        initializationFailedHandler: () => false,
+        middleware: { executeCommand: runActionAsOwnCommand },
+      },
     );
     try {
       await client.start();
@@ -64,7 +79,6 @@ export class Server {
         cause: error,
       });
     }
-    client.onNotification("window/showMessage", ({ message }: { message: string }) => tell(message));
     return (this.client = client);
   }
 }

@@ -17,7 +17,11 @@ export function stageBefore(stages: Stage[], current: Stage): Stage | undefined 
   return stages
     .slice(0, stages.indexOf(current))
     .findLast(
-      (stage) => !stage.view && stage.compilation === current.compilation && stage.track === current.track,
+      (stage) =>
+        !stage.view &&
+        stage.compilation === current.compilation &&
+        stage.track === current.track &&
+        stage.rank === current.rank,
     );
 }
 
