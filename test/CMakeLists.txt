@@ -5,7 +5,12 @@ if(IRNAV_FUZZ)
     add_executable(${name} ${source})
     irnav_configure(${name})
     target_include_directories(${name} PRIVATE .)
-    target_link_libraries(${name} PRIVATE irnav_frontends -fsanitize=fuzzer)
+    # A reader's target needs only the readers, which build in a third of the time.
+    set(layer irnav_readers)
+    if(name MATCHES "^(rpc|lsp)")
+      set(layer irnav_frontends)
+    endif()
+    target_link_libraries(${name} PRIVATE ${layer} -fsanitize=fuzzer)
   endforeach()
 endif()
 
