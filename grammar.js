@@ -255,12 +255,18 @@ module.exports = withoutNulInTokens(grammar({
     )),
 
     _callee: $ => choice(
-      seq(field('callee', choice($._reference, alias($._tensor_callee, $.object))), optional(field('hint', $.hint))),
+      seq(
+        field('callee', choice($._reference, alias($._tensor_callee, $.object), alias($._generated_name, $.operator))),
+        optional(field('hint', $.hint)),
+      ),
       seq(optional($.namespace), field('callee', $.operator), optional($._operator_attributes)),
       $.namespace,
     ),
 
     _tensor_callee: $ => prec.right(seq(field('name', alias('Tensor', $.word)), optional($.tuple))),
+
+    // No operator is named like this, so it is a parameter, and square brackets after it are a hint.
+    _generated_name: _ => /(\[(CNode|Parameter)\])?\d+|[Φф][^\s(){}\[\]:@]*/,
 
     namespace: _ => /[A-Za-z]+::/,
 

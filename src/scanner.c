@@ -35,6 +35,12 @@ static bool starts_with(const char* text, const char* prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+// Zed runs this scanner as WebAssembly, with little of the C library: there is no strspn.
+static bool has_text(const char* text) {
+  while (is_blank(*text)) text++;
+  return *text != '\0';
+}
+
 // Moves past blank lines, indentation and an excerpt's line numbers.
 static void advance_to_next_text(TSLexer* lexer) {
   while (!lexer->eof(lexer)) {
@@ -65,7 +71,7 @@ static bool next_line_continues_statement(TSLexer* lexer) {
   for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
     if (starts_with(start, starts[i])) return false;
   }
-  if (start[0] == '}') return start[1 + strspn(start + 1, " \t")] != '\0' || lexer->lookahead == '"';
+  if (start[0] == '}') return has_text(start + 1) || lexer->lookahead == '"';
   return start[0] != '\0' || !lexer->eof(lexer);
 }
 
@@ -160,15 +166,15 @@ static bool is_scope_text(int32_t c) { return c != ')' && !is_blank(c) && !is_li
 
 // The rest of the line, without the bracket that closes it.
 static bool scan_scope_name(TSLexer* lexer) {
-  bool has_text = false;
+  bool found = false;
   lexer->result_symbol = SCOPE_NAME;
   while (!is_line_end(lexer->lookahead)) {
     const bool is_text = is_scope_text(lexer->lookahead);
     advance(lexer);
     if (is_text && !is_scope_text(lexer->lookahead)) lexer->mark_end(lexer);
-    has_text |= is_text;
+    found |= is_text;
   }
-  return has_text;
+  return found;
 }
 
 bool tree_sitter_mindir_external_scanner_scan(void* payload, TSLexer* lexer, const bool* valid) {

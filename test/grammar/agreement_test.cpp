@@ -99,6 +99,8 @@ std::vector<std::string> disagreementsIn(std::string text) {
   for (const Reference& reference : dump.references()) {
     if (reference.length == 0) continue;
     const Place place{reference.line, uint32_t{reference.column}};
+    // The scanner also links the second declaration of a shared weight to the first.
+    if (reference.use == Use::Mention && dump.role(dump.owner(reference)) == Role::Parameter) continue;
     take(place, kindOf(reference.use));
     // The scanner may know better than to link: in release 1.0, `%0` also stands for any captured node.
     const NodeId target = dump.target(reference);
