@@ -165,6 +165,29 @@ TEST_CASE("a file that is cut off anywhere keeps all that stands before the cut 
   }
 }
 
+TEST_CASE("edits that once misled the parser") {
+  struct Case {
+    std::string text;
+    Edit edit;
+  };
+  const std::vector<Case> cases = {
+      {"%0 = F(\"a\", ", {12, 0, "b "}},
+      {"# scope: (\n  # scope: (a)", {10, 1, ""}},
+      {"%para7 : ", {9, 0, ""}},
+      {"%para2 =  : <null>", {12, 0, "x : "}},
+      {"1 ", {1, 0, ">"}},
+      {"x #====", {0, 1, ""}},
+      {"funcgraph fg_2[fg_1](", {20, 1, "Return"}},
+  };
+  for (const auto& [text, edit] : cases) {
+    INFO(text);
+    Syntax syntax(text);
+    syntax.apply(edit);
+    CHECK(!syntax.hasError());
+    CHECK(firstDifference(syntax.layout(), Syntax(syntax.text()).layout()) == "");
+  }
+}
+
 TEST_CASE("only an overlong type line is opaque") {
   const auto tupleOf = [](int count) {
     std::string text = "  %0(x) = MakeTuple()\n      : (";
