@@ -215,7 +215,8 @@ void anchorLeftovers(Pairing& pairing) {
       });
   anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Leftover,
                   [&](size_t side, ItemId item, const Features& own) {
-                    return own.computes() ? mix(own.op, own.type, own.scope, constants(side, item)) : 0;
+                    const bool telling = own.computes() || (own.role == Role::TupleItem && own.type != 0);
+                    return telling ? mix(own.op, own.type, own.scope, constants(side, item)) : 0;
                   });
   anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Leftover,
                   [](size_t, ItemId, const Features& own) {
@@ -236,6 +237,15 @@ void anchorGraphsByContents(Pairing& pairing) {
     const GraphId graph = dump.node(pairing.view(side).node(item)).graph;
     return dump.body(graph).size() + dump.parameters(graph).size();
   };
+  // A derived graph has a mark before its old name. Others may have been inlined into it, so this goes first.
+  const auto labelOf = [&](size_t side, ItemId item) {
+    return pairing.view(side).program().traits.nodes[pairing.view(side).node(item)].label.text();
+  };
+  for (const auto& [graphs, count] : shared) {
+    const auto [from, to] = graphs;
+    if (labelOf(kFrom, from).empty() || !labelOf(kTo, to).ends_with(labelOf(kFrom, from))) continue;
+    if (pairing.isFree(kFrom, from) && pairing.isFree(kTo, to)) pairing.link(from, to, Evidence::Contents);
+  }
   for (const auto& [graphs, count] : shared) {
     const auto [from, to] = graphs;
     const bool holdsMost = 2 * count > sizeOf(kFrom, from) - 1 && 4 * count > sizeOf(kTo, to);

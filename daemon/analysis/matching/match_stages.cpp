@@ -56,8 +56,8 @@ void confineToGraphs(const Dump& dump, std::vector<Features>& features) {
 std::vector<Link> matchUnfolded(const View& from, const View& to, Ledger& ledger, const Task& task) {
   Pairing pairing(from, to, ledger, task);
   anchorByLikeness(pairing);
-  attachDuplicates(pairing);
   anchorLeftovers(pairing);
+  attachDuplicates(pairing);
 
   std::vector<Link> standIns;
   for (const auto& [node, value] : from.standIns()) {
@@ -104,7 +104,12 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   findReplacements(pairing);
 
   for (const Link& standIn : standIns) {
-    if (!ledger.isLinked(kFrom, standIn.from)) ledger.addStandIn(standIn.from, standIn.to, standIn.sure);
+    if (ledger.isLinked(kFrom, standIn.from)) continue;
+    // While its callee lives on, a call may have been missed rather than inlined.
+    const NodeId callee = from.dump.callee(standIn.from);
+    const bool calleeStays =
+        callee != kNone && from.dump.role(callee) == Role::Graph && ledger.isLinked(kFrom, callee);
+    ledger.addStandIn(standIn.from, standIn.to, standIn.sure && !calleeStays);
   }
   return Matching(std::move(ledger).take());
 }

@@ -13,6 +13,7 @@ struct OperandTally {
   size_t agreeing = 0;
   size_t clashing = 0;
   bool constantsClash = false;
+  bool sameGraph = false;
 };
 
 OperandTally compareOperands(const Pairing& pairing, ItemId from, ItemId to) {
@@ -27,10 +28,10 @@ OperandTally compareOperands(const Pairing& pairing, ItemId from, ItemId to) {
     if (group != kNone && otherGroup != kNone) ++(group == otherGroup ? tally.agreeing : tally.clashing);
     const Features& callee = pairing.view(kFrom).features(before[at].source);
     const Features& otherCallee = pairing.view(kTo).features(after[at].source);
-    if (callee.role == Role::Graph && otherCallee.role == Role::Graph &&
-        (group == kNone || group != otherGroup)) {
-      tally.constantsClash |= disagree(callee.label, otherCallee.label);
-    }
+    if (callee.role != Role::Graph || otherCallee.role != Role::Graph) continue;
+    const bool paired = group != kNone && group == otherGroup;
+    tally.sameGraph |= paired && at == 0;
+    tally.constantsClash |= !paired && disagree(callee.label, otherCallee.label);
   }
   return tally;
 }
@@ -121,6 +122,8 @@ Fit Pairing::fit(ItemId from, ItemId to) const {
 
   const bool isLeaf = view(kFrom).edges(from).empty();
   if (isLeaf && before.attributes != after.attributes) return Fit::None;
+  // Passes add and reorder a graph's parameters, and the arguments of its calls with them.
+  if (before.role == Role::Call && operands.sameGraph && !sameOperands) return Fit::Loose;
   const bool otherWork = operands.clashing > 0 && !sameOperands;
   const bool otherPass = before.backward != after.backward;
   const bool otherType = disagree(before.type, after.type);

@@ -40,6 +40,24 @@ const Graph* graphAround(const View& view, ItemId item) {
   return graph == kNone ? nullptr : &dump.graph(graph);
 }
 
+// An effect whose attached node has no counterpart is known by its user, if that is more than the next in the
+// chain, or else by its neighbours on both sides.
+bool isReattachedEffect(const Pairing& pairing, const Pairing::Pair& user, ItemId from, ItemId to) {
+  const View& before = pairing.view(kFrom);
+  const View& after = pairing.view(kTo);
+  if (before.features(from).role != Role::Effect || before.features(from).op != after.features(to).op ||
+      before.edges(from).empty() || after.edges(to).empty() ||
+      pairing.ledger().rulesOut(before.node(from), after.node(to))) {
+    return false;
+  }
+  const Role role = before.features(user.from).role;
+  if (role != Role::Effect && role != Role::PassThrough) return true;
+  const ItemId state = before.edges(from)[0].source;
+  const ItemId otherState = after.edges(to)[0].source;
+  const uint32_t group = pairing.groupOf(kFrom, state);
+  return group != kNone ? group == pairing.groupOf(kTo, otherState) : state == kNone && otherState == kNone;
+}
+
 }  // namespace
 
 bool mayReplace(const Pairing& pairing, ItemId from, ItemId to) {
@@ -171,10 +189,12 @@ void Pairing::replaceOperands(const Pair& pair) {
   const auto before = view(kFrom).edges(pair.from);
   const auto after = view(kTo).edges(pair.to);
   for (size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
-    if (!before[at].isData() || !after[at].isData()) continue;
     const ItemId from = before[at].source;
     const ItemId to = after[at].source;
-    if (isFree(kFrom, from) && isFree(kTo, to) && mayReplace(*this, from, to)) {
+    if (from == kNone || to == kNone || !isFree(kFrom, from) || !isFree(kTo, to)) continue;
+    if (isReattachedEffect(*this, pair, from, to)) {
+      link(from, to, Evidence::User, pair.sure);
+    } else if (mayReplace(*this, from, to)) {
       const bool sameOperator = view(kFrom).features(from).op == view(kTo).features(to).op;
       link(from, to, sameOperator ? Evidence::User : Evidence::Slot, pair.sure);
     }

@@ -49,8 +49,9 @@ class Unfolder {
   Edge itemFor(NodeId node, const Edges& edges) {
     const bool effect = dump_.role(node) == Role::Effect;
     Hash key = mix(0, node);
-    for (const Edge& edge : std::span(edges).subspan(effect && !edges.empty() ? 1 : 0)) {
-      if (!edge.ordering || effect) key = mix(key, effect ? edge.item : edge.source, edge.constant);
+    if (effect && edges.size() > 1) key = mix(key, edges[1].item);
+    for (const Edge& edge : edges) {
+      if (!effect && !edge.ordering) key = mix(key, edge.source, edge.constant);
     }
     const auto [known, isNew] = items_.try_emplace(key, view_.size());
     if (isNew) view_.add(node, edges);

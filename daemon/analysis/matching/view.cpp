@@ -26,7 +26,7 @@ ItemId View::add(NodeId node, std::span<const Edge> edges) {
   for (size_t position = 0; position < edges.size(); ++position) {
     Edge& edge = edges_.emplace_back(edges[position]);
     if (role == Role::Effect) {  // what tells one from another is exactly which node it is attached to
-      edge.ordering = position == 0;
+      edge.ordering = position != 1;
       edge.source = edge.item;
     }
     const bool isToken = position > 0 && role == Role::PassThrough;
