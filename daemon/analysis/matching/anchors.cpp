@@ -125,6 +125,11 @@ void attachParts(Pairing& pairing, const Pairing::Pair& pair, size_t side) {
 
 }  // namespace
 
+void anchorByOperator(Pairing& pairing) {
+  anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Structure,
+                  [](size_t, ItemId, const Features& own) { return own.op; });
+}
+
 void anchorByIdentity(Pairing& pairing) {
   const bool exact = pairing.ledger().idsAreExact();
   anchor(pairing, Among::All, Fit::None, Evidence::Id, [&](size_t, ItemId, const Features& own) {
@@ -237,13 +242,10 @@ void anchorGraphsByContents(Pairing& pairing) {
     const GraphId graph = dump.node(pairing.view(side).node(item)).graph;
     return dump.body(graph).size() + dump.parameters(graph).size();
   };
-  // A derived graph has a mark before its old name. Others may have been inlined into it, so this goes first.
-  const auto labelOf = [&](size_t side, ItemId item) {
-    return pairing.view(side).program().traits.nodes[pairing.view(side).node(item)].label.text();
-  };
+  // Others may have been inlined into a derived graph, so its name goes before the count.
   for (const auto& [graphs, count] : shared) {
     const auto [from, to] = graphs;
-    if (labelOf(kFrom, from).empty() || !labelOf(kTo, to).ends_with(labelOf(kFrom, from))) continue;
+    if (!isDerivedGraph(pairing, from, to)) continue;
     if (pairing.isFree(kFrom, from) && pairing.isFree(kTo, to)) pairing.link(from, to, Evidence::Contents);
   }
   for (const auto& [graphs, count] : shared) {
@@ -286,12 +288,26 @@ void anchorTwins(Pairing& pairing) {
   }
 }
 
-void attachBySharedId(Pairing& pairing) {
+void attachCopies(Pairing& pairing) {
   const auto keyOf = [](size_t, ItemId, const Features& own) { return keyIf(own.id, own.op); };
   classify(pairing, Among::All, keyOf).forEach([&](Members from, Members to) {
     if (from.size() != 1 && to.size() != 1) return;
     for (const ItemId before : from) {
       for (const ItemId after : to) pairing.link(before, after, Evidence::Id);
+    }
+  });
+  if (pairing.freeCount(kTo) == 0) return;
+  const auto sourceOf = [&](size_t side, ItemId item, const Features& own) {
+    return own.computes() ? keyIf(own.frame, own.op, own.scope, own.type, pairing.view(side).constants(item))
+                          : 0;
+  };
+  classify(pairing, Among::All, sourceOf).forEach([&](Members from, Members to) {
+    if (from.size() != 1) return;
+    const auto isCopy = [&](ItemId item) { return pairing.fit(from[0], item) != Fit::None; };
+    const bool backward = pairing.view(kFrom).features(from[0]).backward;
+    for (const ItemId item : to) {
+      if (pairing.view(kTo).features(item).backward == backward && isCopy(item))
+        pairing.link(from[0], item, Evidence::Source);
     }
   });
   pairing.spread();

@@ -5,6 +5,9 @@
 
 namespace irnav {
 
+// Items that are alone with their operator. Only for features whose operator stands for much more.
+void anchorByOperator(Pairing& pairing);
+
 // What the compiler itself says: ids, serials, and the names of the entry and its parameters. Does not
 // spread.
 void anchorByIdentity(Pairing& pairing);
@@ -24,8 +27,9 @@ void anchorGraphsByContents(Pairing& pairing);
 // Equally many indistinguishable items on both sides, in printed order. These links are not sure.
 void anchorTwins(Pairing& pairing);
 
-// Free items that share an id with an item of the other side.
-void attachBySharedId(Pairing& pairing);
+// Free items that share an id with a single item of the other side, or their source with a single earlier
+// one.
+void attachCopies(Pairing& pairing);
 
 // Other operators in the same place, and the further parts of what was lowered or fused.
 void findReplacements(Pairing& pairing);

@@ -4,8 +4,8 @@
 
 namespace irnav {
 
-Ledger::Ledger(const std::vector<Features>& from, const std::vector<Features>& to, bool idsAreExact)
-    : features_{&from, &to}, idsAreExact_(idsAreExact) {
+Ledger::Ledger(const std::vector<Features>& from, const std::vector<Features>& to, IdTrust trust)
+    : features_{&from, &to}, trust_(trust) {
   known_.reserve(std::max(from.size(), to.size()));
   for (const size_t side : kSides) {
     std::vector<Hash> others;
@@ -38,7 +38,7 @@ void Ledger::addStandIn(NodeId from, NodeId to, bool sure) {
 bool Ledger::rulesOut(NodeId from, NodeId to) const {
   const Hash before = (*features_[kFrom])[from].id;
   const Hash after = (*features_[kTo])[to].id;
-  if (idsAreExact_) return disagree(before, after);
+  if (trust_ != IdTrust::Lasting) return trust_ == IdTrust::Exact && disagree(before, after);
   // A later node may lose its id, and absorb an earlier one that had another; but an id never moves.
   return before != after && (idSurvives_[kFrom][from] || (idSurvives_[kTo][to] && !linked_[kTo][to]));
 }

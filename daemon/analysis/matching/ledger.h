@@ -14,15 +14,21 @@ constexpr size_t kFrom = 0;
 constexpr size_t kTo = 1;
 constexpr std::array<size_t, 2> kSides = {kFrom, kTo};
 
+enum class IdTrust : uint8_t {
+  Hint,     // only to choose between equals
+  Lasting,  // an id never moves to another node, but copies share it and it may get lost
+  Exact,
+};
+
 class Ledger {
  public:
-  Ledger(const std::vector<Features>& from, const std::vector<Features>& to, bool idsAreExact);
+  Ledger(const std::vector<Features>& from, const std::vector<Features>& to, IdTrust trust);
 
   void add(NodeId from, NodeId to, Evidence evidence, bool sure);
   void addStandIn(NodeId from, NodeId to, bool sure);
 
   bool isLinked(size_t side, NodeId node) const { return linked_[side][node]; }
-  bool idsAreExact() const { return idsAreExact_; }
+  bool idsAreExact() const { return trust_ == IdTrust::Exact; }
 
   // Whether the compiler's own ids say that these are different nodes.
   bool rulesOut(NodeId from, NodeId to) const;
@@ -38,7 +44,7 @@ class Ledger {
   std::array<std::vector<bool>, 2> idSurvives_;  // whether the other stage has its id, with its operator
   std::unordered_set<uint64_t> known_;
   std::vector<Link> links_;
-  bool idsAreExact_;
+  IdTrust trust_;
 };
 
 }  // namespace irnav

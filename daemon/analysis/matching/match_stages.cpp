@@ -1,36 +1,11 @@
-#include <algorithm>
+#include <numeric>
 
 #include "analysis/matching/anchors.h"
 #include "analysis/matching/matching.h"
+#include "analysis/matching/same_graph.h"
 
 namespace irnav {
 namespace {
-
-bool sameReferences(const Dump& from, const Dump& to) {
-  return std::ranges::equal(from.references(), to.references(), [&](const Reference& a, const Reference& b) {
-    return a.use == b.use && a.slot == b.slot && std::ranges::equal(from.targets(a), to.targets(b));
-  });
-}
-
-// Most passes that touch a stage at all change only names, types or attributes.
-bool samePositions(const Program& from, const Program& to, Kinship kinship) {
-  if (from.dump.nodeCount() != to.dump.nodeCount() || !sameReferences(from.dump, to.dump)) return false;
-  for (NodeId node = 0; node < from.dump.nodeCount(); ++node) {
-    const NodeTraits& before = from.traits.nodes[node];
-    const NodeTraits& after = to.traits.nodes[node];
-    if (from.dump.op(node) != to.dump.op(node) || from.dump.role(node) != to.dump.role(node) ||
-        from.dump.node(node).firstReference != to.dump.node(node).firstReference ||
-        !std::ranges::equal(from.traits.constants(node), to.traits.constants(node))) {
-      return false;
-    }
-    // Twins may have changed places.
-    const bool isName = from.dump.role(node) == Role::Parameter || from.dump.role(node) == Role::Graph;
-    if (isName && disagree(before.label.hash(), after.label.hash())) return false;
-    if (from.traits.constants(node).empty() && before.attributes != after.attributes) return false;
-    if (kinship != Kinship::OtherRun && disagree(before.id.hash(), after.id.hash())) return false;
-  }
-  return true;
-}
 
 // Changes when a graph is inlined, specialised or outlined. 0 without calls.
 Hash callStructure(const Program& program) {
@@ -51,6 +26,20 @@ void confineToGraphs(const Dump& dump, std::vector<Features>& features) {
     const NodeId header = graph == kNone ? kNone : dump.graph(graph).header;
     if (header != kNone) features[node].op = mix(features[node].op, dump.name(header).hash());
   }
+}
+
+// If only numbering and order differ, makes nodes comparable only with those of the same structure.
+bool confineToStructure(const Program& from, const Program& to, std::vector<Features>& before,
+                        std::vector<Features>& after) {
+  if (before.size() != after.size()) return false;
+  const std::vector<Hash> earlier = structureOf(from, before);
+  const std::vector<Hash> later = structureOf(to, after);
+  if (std::reduce(earlier.begin(), earlier.end()) != std::reduce(later.begin(), later.end())) return false;
+  for (NodeId node = 0; node < before.size(); ++node) {
+    before[node].op = earlier[node];
+    after[node].op = later[node];
+  }
+  return true;
 }
 
 std::vector<Link> matchUnfolded(const View& from, const View& to, Ledger& ledger, const Task& task) {
@@ -80,11 +69,16 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
     confineToGraphs(from.dump, before);
     confineToGraphs(to.dump, after);
   }
-  Ledger ledger(before, after, from.traits.idsAreExact && to.traits.idsAreExact);
+  const bool sameGraph = confineToStructure(from, to, before, after);
+  Ledger ledger(before, after,
+                sameGraph                                          ? IdTrust::Hint
+                : from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact
+                                                                   : IdTrust::Lasting);
   const View printedFrom = printedView(from, before);
   const View printedTo = printedView(to, after);
   {
     Pairing byIdentity(printedFrom, printedTo, ledger, task);
+    if (sameGraph) anchorByOperator(byIdentity);
     anchorByIdentity(byIdentity);
   }
 
@@ -99,7 +93,7 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   anchorGraphsByContents(pairing);
   anchorLeftovers(pairing);
   anchorTwins(pairing);
-  attachBySharedId(pairing);
+  attachCopies(pairing);
   if (!callsChanged) attachDuplicates(pairing);
   findReplacements(pairing);
 

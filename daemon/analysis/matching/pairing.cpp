@@ -2,12 +2,14 @@
 
 #include <tuple>
 
+#include "support/text.h"
+
 namespace irnav {
 namespace {
 
 // Wide nodes are compared again from each of their operands, so only this many are looked at.
 constexpr size_t kOperandsCompared = 32;
-constexpr size_t kDistinctions = 12;
+constexpr size_t kDistinctions = 13;
 
 struct OperandTally {
   size_t agreeing = 0;
@@ -31,9 +33,19 @@ OperandTally compareOperands(const Pairing& pairing, ItemId from, ItemId to) {
     if (callee.role != Role::Graph || otherCallee.role != Role::Graph) continue;
     const bool paired = group != kNone && group == otherGroup;
     tally.sameGraph |= paired && at == 0;
-    tally.constantsClash |= !paired && disagree(callee.label, otherCallee.label);
+    tally.constantsClash |= !paired && disagree(callee.label, otherCallee.label) &&
+                            !isDerivedGraph(pairing, before[at].source, after[at].source);
   }
   return tally;
+}
+
+// Tells a node from a copy that reads the same values through other plumbing.
+Hash plumbingAbove(const View& view, ItemId item) {
+  Hash hash = 0;
+  for (const Edge& edge : view.edges(item).first(std::min(view.edges(item).size(), kOperandsCompared))) {
+    hash = mix(hash, edge.item == edge.source ? 0 : view.features(edge.item).op);
+  }
+  return hash;
 }
 
 Fit fitOfNames(const Features& before, const Features& after) {
@@ -44,6 +56,15 @@ Fit fitOfNames(const Features& before, const Features& after) {
 }
 
 }  // namespace
+
+bool isDerivedGraph(const Pairing& pairing, ItemId from, ItemId to) {
+  const NodeTraits& before = pairing.view(kFrom).program().traits.nodes[pairing.view(kFrom).node(from)];
+  const NodeTraits& after = pairing.view(kTo).program().traits.nodes[pairing.view(kTo).node(to)];
+  const std::string_view label = after.label.text();
+  if (before.label.empty() || before.backward != after.backward || !label.ends_with(before.label.text()))
+    return false;
+  return std::ranges::count_if(label.substr(0, label.size() - before.label.text().size()), isLetter) <= 2;
+}
 
 void Classes::forEach(const std::function<void(Members, Members)>& visit) {
   const auto order = [](const Entry& entry) { return std::tie(entry.key, entry.side, entry.item); };
@@ -133,8 +154,9 @@ Fit Pairing::fit(ItemId from, ItemId to) const {
   }
   const auto count = [](auto... flags) { return (static_cast<int>(flags) + ...); };
   const int against = count(otherWork, operands.constantsClash, otherPass, otherPass, otherType, otherFrame);
+  const bool samePlace = before.computes() && before.scope == after.scope && against == 1 && otherType;
   const int support =
-      count(sameOperands, operands.agreeing > operands.clashing, agree(before.frame, after.frame),
+      count(samePlace, sameOperands, operands.agreeing > operands.clashing, agree(before.frame, after.frame),
             agree(before.type, after.type), agree(before.stack, after.stack) && before.scope == after.scope);
   return support >= against ? Fit::Loose : Fit::None;
 }
@@ -179,7 +201,7 @@ Hash Pairing::distinction(size_t level, size_t side, ItemId item) const {
       return given(own.gradientOf, work);
     case 3:
       return mix(work, own.type, own.attributes, own.scope, own.stack, own.label, after,
-                 groupOfGraph(side, item));
+                 groupOfGraph(side, item), plumbingAbove(view(side), item));
     case 4:
       return given(own.stack, mix(work, own.type, own.scope));
     case 5:
@@ -187,12 +209,14 @@ Hash Pairing::distinction(size_t level, size_t side, ItemId item) const {
     case 6:
       return given(own.frame, mix(work, own.type, own.scope));
     case 7:
-      return given(own.frame, mix(view(side).constants(item), own.type));
+      return given(own.frame, mix(view(side).constants(item), own.type, own.scope));
     case 8:
-      return mix(work, own.type, own.attributes, own.backward ? 1 : 0);
+      return given(own.frame, mix(view(side).constants(item), own.type));
     case 9:
-      return mix(view(side).constants(item), own.backward ? 1 : 0);
+      return mix(work, own.type, own.attributes, own.backward ? 1 : 0);
     case 10:
+      return mix(view(side).constants(item), own.backward ? 1 : 0);
+    case 11:
       return own.frame;
     default:
       return 1;

@@ -107,6 +107,9 @@ class Pairing {
   size_t ways_ = kWays - 1;
 };
 
+// Whether the graph `to` has the name of `from`, perhaps after a mark that a pass put on it.
+bool isDerivedGraph(const Pairing& pairing, ItemId from, ItemId to);
+
 // Whether `to` may be another operator that does the work of `from`.
 bool mayReplace(const Pairing& pairing, ItemId from, ItemId to);
 

@@ -50,6 +50,8 @@ std::vector<NodeId> lookAlikes(const Crossing& crossing, NodeId node) {
     }
     if (!matching.hasLinks(other, back)) alike.push_back(other);
   }
+  std::ranges::stable_partition(alike,
+                                [&](NodeId other) { return there.traits.nodes[other].scope == own.scope; });
   return alike;
 }
 

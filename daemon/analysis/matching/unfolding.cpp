@@ -113,6 +113,11 @@ class Unfolder {
     if (dump_.role(node) == Role::PassThrough && edges[0].source != kNone) value.source = edges[0].source;
     if (dump_.role(node) == Role::TupleItem)
       inner = element(edges[0].source, program_.traits.nodes[node].item);
+    // Differentiation makes a graph give its result and more. A call that was not seen through is then the
+    // same source as its first item.
+    const bool isFirstItem = dump_.role(node) == Role::TupleItem && program_.traits.nodes[node].item == 0;
+    if (isFirstItem && edges[0].source != kNone && roleOf(edges[0].source) == Role::Call)
+      value.source = edges[0].source;
     if (dump_.role(node) == Role::Call)
       inner = call(value.item, edges[0].source, {edges.begin() + 1, edges.end()});
     if (!inner || (inner->item == kNone && inner->constant == 0)) return value;
