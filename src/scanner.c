@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+// In C a comparison is an int, and the entry points are declared only in parser.c.
+// NOLINTBEGIN(readability-implicit-bool-conversion, misc-use-internal-linkage)
+
 enum TokenType {
   LINE_END,
   STATEMENT_END,
@@ -205,3 +208,5 @@ void tree_sitter_mindir_external_scanner_deserialize(void* payload, const char* 
   (void)buffer;
   (void)length;
 }
+
+// NOLINTEND(readability-implicit-bool-conversion, misc-use-internal-linkage)
