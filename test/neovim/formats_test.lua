@@ -81,6 +81,7 @@ return function(test)
     local editor = Editor.open(files.scratch("passes.mlir", MLIR_LOG), 12):type("\\d"):expect_in("screen", "-1")
     local left_line = "vim.api.nvim_win_call(vim.fn.win_getid(1), vim.api.nvim_get_current_line)"
     editor:expect_in("line", "%1 = arith.muli"):expect_in(left_line, "%2 = arith.muli")
+    editor:expect_in("text", "IR Dump After CSE")
     editor:type("j"):expect_in(left_line, "return(%2)")
   end)
 

@@ -71,6 +71,15 @@ return function(test)
     editor:type("0\\c"):expect("place", KERNELS .. ":207"):expect("vim.bo.filetype", "mindir")
   end)
 
+  test("past the end of a compact view that was cut short, the text stays", function()
+    local statements = {}
+    for i = 1, 100100 do
+      statements[i] = ("  %%%d(a) = Neg(%%para1_x)"):format(i - 1)
+    end
+    local editor = Editor.open(files.scratch("a.ir", files.stage(statements)), 100100):type("\\c")
+    editor:expect_in("messages", "too many nodes"):expect("vim.bo.filetype", "mindir"):expect("place", "a.ir:100100")
+  end)
+
   test("the outline lists graphs and nodes to jump to", function()
     local editor = Editor.open(files.lenet(KERNELS)):type("gO"):expect_in("text", "@kernel_graph0")
     editor:type("/%15 = MatMul<CR><CR>"):expect("place", KERNELS .. ":207")

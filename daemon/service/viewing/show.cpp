@@ -13,6 +13,8 @@
 namespace irnav {
 namespace {
 
+constexpr size_t kBannerBytes = 200;
+
 // Describes what one statement refers to. Reads its text only for names that the model does not hold.
 class Operands {
  public:
@@ -145,7 +147,16 @@ void addRows(const Excerpt& excerpt, const Task& task, Value& rows) {
 
 Value show(Request& request) {
   Value rows = Value::list();
-  forEachExcerpt(request, [&](const Excerpt& excerpt) { addRows(excerpt, request.task, rows); });
+  const bool isLog = request.workspace.stageLines(request.path(), request.task).size() > 1;
+  forEachExcerpt(request, [&](const Excerpt& excerpt) {
+    const size_t first = rows.size();
+    addRows(excerpt, request.task, rows);
+    if (!isLog || excerpt.first > 1 || rows.size() == first) return;
+    const std::string banner = excerpt.stage.lines(1, 1);
+    rows.mutableItems()[first].set("banner", Value::map({{"path", request.path()},
+                                                         {"line", excerpt.stage.firstLine()},
+                                                         {"text", shortened(trim(banner), kBannerBytes)}}));
+  });
   return request.capped(std::move(rows));
 }
 
@@ -157,7 +168,7 @@ Method showMethod() {
           .arguments = excerptArguments(),
           .result =
               "[node + {first_line, last_line, depth, label, called, operands: [{text, kind, line, column}], "
-              "device_type, device_format, short_scope, backward, source, hint, stack_depth, error}]",
+              "device_type, device_format, short_scope, backward, source, hint, stack_depth, error, banner}]",
           .run = show,
           .render = renderRows};
 }

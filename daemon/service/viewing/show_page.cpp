@@ -141,7 +141,10 @@ void renderRows(const Value& rows, const Value& /*arguments*/, Page& page) {
   std::string_view lastSource;
   for (size_t i = 0; i < table.size(); ++i) {
     const Value& row = rows.at(i);
-    if (i > 0 && row["kind"].string() == "graph" && row["depth"].integer() == 0) page.line();
+    const Value& banner = row["banner"];
+    if (i > 0 && (!banner.isNull() || (row["kind"].string() == "graph" && row["depth"].integer() == 0)))
+      page.line();
+    if (!banner.isNull()) page.line(banner).add(banner["text"].string(), TokenKind::Comment);
     addGutter(row, digits, page.line(row));
     size_t start = digits + 2;
     for (size_t column = 0; column < kColumns; ++column) {

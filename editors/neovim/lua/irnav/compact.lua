@@ -54,6 +54,19 @@ function M.buffer(path)
   return views[path].buf
 end
 
+---False where the daemon cut the view short before this place.
+---@param buf integer
+---@param place irnav.Place
+---@return boolean
+function M.reaches(buf, place)
+  local lines = assert(page.of(buf)).lines
+  local last = vim.iter(lines):rev():find(function(line)
+    return line.location ~= nil
+  end)
+  local ends_in_warning = last ~= lines[#lines]
+  return not ends_in_warning or (last ~= nil and (place.line or 1) <= last.location.line)
+end
+
 ---The row of the node at a place: the last that starts at or before it.
 ---@param buf integer
 ---@param place irnav.Place

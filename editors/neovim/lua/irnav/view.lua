@@ -123,14 +123,20 @@ function M.move(win, place, screen_row)
 end
 
 ---@async
----@param path string
+---@param place irnav.Place
 ---@param as_compact boolean
 ---@return integer
-local function buffer_for(path, as_compact)
-  if not M.can_open(path) then
-    task.fail(("%s is not a file on this machine"):format(path))
+local function buffer_for(place, as_compact)
+  if not M.can_open(place.path) then
+    task.fail(("%s is not a file on this machine"):format(place.path))
   end
-  return as_compact and compact.buffer(path) or vim.fn.bufadd(path)
+  local buf = as_compact and compact.buffer(place.path)
+  if buf and compact.reaches(buf, place) then
+    return buf
+  elseif buf then
+    message.warn("this file has too many nodes for the compact view, which ends above this line")
+  end
+  return vim.fn.bufadd(place.path)
 end
 
 ---Shows a place and enters the jump list. A window in the compact view stays in it, unless told otherwise.
@@ -143,7 +149,7 @@ function M.jump(win, place, as_compact)
   if as_compact == nil and compact.is_view(from) then
     as_compact = M.can_open(place.path) and task.try("outline", { path = place.path, first = 1, last = 1 }) ~= nil
   end
-  local buf = buffer_for(place.path, as_compact or false)
+  local buf = buffer_for(place, as_compact or false)
   if not vim.api.nvim_win_is_valid(win) then
     return
   end
@@ -152,7 +158,7 @@ function M.jump(win, place, as_compact)
   -- In another stage the node stays where the eye is.
   local screen_row = buf ~= from and vim.fn.winline() or nil
   if buf ~= from then
-    vim.bo[buf].buflisted = not as_compact
+    vim.bo[buf].buflisted = not compact.is_view(buf)
     local ok, problem = pcall(vim.api.nvim_command, "silent keepjumps buffer " .. buf)
     if not ok and vim.api.nvim_get_current_buf() ~= buf then
       task.fail(tostring(problem))
