@@ -79,6 +79,11 @@ function Editor:expect_in(probe, text)
   end)
 end
 
+-- Waits until the cursor is in that method's list, and the list holds the text.
+function Editor:expect_list(method, text)
+  return self:expect("vim.b.irnav_list", method):expect_in("text", text)
+end
+
 -- "file:line"
 function Editor:place()
   return self:get("vim.fn.expand('%:t') .. ':' .. vim.fn.line('.')")

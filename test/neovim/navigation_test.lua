@@ -81,7 +81,7 @@ return function(test)
   end)
 
   test("the outline lists graphs and nodes to jump to", function()
-    local editor = Editor.open(files.lenet(KERNELS)):type("gO"):expect_in("text", "@kernel_graph0")
+    local editor = Editor.open(files.lenet(KERNELS)):type("gO"):expect_list("outline", "@kernel_graph0")
     editor:type("/%15 = MatMul<CR><CR>"):expect("place", KERNELS .. ":207")
   end)
 

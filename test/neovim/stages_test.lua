@@ -72,7 +72,7 @@ return function(test)
   end)
 
   test("history is a list to jump from", function()
-    local editor = Editor.open(files.lenet(KERNELS), 207):type("\\h"):expect_in("text", "opt_a")
+    local editor = Editor.open(files.lenet(KERNELS), 207):type("\\h"):expect_list("history", "opt_a")
     editor:type("/opt_a<CR><CR>"):expect("place", OPT_A .. ":275")
     editor:type("<C-w>jQ"):expect("quickfix_lines", function(lines)
       return vim.list_contains(lines, 275)
@@ -109,7 +109,7 @@ return function(test)
 
   test("diff lists what a pass did", function()
     local _, folder = two_stages()
-    local editor = Editor.open(folder .. "/01_cast_0001.ir", 7):type(":Irnav diff<CR>"):expect_in("text", "+1 Cast")
+    local editor = Editor.open(folder .. "/01_cast_0001.ir", 7):type(":Irnav diff<CR>"):expect_list("diff", "+1 Cast")
     editor:type("/= Cast<CR><CR>"):expect("place", "01_cast_0001.ir:5")
   end)
 

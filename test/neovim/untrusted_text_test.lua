@@ -12,7 +12,7 @@ return function(test)
   test("a frame's path is opened only if it is a file", function()
     local text = files.stage({ "  %0(a) = ReLU(%para1_x)", "      # In file term://true:3/x = f()/", "  Return(%0)" })
     local editor = Editor.open(files.scratch("a.ir", text), 5):type("\\p"):expect_in("messages", "is not here")
-    editor:type(":Irnav source<CR>"):expect_in("text", "x = f()"):type("<CR>Q"):expect("vim.bo.buftype", "quickfix")
+    editor:type(":Irnav source<CR>"):expect_list("source", "x = f()"):type("<CR>Q"):expect("vim.bo.buftype", "quickfix")
     editor:expect("vim.fn.execute('ls!'):find('term:') == nil", true)
   end)
 

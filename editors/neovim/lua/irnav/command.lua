@@ -118,7 +118,7 @@ end
 function commands.find(words)
   local place = view.place(0)
   if #words == 0 and place and not vim.b.irnav_dump and not vim.b.irnav_list then
-    words = { "--source", ("%s:%d"):format(vim.fs.basename(place.path), place.line) }
+    words = { "--source", ("%s:%d"):format(place.path, place.line) }
   end
   list.ask("find", arguments_for("find", words))
 end

@@ -89,7 +89,7 @@ function M.python()
   end) or frames[1]
   if not frame then
     message.info("the dump gives no source line for this node")
-  elseif not view.can_open(frame.path) then
+  elseif not frame.found then
     message.warn(
       ("%s:%d is not here (see :help irnav-source_map): %s"):format(frame.path, frame.line, frame.text or "")
     )
