@@ -28,19 +28,19 @@ void forEachExcerpt(const Request& request, const std::function<void(const Excer
   const uint32_t last = lineArgument(request, "last", kNone);
   if (first > last) throw BadRequest(fmt::format("first ({}) is after last ({})", first, last));
 
-  const auto open = [&](uint32_t line) { return request.workspace.open(request.path(), line, request.task); };
-  OpenStage stage = open(lineArgument(request, "line", first));
-  while (true) {
-    const uint32_t lineCount = stage.dump().lineCount();
+  const auto visitStageAt = [&](uint32_t line) {
+    const OpenStage stage = request.workspace.open(request.path(), line, request.task);
     const Excerpt excerpt = {stage, std::max(stage.stageLine(first), 1U),
-                             std::min(stage.stageLine(last), lineCount)};
+                             std::min(stage.stageLine(last), stage.dump().lineCount())};
     if (excerpt.first <= excerpt.last) visit(excerpt);
-
-    const uint32_t after = stage.fileLine(lineCount) + 1;
-    if (!request["line"].isNull() || after > last) return;
-    OpenStage next = open(after);
-    if (next.firstLine() <= stage.firstLine()) return;
-    stage = std::move(next);
+  };
+  if (!request["line"].isNull()) {
+    visitStageAt(lineArgument(request, "line", 1));
+    return;
+  }
+  const std::vector<uint32_t> starts = request.workspace.stageLines(request.path(), request.task);
+  for (size_t i = 0; i < starts.size() && starts[i] <= last; ++i) {
+    if (i + 1 == starts.size() || starts[i + 1] > first) visitStageAt(starts[i]);
   }
 }
 

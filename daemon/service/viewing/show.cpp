@@ -107,7 +107,8 @@ Value rowValue(const OpenStage& stage, NodeId id, uint32_t depth, const ShortSco
   if (Value called = operands.called(); !called.isNull()) row.set("called", std::move(called));
   row.set("operands", operands.all());
   addDevice(traits, row);
-  if (!traits.scope.empty()) row.set("short_scope", scopes.of(traits));
+  if (!traits.scope.empty() && traits.scope.text() != row["graph"].string())
+    row.set("short_scope", scopes.of(traits));
   if (traits.backward) row.set("backward", true);
   if (const Frame* frame = stage.traits().innermostUserFrame(id)) row.set("source", frameValue(*frame));
   row.set("hint", hintOf(row));

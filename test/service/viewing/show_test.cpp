@@ -71,6 +71,18 @@ TEST_CASE("scopes keep as many parts as tell them apart") {
   CHECK(rows.at(2)["short_scope"].string() == "norm-Norm");
 }
 
+TEST_CASE("a log is shown stage after stage, or only the stage at a line") {
+  const TempFolder folder;
+  const std::string stage =
+      "// -----// IR Dump After CSE (cse) //----- //\nfunc.func @f() {\n  return\n}\n\nwarning: noise\n";
+  const std::string path = folder.write("passes.log", stage + stage + stage);
+  const Value rows = ask("show", Value::map({{"path", path}}));
+  REQUIRE(linesOf(rows) == std::vector{2, 3, 8, 9, 14, 15});
+  CHECK(rows.at(2)["banner"]["line"] == Value(7));
+  CHECK(linesOf(ask("show", position(path, 9))) == std::vector{8, 9});
+  CHECK(linesOf(ask("show", between(path, 9, 14))) == std::vector{9, 14});
+}
+
 TEST_CASE("long constants are folded and closed again") {
   CHECK(foldedConstant("I64(1)") == "I64(1)");
   CHECK(foldedConstant("Tensor(shape=[2, 2], dtype=Float32, value=\n[[1 2]\n [3 4]])") ==
