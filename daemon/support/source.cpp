@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <optional>
 
@@ -19,6 +18,7 @@ struct Source::File {
   std::string path;
   int descriptor = -1;
   FileStamp stamp;
+  bool endsLinesWithReturn = false;
   std::optional<std::string> text;  // when it is not read from the descriptor
 
   File() = default;
@@ -57,6 +57,10 @@ Encoding detectEncoding(std::string_view head) {
   return {};
 }
 
+constexpr size_t kHeadBytes = 256;
+
+bool hasOnlyReturns(std::string_view text) { return !contains(text, "\n") && contains(text, "\r"); }
+
 }  // namespace
 
 Source Source::open(const std::string& path) {
@@ -72,9 +76,13 @@ Source Source::open(const std::string& path) {
   Source source;
   source.file_ = file;
   source.size_ = file->stamp.size;
-  std::array<char, 16> head = {};
-  const Encoding encoding = detectEncoding({head.data(), source.readInto(head.data(), 0, head.size())});
-  if (!encoding.isUtf16) return source.slice(encoding.markBytes, source.size_);
+  const std::string head = source.read(0, kHeadBytes);
+  const Encoding encoding = detectEncoding(std::string_view(head).substr(0, 16));
+  if (!encoding.isUtf16) {
+    // A progress bar above the dump has bare returns too, but then newlines follow.
+    file->endsLinesWithReturn = hasOnlyReturns(head) && hasOnlyReturns(source.read(0, limits::kMiB));
+    return source.slice(encoding.markBytes, source.size_);
+  }
 
   if (source.size_ > limits::kUtf16FileBytes) {
     throw Error(fmt::format("{} is UTF-16 and over the limit of {} MiB for such files: convert it with iconv",
@@ -118,6 +126,7 @@ size_t Source::readInto(char* buffer, uint64_t offset, size_t length) const {
     if (count < 0 && errno != EINTR) throwFileError(file_->path, errno);
     done += std::max<ssize_t>(count, 0);
   }
+  if (file_->endsLinesWithReturn) std::replace(buffer, buffer + length, '\r', '\n');
   if (digester_ != nullptr && digester_->bytesAdded() == offset) digester_->add({buffer, length});
   return length;
 }

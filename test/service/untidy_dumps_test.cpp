@@ -94,6 +94,7 @@ TEST_CASE("an untidy copy gives the answers of the original") {
   const std::string text(kDump);
   const auto [what, copy] = GENERATE_COPY(table<std::string, std::string>({
       {"CRLF", replaced(text, "\n", "\r\n")},
+      {"CR", replaced(text, "\n", "\r")},
       {"a BOM", "\xEF\xBB\xBF" + text},
       {"UTF-16LE", utf16(replaced(text, "\n", "\r\n"), false)},
       {"UTF-16BE", utf16(text, true)},

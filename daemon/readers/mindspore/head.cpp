@@ -40,10 +40,11 @@ size_t lastParenthesis(std::string_view text, size_t open) {
 // Strings have commas of their own, and before release 2.1 no quotes either.
 bool mayBeMissplit(std::string_view operand) {
   if (operand.empty() || operand[0] == '%' || operand[0] == '$' || operand[0] == '@') return false;
-  const size_t mark = operand.find_first_of("\" ([{");
-  if (mark == kNowhere) return false;
+  const auto* mark = std::ranges::find_if(
+      operand, [](char c) { return c == '"' || c == ' ' || c == '(' || c == '[' || c == '{'; });
+  if (mark == operand.end()) return false;
   const char last = operand.back();
-  return operand[mark] == '"' || operand[mark] == ' ' || (last != ')' && last != ']' && last != '}');
+  return *mark == '"' || *mark == ' ' || (last != ')' && last != ']' && last != '}');
 }
 
 std::string_view spanning(std::string_view first, std::string_view last) {
@@ -154,12 +155,13 @@ void Head::parse(std::string_view text, std::string_view typeLine) {
   auto [open, closer] = findOperands(text, operands);
   hasCallee = open != kNowhere;
   complete = closer != kNowhere && text[closer] == ')' && isTail(text.substr(closer + 1));
+  doubtful_ = hasCallee && (!complete || std::ranges::any_of(operands, mayBeMissplit));
   if (!hasCallee) return operands.clear();
   callee = text.substr(0, open);
 
   // Without a type line, an unclosed list is more likely cut short than oddly quoted.
   const bool mayBeCut = closer == kNowhere && typeLine.empty() && !contains(text, " #");
-  if (!mayBeCut && (!complete || (!typeLine.empty() && std::ranges::any_of(operands, mayBeMissplit)))) {
+  if (doubtful_ && !mayBeCut && (!complete || !typeLine.empty())) {
     const size_t wanted = splitList(TypeLine::of(typeLine).inputs, Quoting::Types).size();
     const size_t last = complete && operands.size() == wanted ? kNowhere : lastParenthesis(text, open);
     if (last != kNowhere) {

@@ -9,7 +9,8 @@
 
 namespace irnav::mindspore {
 
-struct Head {
+class Head {
+ public:
   std::string_view name;  // empty for Return
   std::string_view debugName;
   std::string_view declaredType;
@@ -21,6 +22,12 @@ struct Head {
 
   // `typeLine` may be empty. It lists one type for each operand, which settles how to split strings.
   void parse(std::string_view text, std::string_view typeLine);
+
+  // After a parse without the type line: whether one with it could come out differently.
+  bool isDoubtful() const { return doubtful_; }
+
+ private:
+  bool doubtful_ = false;
 };
 
 struct Callee {

@@ -1,9 +1,6 @@
 #include "readers/mindspore/resolver.h"
 
-#include <algorithm>
-
 #include "readers/mindspore/brackets.h"
-#include "readers/mindspore/type_evidence.h"
 #include "readers/mindspore/unmarked_captures.h"
 #include "support/text.h"
 
@@ -36,74 +33,71 @@ void breakParentLoops(DumpBuilder& builder) {
 void Resolver::declareGraph(GraphId graph, std::string_view name, std::string_view instance) {
   const NodeId header = builder_.graph(graph).header;
   const Hash key = graphKey(name);
+  const Hash instanceKey = mix(key, hashOf(instance));
+  const bool isReprint =
+      prints_.last(key) != kNone && !instance.empty() && instances_.last(instanceKey) != kNone;
   graphs_.resize(builder_.graphCount());
-  graphs_[graph] = {key, !instance.empty() && !instances_.try_emplace(mix(key, hashOf(instance))).second};
-  prints_[key].push_back(header);
-  if (!graphs_[graph].isReprint) headers_[key].push_back(header);
+  graphs_[graph] = {key, isReprint, prints_.last(key)};
+  prints_.add(key, header);
+  instances_.add(instanceKey, header);
+  if (!isReprint) headers_.add(key, header);
 }
 
 void Resolver::declareParameter(NodeId node, const ParameterName& name) {
-  const GraphId graph = builder_.node(node).graph;
+  const Node& declared = builder_.node(node);
   const Hash nameKey = hashOf(name.name);
-  signatures_[mix(graph, nameKey)].push_back(node);
-  parameterNames_.emplace_back(node, nameKey);
+  signatures_.add(mix(declared.graph, nameKey), node);
+  parameterNames_.add(nameKey, node);
+  mayBeParameterName_.set(nameKey % mayBeParameterName_.size());
   if (!name.number) return;
-  Nodes& declarations = numbered_[*name.number];
-  declarations.push_back(node);
-  if (declarations.size() == 1 || *name.number <= 0 || factsOf(graph).isReprint) return;
-  // A weight that two kernel graphs share is one parameter.
-  const Node& second = builder_.node(node);
-  builder_.addReference(node, {second.line, second.column, builder_.text(second.name).size()}, Use::Mention,
-                        0, declarations[0]);
+  const NodeId first = firstNumbered_.last(*name.number);
+  if (first == kNone || *name.number == 0) {
+    firstNumbered_.add(*name.number, node);
+  } else if (factsOf(declared.graph).isReprint) {
+    reprinted_.add(mix(declared.graph, *name.number), node);
+  } else {  // a weight that two kernel graphs share is one parameter
+    builder_.addReference(node, {declared.line, declared.column, builder_.text(declared.name).size()},
+                          Use::Mention, 0, first);
+  }
 }
 
 void Resolver::declareNode(NodeId node, std::string_view debugName) {
-  const Node& declared = builder_.node(node);
-  if (declared.name == 0) {
-    mayPrintCapturesAsZero_ = builder_.text(declared.op) == "return";
-    return;
-  }
-  if (latestByName_.size() <= declared.name) latestByName_.resize(size_t{declared.name} * 2, kNone);
-  latestByName_[declared.name] = node;
-  debugNames_.emplace_back(node, hashOf(debugName));
+  if (builder_.node(node).name != 0) return debugNames_.add(hashOf(debugName), node);
+  mayPrintCapturesAsZero_ = builder_.text(builder_.node(node).op) == "return";
 }
 
-NodeId Resolver::localNode(GraphId graph, AtomId name) const {
-  const NodeId node = name < latestByName_.size() ? latestByName_[name] : kNone;
-  return node != kNone && builder_.node(node).graph == graph ? node : kNone;
-}
-
-bool Resolver::hasParameter(GraphId graph, std::string_view name) const {
-  return signatures_.contains(mix(graph, hashOf(name)));
+bool Resolver::hasParameter(GraphId graph, std::string_view name) {
+  const Hash key = hashOf(name);
+  return mayBeParameterName_[key % mayBeParameterName_.size()] && signatures_.last(mix(graph, key)) != kNone;
 }
 
 void Resolver::use(ReferenceId id, std::string_view name) {
   if (name.starts_with("$(")) return useCapture(id, name);
-  if (!name.starts_with('%')) return pending_.push_back({id, Pending::Kind::Graph, graphKey(name)});
-  if (const auto parameter = ParameterName::of(name)) return useParameter(id, *parameter);
-  builder_.link(id, localNode(graphOf(id), builder_.intern(name)));
-  if (name == "%0") usesOfZero_.push_back(id);
+  if (!name.starts_with('%')) return graphUses_.push_back({id, graphKey(name)});
+  if (const auto parameter = ParameterName::of(name)) useParameter(id, *parameter);
 }
 
 void Resolver::useParameterNamed(ReferenceId id, std::string_view name) {
-  pending_.push_back({id, Pending::Kind::Name, 0, hashOf(name)});
+  parameterUses_.push_back({id, std::nullopt, hashOf(name)});
 }
 
 void Resolver::useParent(ReferenceId id, std::string_view name) {
   marksCaptures_ = true;
-  pending_.push_back({id, Pending::Kind::Parent, graphKey(name)});
+  const Hash key = graphKey(name);
+  parentUses_.push_back({id, key});
+  // Among graphs of one name, the evaluation stack has the parent nearest above.
+  const GraphId graph = graphOf(id);
+  const NodeId above = key == factsOf(graph).name ? factsOf(graph).earlierPrint : prints_.last(key);
+  if (above != kNone) builder_.graph(graph).parent = builder_.node(above).graph;
 }
 
 void Resolver::useParameter(ReferenceId id, const ParameterName& name) {
   // In analyze_fail every inner parameter has the number 0.
-  if (!name.number || *name.number == 0) {
-    return pending_.push_back({id, Pending::Kind::Name, 0, hashOf(name.name), name.number.value_or(-1)});
-  }
-  const auto known = numbered_.find(*name.number);
-  if (known == numbered_.end()) return pending_.push_back({id, Pending::Kind::Number, 0, 0, *name.number});
-  const GraphId graph = graphOf(id);
-  const bool isOwnReprint = factsOf(graph).isReprint && builder_.node(known->second.back()).graph == graph;
-  builder_.link(id, isOwnReprint ? known->second.back() : known->second.front());
+  const int64_t number = name.number.value_or(0);
+  const NodeId first = number > 0 ? firstNumbered_.last(number) : kNone;
+  if (first == kNone) return parameterUses_.push_back({id, name.number, hashOf(name.name)});
+  const NodeId own = reprinted_.entries().empty() ? kNone : reprinted_.last(mix(graphOf(id), number));
+  builder_.link(id, own != kNone ? own : first);
 }
 
 void Resolver::useCapture(ReferenceId id, std::string_view text) {
@@ -111,52 +105,43 @@ void Resolver::useCapture(ReferenceId id, std::string_view text) {
   text = unwrapped(text.substr(1), '(', ')');
   const size_t colon = text.find(':');
   if (colon == kNowhere) return;
-  const Hash graph = graphKey(text.substr(0, colon));
   const std::string_view name = text.substr(colon + 1);
-  const auto parameter = name.starts_with('%') ? std::nullopt : ParameterName::of(name);
+  const auto parameter = ParameterName::of(name);
   if (parameter && parameter->number.value_or(0) != 0) return useParameter(id, *parameter);
-  pending_.push_back({id, Pending::Kind::CapturedNode, graph, hashOf(name)});
+  const Hash graph = graphKey(text.substr(0, colon));
   // A callee is printed without `paraN_`.
-  if (parameter || builder_.reference(id).use == Use::Callee) {
-    pending_.push_back(
-        {id, Pending::Kind::CapturedParameter, graph, hashOf(parameter ? parameter->name : name)});
-  }
+  const bool mayBeParameter = parameter || builder_.reference(id).use == Use::Callee;
+  captures_.push_back({id, mix(graph, hashOf(name), 0),
+                       mayBeParameter ? mix(graph, hashOf(parameter ? parameter->name : name), 1) : 0});
 }
 
-bool Resolver::linkTo(ReferenceId id, const NodeTable& table, Hash key) {
-  const auto found = table.find(key);
-  if (found == table.end() || found->second.empty()) return false;
-  if (found->second.size() == 1) {
-    builder_.link(id, found->second[0]);
+bool Resolver::linkTo(ReferenceId id, NodeIndex& index, Hash key) {
+  const NodeId last = index.last(key);
+  if (last == kNone) return false;
+  if (!index.hasSeveral(key)) {
+    builder_.link(id, last);
   } else if (const auto [first, isNew] = sharedLists_.try_emplace(key, id); isNew) {
-    builder_.link(id, found->second);
+    builder_.link(id, index.all(key));
   } else {
     builder_.linkLike(id, first->second);
   }
   return true;
 }
 
-void Resolver::linkParent(const Pending& use) {
-  if (!linkTo(use.id, headers_, use.graph)) return;
-  // Among graphs of one name, the evaluation stack has the parent nearest above.
-  const Nodes& prints = prints_[use.graph];
-  const auto below = std::ranges::lower_bound(prints, builder_.owner(use.id));
-  const NodeId parent = below == prints.begin() ? prints.front() : *std::prev(below);
-  builder_.graph(graphOf(use.id)).parent = builder_.node(parent).graph;
-}
-
 // The header spells the entry's parameters differently from a callee, but only some of them are functions.
-bool Resolver::linkEntryFunction(ReferenceId id, TypeEvidence& types) {
+bool Resolver::linkEntryFunction(ReferenceId id) {
+  const auto parameters = parameterNames_.entries();
+  if (builder_.reference(id).use != Use::Callee || parameters.empty()) return false;
   const GraphId graph = graphOf(id);
-  if (builder_.reference(id).use != Use::Callee || parameterNames_.empty()) return false;
-  const NodeId first = parameterNames_[0].first;
-  if (builder_.node(first).graph != graph || first > builder_.graph(graph).header) return false;
+  const NodeId header = builder_.graph(graph).header;
+  if (builder_.node(parameters[0].node).graph != graph || parameters[0].node > header) return false;
   if (entryFunctions_ != kNone) {
     builder_.linkLike(id, entryFunctions_);
   } else {
     std::vector<NodeId> functions;
-    for (const auto& [node, name] : parameterNames_) {
-      if (builder_.node(node).graph == graph && types.declaresFunction(node)) functions.push_back(node);
+    for (const NodeIndex::Entry& each : parameters) {
+      if (builder_.node(each.node).graph == graph && types_.declaresFunction(each.node))
+        functions.push_back(each.node);
     }
     builder_.link(id, functions);
     entryFunctions_ = id;
@@ -164,90 +149,82 @@ bool Resolver::linkEntryFunction(ReferenceId id, TypeEvidence& types) {
   return builder_.reference(id).link != kNone;
 }
 
-void Resolver::linkByName(const Pending& use, bool isFailure, TypeEvidence& types) {
+void Resolver::linkParameter(const ParameterUse& use, bool isFailure) {
+  if (const int64_t number = use.number.value_or(0); number != 0) {
+    return builder_.link(use.id, number > 0 ? firstNumbered_.last(number) : kNone);
+  }
   GraphId graph = graphOf(use.id);
   for (size_t step = 0; graph != kNone && step < kMostParents; ++step, graph = builder_.graph(graph).parent) {
     if (linkTo(use.id, signatures_, mix(graph, use.name))) return;
   }
-  if (isFailure || linkEntryFunction(use.id, types)) return;
-  if (use.number == 0) {
-    const auto zeros = numbered_.find(0);
-    if (zeros != numbered_.end() && zeros->second.size() == 1) builder_.link(use.id, zeros->second[0]);
+  if (isFailure || linkEntryFunction(use.id)) return;
+  if (use.number) {
+    if (!firstNumbered_.hasSeveral(0)) builder_.link(use.id, firstNumbered_.last(0));
   } else if (!marksCaptures_ || builder_.reference(use.id).use == Use::Callee) {
     unmarkedCaptures_.emplace_back(use.id, use.name);
   }
 }
 
-// For each name that is captured from a graph, all that the graph has of that name.
-Resolver::NodeTable Resolver::capturedNodes() {
-  NodeTable captured(&memory_);
-  for (const Pending& use : pending_) {
-    if (use.kind == Pending::Kind::CapturedNode) captured.try_emplace(mix(use.graph, use.name, 0));
-    if (use.kind == Pending::Kind::CapturedParameter) captured.try_emplace(mix(use.graph, use.name, 1));
+void Resolver::linkCaptures() {
+  if (captures_.empty()) return;
+  NodeIndex wanted;
+  for (const Capture& use : captures_) {
+    wanted.add(use.node, 0);
+    if (use.parameter != 0) wanted.add(use.parameter, 0);
   }
-  if (captured.empty()) return captured;
+  NodeIndex members;
   for (const Hash isParameter : {0, 1}) {
-    for (const auto& [node, name] : isParameter != 0 ? parameterNames_ : debugNames_) {
-      const GraphFacts graph = factsOf(builder_.node(node).graph);
-      const auto found = captured.find(mix(graph.name, name, isParameter));
-      if (found != captured.end() && !graph.isReprint) found->second.push_back(node);
+    for (const NodeIndex::Entry& each : (isParameter != 0 ? parameterNames_ : debugNames_).entries()) {
+      const GraphFacts graph = factsOf(builder_.node(each.node).graph);
+      const Hash key = mix(graph.name, each.key, isParameter);
+      if (!graph.isReprint && wanted.last(key) != kNone) members.add(key, each.node);
     }
   }
-  return captured;
+  for (const Capture& use : captures_) {
+    if (members.hasSeveral(use.node) || (use.parameter != 0 && members.last(use.parameter) != kNone)) {
+      linkAmbiguousCapture(use, members);
+    } else {
+      builder_.link(use.id, members.last(use.node));
+    }
+  }
 }
 
-void Resolver::linkCapture(const Pending& use, const NodeTable& captured, TypeEvidence& types) {
-  const Hash key = mix(use.graph, use.name, use.kind == Pending::Kind::CapturedParameter ? 1 : 0);
-  const Nodes& named = captured.at(key);
-  if (named.empty()) return;
-  const bool hasNodes = builder_.reference(use.id).link != kNone;
-  if (!hasNodes && (named.size() == 1 || named.size() > kMostCandidatesToCompare)) {
-    linkTo(use.id, captured, key);
-    return;
+void Resolver::linkAmbiguousCapture(const Capture& use, NodeIndex& members) {
+  const Hash key = mix(use.node, use.parameter);
+  if (const auto known = sharedLists_.find(key); known != sharedLists_.end()) {
+    return builder_.linkLike(use.id, known->second);
   }
-  std::vector<NodeId> candidates(named.begin(),
-                                 named.begin() + std::min(named.size(), kMostCandidatesToCompare));
-  if (const auto nodes = captured.find(mix(use.graph, use.name, 0)); hasNodes && nodes != captured.end()) {
-    if (nodes->second.size() > kMostCandidatesToCompare) return;
-    candidates.insert(candidates.end(), nodes->second.begin(), nodes->second.end());
+  std::vector<NodeId> candidates = members.all(use.parameter);
+  for (const NodeId node : members.all(use.node)) candidates.push_back(node);
+  std::vector<NodeId> fitting;
+  if (candidates.size() > kMostCandidatesToCompare) {
+    sharedLists_[key] = use.id;
+  } else if (candidates.size() > 1) {
+    for (const NodeId node : candidates) {
+      if (!types_.rulesOut(use.id, node)) fitting.push_back(node);
+    }
   }
-  std::vector<NodeId> fitting = candidates;
-  std::erase_if(fitting, [&](NodeId node) { return types.rulesOut(use.id, node); });
   builder_.link(use.id, fitting.empty() ? candidates : fitting);
 }
 
 void Resolver::finish(bool isFailure) {
-  for (const Pending& use : pending_) {
-    if (use.kind == Pending::Kind::Parent) linkParent(use);
+  for (const GraphUse& use : parentUses_) {
+    GraphId& parent = builder_.graph(graphOf(use.id)).parent;
+    if (linkTo(use.id, headers_, use.name) && parent == kNone)
+      parent = builder_.node(headers_.last(use.name)).graph;
   }
   breakParentLoops(builder_);
+  for (const GraphUse& use : graphUses_) linkTo(use.id, headers_, use.name);
+  for (const ParameterUse& use : parameterUses_) linkParameter(use, isFailure);
+  linkCaptures();
 
-  TypeEvidence types(builder_, stage_);
-  const NodeTable captured = capturedNodes();
-  std::vector<ReferenceId> graphUses;
-  for (const Pending& use : pending_) {
-    switch (use.kind) {
-      case Pending::Kind::Graph:
-        if (linkTo(use.id, headers_, use.graph) && !marksCaptures_) graphUses.push_back(use.id);
-        break;
-      case Pending::Kind::Number:
-        if (const auto found = numbered_.find(use.number); found != numbered_.end() && use.number > 0) {
-          builder_.link(use.id, found->second.front());
-        }
-        break;
-      case Pending::Kind::Name:
-        linkByName(use, isFailure, types);
-        break;
-      case Pending::Kind::CapturedNode:
-      case Pending::Kind::CapturedParameter:
-        linkCapture(use, captured, types);
-        break;
-      case Pending::Kind::Parent:
-        break;
-    }
+  if (!unmarkedCaptures_.empty()) {
+    std::vector<ReferenceId> graphUses;
+    graphUses.reserve(graphUses_.size());
+    for (const GraphUse& use : graphUses_) graphUses.push_back(use.id);
+    linkUnmarkedParameters(builder_, unmarkedCaptures_, parameterNames_, graphUses);
   }
-  linkUnmarkedParameters(builder_, unmarkedCaptures_, parameterNames_, graphUses);
-  if (mayPrintCapturesAsZero_ && !marksCaptures_) unlinkDoubtfulZeros(builder_, usesOfZero_, types);
+  if (mayPrintCapturesAsZero_ && !marksCaptures_) unlinkDoubtfulZeros(builder_, usesOfZero_, types_);
 }
 
 }  // namespace irnav::mindspore

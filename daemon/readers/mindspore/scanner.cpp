@@ -8,17 +8,15 @@
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/failure_text.h"
 #include "readers/mindspore/lines.h"
+#include "readers/mindspore/sieve.h"
 #include "readers/mindspore/skeleton.h"
 #include "support/limits.h"
+#include "support/pipeline.h"
 
 namespace irnav::mindspore {
 namespace {
 
 constexpr size_t kMostFailureText = limits::kMiB;
-
-bool isNote(std::string_view line) {
-  return line.starts_with("      ") && line.size() > 6 && (line[6] == '#' || line[6] == ':');
-}
 
 bool startsGraph(std::string_view line) {
   return startsSignature(line) || line.starts_with("subgraph attr:") || numberedGraphName(line).has_value();
@@ -26,19 +24,24 @@ bool startsGraph(std::string_view line) {
 
 class Scanner {
  public:
-  explicit Scanner(const Source& stage) : skeleton_(builder_, stage) {}
+  // A slice does not feed the digest, which is the sieve's to do on its own thread.
+  explicit Scanner(const Source& stage) : stage_(stage.slice(0, stage.size())), skeleton_(builder_, stage_) {
+    constexpr size_t kBytesPerNode = 1024;  // with source frames, real dumps take twice that
+    builder_.reserve(stage.size() / kBytesPerNode, 2 * stage.size() / kBytesPerNode);
+  }
 
-  Dump run(LineReader lines) && {
-    uint32_t count = 0;
-    for (Line line; lines.next(line); count = line.number) {
-      if (state_ == State::Notes && isNote(line.text) && !line.tooLong) {
-        extend(line);
-      } else {
-        read(line);
-      }
+  void read(const SiftedBatch& batch) {
+    std::string_view rest = batch.text;
+    for (const SiftedLine& sifted : batch.lines) {
+      sifted_ = sifted;
+      read({rest.substr(0, sifted.keptLength), sifted.offset, sifted.number, sifted.tooLong});
+      rest.remove_prefix(sifted.keptLength);
     }
-    finish(count);
-    return std::move(builder_).freeze(count);
+  }
+
+  Dump freeze() && {
+    finish(sifted_.lastNumber);
+    return std::move(builder_).freeze(sifted_.lastNumber);
   }
 
  private:
@@ -53,9 +56,9 @@ class Scanner {
     Skipping,  // the rest of a statement that is over a limit
   };
 
-  void extend(const Line& line) {
-    end_ = line.offset + line.text.size();
-    lastLine_ = line.number;
+  void extend() {
+    end_ = sifted_.end;
+    lastLine_ = sifted_.lastNumber;
   }
 
   void read(const Line& line) {
@@ -84,7 +87,7 @@ class Scanner {
       case State::Head:
         return continuesHead(line, text);
       case State::Notes:
-        return continuesNotes(line, text);
+        return continuesNotes(text);
       case State::Order:
         // A tensor's rows continue an entry without `#`.
         return !text.empty() && !startsGraph(text) && !startsNode(text) && !entryName(text) &&
@@ -106,7 +109,7 @@ class Scanner {
     head_ = line.text;
     headSpansLines_ = false;
     inPreamble_ = false;
-    extend(line);
+    extend();
   }
 
   bool headLooksWhole() const {
@@ -118,8 +121,8 @@ class Scanner {
   bool continuesHead(const Line& line, std::string_view text) {
     const bool isIndented = !line.text.empty() && isBlank(line.text[0]);
     if (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text)) {
-      endHead(startsTypeLine(text) ? text : "");
-      extend(line);
+      endHead(startsTypeLine(text) ? sifted_.length : 0);
+      extend();
       return true;
     }
     if (startsNode(text) || startsReturn(text) || startsGraph(text) || startsOrder(text) ||
@@ -127,8 +130,8 @@ class Scanner {
       return false;
     }
     if (!headSpansLines_ && headLooksWhole()) {
-      endHead({});
-      return continuesNotes(line, text);
+      endHead(0);
+      return continuesNotes(text);
     }
     if (head_.size() + line.text.size() > limits::kStatementBytes) {
       skipStatement(first_.number, "statement", limits::kStatementBytes);
@@ -136,28 +139,28 @@ class Scanner {
     }
     headSpansLines_ = true;
     head_.append("\n").append(line.text);
-    extend(line);
+    extend();
     return true;
   }
 
-  void endHead(std::string_view typeLine) {
-    node_ = skeleton_.addStatement(first_, trimRight(head_), typeLine);
+  void endHead(size_t typeLineLength) {
+    node_ = skeleton_.addStatement(first_, trimRight(head_), sifted_.offset, typeLineLength);
     if (arrow_) builder_.failure().stack.push_back({node_, *arrow_});
     arrow_.reset();
     state_ = State::Notes;
   }
 
-  bool continuesNotes(const Line& line, std::string_view text) {
+  bool continuesNotes(std::string_view text) {
     if (text == "...") return true;
     const bool isComment = text.starts_with('#') && !arrowDepth(text) && !startsOrder(text) &&
                            !startsGraph(text) && !entryName(text);
     if (!isComment && !startsTypeLine(text)) return false;
-    extend(line);
+    extend();
     return true;
   }
 
   void endStatement() {
-    if (state_ == State::Head) endHead({});
+    if (state_ == State::Head) endHead(0);
     if (state_ != State::Notes) return;
     Node& node = builder_.node(node_);
     node.end =
@@ -177,7 +180,7 @@ class Scanner {
   }
 
   void skipLongLine(const Line& line, std::string_view text) {
-    const bool isPartOfHead = state_ == State::Head && !isNote(line.text) && !startsNode(text);
+    const bool isPartOfHead = state_ == State::Head && !endsHead(text, true, true) && !startsNode(text);
     if (!isPartOfHead) endStatement();
     // Its nodes must not pass for those of the graph before.
     if (startsSignature(text)) skeleton_.closeGraph(line.number - 1);
@@ -285,9 +288,11 @@ class Scanner {
     std::ranges::stable_sort(failure.stack, {}, &Failure::Step::depth);
   }
 
+  Source stage_;
   DumpBuilder builder_;
   Skeleton skeleton_;
   State state_ = State::Between;
+  SiftedLine sifted_;  // the line being read
 
   // The statement being read.
   Line first_;
@@ -312,6 +317,16 @@ class Scanner {
 
 }  // namespace
 
-Dump scan(const Source& stage, const Task& task) { return Scanner(stage).run(LineReader(stage, task)); }
+Dump scan(const Source& stage, const Task& task) {
+  // A second thread pays for its start from about here.
+  constexpr uint64_t kSmallestShared = 2 * limits::kMiB;
+  std::vector<SiftedBatch> batches(stage.size() < kSmallestShared ? 1 : 8);
+  Sieve sieve(stage, task);
+  Scanner scanner(stage);
+  pipeline(
+      batches.size(), task, [&](size_t slot) { return sieve.fill(batches[slot]); },
+      [&](size_t slot) { scanner.read(batches[slot]); });
+  return std::move(scanner).freeze();
+}
 
 }  // namespace irnav::mindspore

@@ -1,5 +1,4 @@
-// Reads a dump line by line into its skeleton. Nine lines in ten are types and source frames, and cost one
-// comparison each. Any line can end any construct, so damage stays where it is.
+// Reads a dump line by line into its skeleton. Any line can end any construct, so damage stays where it is.
 #pragma once
 
 #include "model/dump.h"

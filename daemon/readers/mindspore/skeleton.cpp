@@ -56,7 +56,8 @@ DumpBuilder::Span Skeleton::Places::of(std::string_view piece) {
   return {line_, static_cast<size_t>(piece.data() - lineStart_) + 1, piece.size()};
 }
 
-Skeleton::Skeleton(DumpBuilder& builder, const Source& stage) : builder_(builder), stage_(stage) {
+Skeleton::Skeleton(DumpBuilder& builder, const Source& stage)
+    : builder_(builder), stage_(stage), call_{builder.intern("call"), Role::Call} {
   resolver_.emplace(builder_, stage_);
 }
 
@@ -67,6 +68,22 @@ void Skeleton::setEntry(std::string_view name) {
     entry_ = kNone;
   }
   entryName_ = name;
+}
+
+Skeleton::Numbered& Skeleton::numbered(std::string_view name) {
+  constexpr size_t kLongestSmall = 6;
+  const std::string_view digits = name.substr(1);
+  if (digits.size() > kLongestSmall || (digits.size() > 1 && digits[0] == '0'))
+    return otherNumbers_[hashOf(name)];
+  size_t number = 0;
+  for (const char digit : digits) number = number * 10 + (digit - '0');
+  if (number >= smallNumbers_.size()) smallNumbers_.resize(number + 1);
+  return smallNumbers_[number];
+}
+
+NodeId Skeleton::localNode(std::string_view name) {
+  const NodeId node = numbered(name).latest;
+  return node != kNone && builder_.node(node).graph == graph_ ? node : kNone;
 }
 
 GraphId Skeleton::entryGraph() {
@@ -153,7 +170,7 @@ bool Skeleton::addParameterLine(const Line& line) {
   return true;
 }
 
-bool Skeleton::callsParameter(const Callee& callee) const {
+bool Skeleton::callsParameter(const Callee& callee) {
   if (callee.name.starts_with("PrimFunc_") || callee.name.starts_with("S_Prim_")) return false;
   if (isGeneratedName(callee.name) || callee.brackets.starts_with('@')) return true;
   const bool isPrimitive =
@@ -170,17 +187,21 @@ Skeleton::Operator Skeleton::operatorOf(std::string_view callee) {
   return known->second;
 }
 
-NodeId Skeleton::addStatement(const Line& first, std::string_view text, std::string_view typeLine) {
-  head_.parse(text, typeLine);
-  const AtomId name = builder_.intern(head_.name);
+NodeId Skeleton::addStatement(const Line& first, std::string_view text, uint64_t typeLineOffset,
+                              size_t typeLineLength) {
+  head_.parse(text, {});
+  if (typeLineLength > 0 && head_.isDoubtful())
+    head_.parse(text, stage_.read(typeLineOffset, typeLineLength));
   // A number that comes again shows that an excerpt has moved on to another graph.
-  if (inGraph() && resolver_->isDefined(graph_, name) && openGraphName().empty())
+  if (inGraph() && builder_.graph(graph_).header == kNone && !head_.name.empty() &&
+      localNode(head_.name) != kNone) {
     closeGraph(first.number - 1);
+  }
   if (!inGraph()) graph_ = builder_.addGraph();
 
   const Callee callee = Callee::of(head_.callee);
   const bool isCall = head_.hasCallee && (callee.kind != Callee::Kind::Word || callsParameter(callee));
-  const Operator op = isCall ? Operator{builder_.intern("call"), Role::Call} : operatorOf(callee.name);
+  const Operator op = isCall ? call_ : operatorOf(callee.name);
   Places places(text, first.number);
   const std::string_view anchor = head_.name.empty() ? operatorName(callee.name) : head_.name;
   const NodeId node =
@@ -189,12 +210,17 @@ NodeId Skeleton::addStatement(const Line& first, std::string_view text, std::str
                         .line = first.number,
                         .column = static_cast<uint32_t>(anchor.empty() ? 1 : places.of(anchor).column),
                         .lastLine = first.number,
-                        .name = name,
                         .op = op.name,
                         .graph = graph_,
                         .role = op.role});
   if (op.role == Role::Return) builder_.graph(graph_).result = node;
   addReferences(node, callee, places);
+  if (!head_.name.empty()) {
+    Numbered& number = numbered(head_.name);
+    if (number.name == 0) number.name = builder_.intern(head_.name);
+    number.latest = node;
+    builder_.node(node).name = number.name;
+  }
   resolver_->declareNode(node, head_.debugName);
   if (!head_.complete) {
     builder_.addProblem(first.number, builder_.node(node).column, "this statement is cut short or damaged");
@@ -204,22 +230,23 @@ NodeId Skeleton::addStatement(const Line& first, std::string_view text, std::str
 
 void Skeleton::addReferences(NodeId node, const Callee& callee, Places& places) {
   const auto add = [&](std::string_view name, Use use, size_t slot = 0) {
-    return builder_.addReference(node, places.of(name), use, slot);
+    const ReferenceId id = builder_.addReference(node, places.of(name), use, slot);
+    if (use == Use::Callee && callee.kind == Callee::Kind::Word)
+      return resolver_->useParameterNamed(id, name);
+    if (name[0] != '%' || countDigits(name.substr(1)) + 1 != name.size()) return resolver_->use(id, name);
+    builder_.link(id, localNode(name));
+    if (name == "%0") resolver_->noteUseOfZero(id);
   };
   if (builder_.node(node).role == Role::Call && !callee.name.empty()) {
-    if (callee.kind == Callee::Kind::Word) {
-      resolver_->useParameterNamed(add(callee.name, Use::Callee), callee.name);
-    } else {
-      resolver_->use(add(callee.name, Use::Callee), callee.name);
-    }
+    add(callee.name, Use::Callee);
     names_.clear();
     collectHinted(callee.brackets, names_);
-    for (const std::string_view name : names_) resolver_->use(add(name, Use::Hint), name);
+    for (const std::string_view name : names_) add(name, Use::Hint);
   }
   for (size_t slot = 0; slot < head_.operands.size(); ++slot) {
     names_.clear();
     collectReferences(head_.operands[slot], names_);
-    for (const std::string_view name : names_) resolver_->use(add(name, Use::Operand, slot), name);
+    for (const std::string_view name : names_) add(name, Use::Operand, slot);
   }
 }
 

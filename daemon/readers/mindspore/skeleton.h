@@ -31,8 +31,10 @@ class Skeleton {
   // A line of its own: in the header, or in a signature that spans lines.
   bool addParameterLine(const Line& line);
 
-  // `first` is the head's first line, whose text is no longer valid.
-  NodeId addStatement(const Line& first, std::string_view text, std::string_view typeLine);
+  // `first` is the head's first line, whose text is no longer valid. Few statements need their type line, so
+  // it comes as a range of the stage, which may be empty.
+  NodeId addStatement(const Line& first, std::string_view text, uint64_t typeLineOffset,
+                      size_t typeLineLength);
 
   void finish(bool isFailure);
 
@@ -54,10 +56,17 @@ class Skeleton {
     Role role = Role::Compute;
   };
 
+  struct Numbered {
+    AtomId name = 0;
+    NodeId latest = kNone;
+  };
+
+  Numbered& numbered(std::string_view name);
+  NodeId localNode(std::string_view name);
   GraphId entryGraph();
   NodeId addNamed(const Line& line, std::string_view name, Role role, GraphId graph);
   void addSignatureParameters(const Line& line, std::string_view list);
-  bool callsParameter(const Callee& callee) const;
+  bool callsParameter(const Callee& callee);
   Operator operatorOf(std::string_view callee);
   void addReferences(NodeId node, const Callee& callee, Places& places);
 
@@ -69,6 +78,9 @@ class Skeleton {
   bool hasEntry_ = false;
   GraphId graph_ = kNone;
   std::unordered_map<Hash, Operator> operators_;
+  std::vector<Numbered> smallNumbers_;
+  std::unordered_map<Hash, Numbered> otherNumbers_;
+  Operator call_;
   Head head_;
   std::vector<std::string_view> names_;
 };

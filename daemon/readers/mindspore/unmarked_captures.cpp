@@ -1,6 +1,5 @@
 #include "readers/mindspore/unmarked_captures.h"
 
-#include <unordered_map>
 #include <vector>
 
 namespace irnav::mindspore {
@@ -14,11 +13,7 @@ GraphId graphOf(DumpBuilder& builder, ReferenceId use) { return builder.node(bui
 }  // namespace
 
 void linkUnmarkedParameters(DumpBuilder& builder, std::span<const std::pair<ReferenceId, Hash>> uses,
-                            std::span<const std::pair<NodeId, Hash>> parameters,
-                            std::span<const ReferenceId> graphUses) {
-  if (uses.empty()) return;
-  std::unordered_map<Hash, std::vector<NodeId>> byName;
-  for (const auto& [node, name] : parameters) byName[name].push_back(node);
+                            NodeIndex& parametersByName, std::span<const ReferenceId> graphUses) {
   std::vector<std::vector<GraphId>> users(builder.graphCount());
   for (const ReferenceId use : graphUses) {
     const NodeId header = builder.reference(use).link;
@@ -40,7 +35,7 @@ void linkUnmarkedParameters(DumpBuilder& builder, std::span<const std::pair<Refe
         }
       }
     }
-    std::vector<NodeId> candidates = byName[name];
+    std::vector<NodeId> candidates = parametersByName.all(name);
     steps += candidates.size();
     std::erase_if(candidates, [&](NodeId node) { return leadsTo[builder.node(node).graph] != current; });
     builder.link(use, candidates);

@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "model/dump_builder.h"
+#include "readers/mindspore/node_index.h"
 #include "readers/mindspore/type_evidence.h"
 
 namespace irnav::mindspore {
 
 // Gives each use all parameters of its name in the graphs that lead to the user, by way of `graphUses`.
 void linkUnmarkedParameters(DumpBuilder& builder, std::span<const std::pair<ReferenceId, Hash>> uses,
-                            std::span<const std::pair<NodeId, Hash>> parameters,
-                            std::span<const ReferenceId> graphUses);
+                            NodeIndex& parametersByName, std::span<const ReferenceId> graphUses);
 
 // `uses` are those of `%0`, in text order. In a graph that is seen to capture a node, one stays linked only
 // if it alone can be the use of the graph's own `%0`.

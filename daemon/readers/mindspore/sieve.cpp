@@ -1,0 +1,46 @@
+#include "readers/mindspore/sieve.h"
+
+#include <cstring>
+
+#include "readers/mindspore/lines.h"
+
+namespace irnav::mindspore {
+namespace {
+
+constexpr size_t kBatchBytes = size_t{64} << 10;
+constexpr size_t kBatchLines = 1024;
+constexpr size_t kNoteStart = 9;
+
+bool isNote(std::string_view line) {
+  return line.size() >= kNoteStart && (std::memcmp(line.data(), "      # ", 8) == 0 ||
+                                       std::memcmp(line.data(), "      : (", kNoteStart) == 0);
+}
+
+}  // namespace
+
+bool Sieve::fill(SiftedBatch& batch) {
+  batch.text.clear();
+  batch.lines.clear();
+  bool inNotes = false;
+  for (Line line; batch.text.size() < kBatchBytes && batch.lines.size() < kBatchLines;) {
+    if (!lines_.next(line)) return false;
+    const bool note = inGraphs_ && isNote(line.text) && !line.tooLong;
+    const uint64_t end = line.offset + line.text.size();
+    if ((note && inNotes) || (inOrder_ && line.text.starts_with("#   ") && !batch.lines.empty())) {
+      batch.lines.back().end = end;
+      batch.lines.back().lastNumber = line.number;
+      continue;
+    }
+    inNotes = note;
+    inGraphs_ = inGraphs_ || startsSignature(line.text);
+    inOrder_ = inGraphs_ && startsOrder(line.text);
+    const std::string_view kept = note ? line.text.substr(0, kNoteStart) : line.text;
+    batch.text += kept;
+    batch.lines.push_back({line.offset, end, line.number, line.number,
+                           static_cast<uint32_t>(line.text.size()), static_cast<uint32_t>(kept.size()),
+                           line.tooLong});
+  }
+  return true;
+}
+
+}  // namespace irnav::mindspore
