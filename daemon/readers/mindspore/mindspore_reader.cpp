@@ -15,8 +15,6 @@ namespace {
 
 using namespace mindspore;
 
-constexpr size_t kPreambleBytes = limits::kMiB;  // of log lines before a dump
-
 // Actor sets and other IRs also have `%0 = f(…)`, so an excerpt must show more than that.
 bool isExcerptLine(std::string_view line) {
   if (line.starts_with("%para")) return contains(line, ": <");
@@ -70,7 +68,8 @@ class MindsporeReader final : public Reader {
     // The last line of the head may be cut, and an entry name with it.
     auto section = sectionOf(head.size() < file.size() ? head.substr(0, head.rfind('\n') + 1) : head);
     const bool isText = head.find('\0') == std::string_view::npos;
-    if (!section && isText && head.size() < file.size()) section = sectionOf(file.read(0, kPreambleBytes));
+    if (!section && isText && head.size() < file.size())
+      section = sectionOf(file.read(0, limits::kLogPreambleBytes));
     if (!section) return {};
     section->end = file.size();
     return {std::move(*section)};
