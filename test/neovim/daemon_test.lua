@@ -65,7 +65,8 @@ return function(test)
     local pid = editor:daemon_pid()
     editor:type(":quit<CR>")
     assert(vim.wait(30000, function()
-      return (vim.fn.system({ "ps", "-o", "stat=", "-p", tostring(pid) }) .. "Z"):find("^%s*Z") ~= nil
+      local exists, status = pcall(files.read, ("/proc/%d/stat"):format(pid))
+      return not exists or not status or status:find("%) Z") ~= nil -- in a container, nobody may reap it
     end, 20))
   end)
 
