@@ -16,7 +16,7 @@ Value asIs(Context& /*context*/, const Value& place) { return place; }
 Value wholeStage(Context& /*context*/, const Value& place) { return lineOf(place); }
 Value wholeFile(Context& /*context*/, const Value& place) { return Value::map({{"path", place["path"]}}); }
 Value downstream(Context& /*context*/, const Value& place) { return Value(place).set("down", true); }
-Value mapped(Context& context, const Value& place) { return sourceArguments(context, place); }
+Value mapped(Context& context, const Value& place) { return context.withSourceMap(place); }
 
 Value withStageBefore(Context& context, const Value& place) {
   const Value stages = context.ask("stages", Value::map({{"path", place["path"]}, {"quick", true}}));
@@ -47,7 +47,7 @@ struct Action {
 using enum Action::About;
 
 constexpr auto kActions = std::to_array<Action>({
-    {"explain", "Explain the failure", Failure, "explain", wholeFile},
+    {"explain", "Explain the failure", Failure, "explain", mapped},
     {"history", "History of this node", Node, "history", asIs},
     {"trace", "Trace its inputs", Node, "trace", asIs},
     {"traceDown", "Trace its users", Node, "trace", downstream},

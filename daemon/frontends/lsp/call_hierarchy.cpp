@@ -7,7 +7,8 @@ namespace {
 Value itemOf(Context& context, const Value& graph) {
   constexpr int kFunction = 12;
   const Value range = context.range(graph);
-  return Value::map({{"name", printable(graph["name"].string())},
+  return Value::map({{"name", printable(graph[graph.has("name") ? "name" : "text"].string())},
+                     {"detail", graph["role"].string()},
                      {"kind", kFunction},
                      {"uri", context.uri(graph["path"].string())},
                      {"range", range},
@@ -20,10 +21,12 @@ Value callsOf(Context& context, const Value& parameters, std::string_view side, 
       "calls",
       context.place(Value::map({{"textDocument", item}, {"position", item["selectionRange"]["start"]}})));
   Value calls = Value::list();
+  std::map<int64_t, size_t> byLine;  // the service lists a graph once for each site
   for (const Value& graph : answer[side].items()) {
-    Value ranges = Value::list();
-    for (const Value& site : graph["sites"].items()) ranges.push(context.range(site));
-    calls.push(Value().set(end, itemOf(context, graph)).set("fromRanges", std::move(ranges)));
+    const auto [entry, isNew] = byLine.try_emplace(graph["line"].integer(), calls.size());
+    if (isNew) calls.push(Value().set(end, itemOf(context, graph)).set("fromRanges", Value::list()));
+    Value& ranges = calls.mutableItems()[entry->second].mutableMembers().back().second;
+    ranges.push(context.range(graph["site"]));
   }
   return calls;
 }

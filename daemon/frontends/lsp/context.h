@@ -24,7 +24,7 @@ struct Editor {
   bool readsMarkdown = true;
   bool showsProgress = false;
   std::string root;
-  Value sourceMap;                                         // the `map` argument of `source`
+  Value sourceMap;                                         // FROM=TO, for source files
   std::map<std::string, std::shared_ptr<Buffer>> buffers;  // by path
 };
 
@@ -51,6 +51,7 @@ class Context {
   Outbox& outbox;
 
   Value ask(std::string_view method, const Value& arguments);
+  Value withSourceMap(Value arguments) const { return std::move(arguments.set("map", editor.sourceMap)); }
   void tell(Severity severity, std::string message) {
     outbox.messages.emplace_back(severity, std::move(message));
   }

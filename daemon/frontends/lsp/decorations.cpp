@@ -122,7 +122,7 @@ Value diagnostics(Context& context, const std::string& path) {
   }
   // Asked about any other dump, `explain` would look for a failure in its folder.
   if (!context.workspace.open(path, INT32_MAX, context.task).dump().failure()) return Value::list();
-  const Value failure = context.ask("explain", Value::map({{"path", path}}));
+  const Value failure = context.ask("explain", context.withSourceMap(Value::map({{"path", path}})));
   const Value node = failure["node"].has("path") ? failure["node"] : Value::map({{"path", path}});
   const std::string message = printableLines(failure["message"].string());
   Value diagnostic = diagnosticOf(context.range(node), Severity::Error,

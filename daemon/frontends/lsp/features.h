@@ -33,7 +33,6 @@ Value previousStage(Context& context, const Value& parameters);
 // source_links.cpp
 Value sourceLine(Context& context, const Value& parameters);
 Value sourceLinks(Context& context, const Value& parameters);
-Value sourceArguments(const Context& context, const Value& place);
 
 // symbols.cpp
 Value documentSymbols(Context& context, const Value& parameters);

@@ -91,7 +91,7 @@ Value hover(Context& context, const Value& parameters) {
   if (!place.has("line")) return {};
   const Value question = Value::map({{"method", "describe"},
                                      {"base", parentPath(place["path"].string())},
-                                     {"arguments", place.set("brief", true)}});
+                                     {"arguments", context.withSourceMap(place.set("brief", true))}});
   const Value page = context.ask("render", question);
   std::vector<std::string> lines;
   for (const Value& line : page["lines"].items()) lines.push_back(line["text"].string());

@@ -91,7 +91,7 @@ class LinkFinder {
     file.here = path;
     const Value place =
         Value::map({{"path", stage_.path()}, {"line", stage_.fileLine(stage_.dump().node(file.node).line)}});
-    const Value frames = context_.ask("source", sourceArguments(context_, place));
+    const Value frames = context_.ask("source", context_.withSourceMap(place));
     for (const Value& frame : frames.items()) {
       if (frame["dump_path"].string() == path) file.here = frame["path"].string();
     }
@@ -109,15 +109,10 @@ class LinkFinder {
 
 }  // namespace
 
-Value sourceArguments(const Context& context, const Value& place) {
-  Value arguments = place;
-  return std::move(arguments.set("map", context.editor.sourceMap));
-}
-
 Value sourceLine(Context& context, const Value& parameters) {
   const Value place = context.place(parameters);
   if (!place.has("line")) return Value::list();
-  const Value frames = context.ask("source", sourceArguments(context, place));
+  const Value frames = context.ask("source", context.withSourceMap(place));
   if (frames.size() == 0) return Value::list();
   const auto user =
       std::ranges::find_if(frames.items(), [](const Value& each) { return each["user"].flag(); });

@@ -124,8 +124,9 @@ class SymbolSearch {
     for (const Value& stage : stages.items()) {
       const std::string& path = stage["path"].string();
       listed_.insert(path);
-      const std::string name = printable(stage["name"].string());
-      if (!hasRoom() || !matches(name + " " + std::string(fileName(path)))) continue;
+      // Passes repeat, and only their files' numbers tell them apart.
+      const std::string name = printable(stage["line"] == 1 ? fileName(path) : stage["name"].string());
+      if (!hasRoom() || !matches(name + " " + stage["name"].string())) continue;
       found_.push(Value::map({{"name", name.empty() ? fileName(path) : name},
                               {"kind", int{kFile}},
                               {"containerName", stage["track"].string()},

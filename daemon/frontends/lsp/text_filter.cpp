@@ -48,7 +48,8 @@ bool TextFilter::isAtTextValue() const {
   std::string_view before = trimRight(json_);
   if (!before.ends_with(':')) return false;
   before.remove_suffix(1);
-  return trimRight(before).ends_with(R"("text")");
+  before = trimRight(before);
+  return before.ends_with(R"("text")") && !before.ends_with(R"(\"text")");
 }
 
 std::string_view TextFilter::takeText(std::string_view bytes) {
