@@ -3,7 +3,7 @@ if(IRNAV_FUZZ)
 endif()
 if(IRNAV_SANITIZE)
   add_compile_options(-fsanitize=${IRNAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS IRNAV_SANITIZED)
   add_link_options(-fsanitize=${IRNAV_SANITIZE})
 endif()
 

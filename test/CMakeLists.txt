@@ -21,7 +21,7 @@ endif()
 find_package(Catch2 REQUIRED)
 file(CONFIGURE OUTPUT checkout.txt CONTENT "${PROJECT_SOURCE_DIR}")
 
-add_library(irnav_testing STATIC testing/testing.cpp)
+add_library(irnav_testing STATIC testing/testing.cpp testing/process.cpp)
 irnav_configure(irnav_testing)
 target_include_directories(irnav_testing PUBLIC .)
 target_link_libraries(irnav_testing PUBLIC irnav_service Catch2::Catch2WithMain)

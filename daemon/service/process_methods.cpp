@@ -37,7 +37,10 @@ Value commands(Request& /*request*/) {
                                  {"required", required},
                                  {"help", argument.help}}));
     }
-    all.push(Value::map({{"name", method.name}, {"summary", method.summary}, {"arguments", arguments}}));
+    all.push(Value::map({{"name", method.name},
+                         {"summary", method.summary},
+                         {"arguments", arguments},
+                         {"result", method.result}}));
   }
   return all;
 }
@@ -130,7 +133,7 @@ std::vector<Method> processMethods() {
        .render = renderLines},
       {.name = "commands",
        .summary = "The arguments of every method, for completion in editors",
-       .result = "[{name, summary, arguments: [{name, type, required, help}]}]",
+       .result = "[{name, summary, arguments: [{name, type, required, help}], result}]",
        .run = commands,
        .render = renderCommands},
       {.name = "status",
