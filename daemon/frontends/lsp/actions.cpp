@@ -84,7 +84,9 @@ Value commandNames() {
 
 Value codeActions(Context& context, const Value& parameters) {
   Value actions = Value::list();
-  if (parameters["context"]["only"].size() > 0) return actions;  // fixes and refactorings, as on saving
+  // Ours have the empty kind. Zed lists it among all the others; a request on saving does not.
+  const Value::List& kinds = parameters["context"]["only"].items();
+  if (!kinds.empty() && std::ranges::find(kinds, Value("")) == kinds.end()) return actions;
   const Value place = context.place(context.document(parameters), parameters["range"]["start"]);
   if (!place.has("line")) return actions;
   const auto line = static_cast<uint32_t>(place["line"].integer());
