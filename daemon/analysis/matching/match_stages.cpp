@@ -2,6 +2,7 @@
 
 #include "analysis/matching/anchors.h"
 #include "analysis/matching/matching.h"
+#include "analysis/matching/order.h"
 #include "analysis/matching/same_graph.h"
 
 namespace irnav {
@@ -17,6 +18,16 @@ Hash callStructure(const Program& program) {
     sum += mix(1, direct ? program.traits.nodes[callee].label.hash() : 0);
   }
   return sum == 0 ? 0 : mix(sum, program.dump.graphs().size());
+}
+
+// Whether an excerpt's graph is missing from the next stage, while source frames can show where its nodes
+// went.
+bool wasInlined(const Program& excerpt, const Dump& whole) {
+  if (excerpt.dump.entry() == kNone || excerpt.traits.frames.empty()) return false;
+  const NodeId header = excerpt.dump.graph(excerpt.dump.entry()).header;
+  return header != kNone && std::ranges::none_of(whole.graphs(), [&](const Graph& graph) {
+           return graph.header != kNone && whole.name(graph.header) == excerpt.dump.name(header);
+         });
 }
 
 // Makes nodes comparable only within graphs of one name.
@@ -65,7 +76,7 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
 
   std::vector<Features> before = featuresOf(from, kinship);
   std::vector<Features> after = featuresOf(to, kinship);
-  if (kinship == Kinship::Excerpt) {
+  if (kinship == Kinship::Excerpt && !wasInlined(from, to.dump)) {
     confineToGraphs(from.dump, before);
     confineToGraphs(to.dump, after);
   }
@@ -89,8 +100,10 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   }
 
   Pairing pairing(printedFrom, printedTo, ledger, task);
+  anchorUnchangedInOrder(pairing);
   anchorByLikeness(pairing);
   anchorGraphsByContents(pairing);
+  anchorBetweenPairs(pairing);
   anchorLeftovers(pairing);
   anchorTwins(pairing);
   attachCopies(pairing);
