@@ -13,6 +13,7 @@
 #include "service/folder_listing.h"
 #include "service/memo_cache.h"
 #include "service/not_a_dump.h"
+#include "service/scan_turns.h"
 #include "support/error.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -68,6 +69,7 @@ struct Workspace::Parts {
   ContentStore contents;
   FileCatalog files;
   MemoCache memos;
+  ScanTurns turns;
 
   size_t memoryBytes() const { return contents.memoryBytes() + files.memoryBytes() + memos.memoryBytes(); }
 
@@ -136,6 +138,7 @@ OpenStage Workspace::open(const std::string& path, uint32_t line, const Task& ta
     }
     if (!opened) opened = Source::open(path);
     if (opened->stamp() != record->stamp) throw FileChanged(path + " keeps changing while it is being read");
+    const ScanTurns::Turn turn(parts_->turns, mix(hashOf(path), section), task);
     content = parts_->contents.obtain(*record->reader, opened->slice(range.begin, range.end), task);
     parts_->files.attach(*record, section, content);
   }
