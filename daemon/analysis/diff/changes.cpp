@@ -19,6 +19,7 @@ struct Input {
   Atom constant;
   std::vector<NodeId> targets;
   bool unresolved = false;  // it refers to something that the stage does not show
+  bool elsewhere = false;
 };
 
 // The callee first, then the operands by slot.
@@ -26,6 +27,8 @@ std::vector<Input> inputsOf(const Program& program, NodeId node) {
   std::vector<Input> inputs(1);
   for (const Atom constant : program.traits.constants(node)) inputs.push_back({constant, {}});
   for (const Reference& reference : program.dump.references(node)) {
+    // The dump of one function names its callees, but does not hold them.
+    if (reference.use == Use::Hint && inputs[0].targets.empty()) inputs[0].elsewhere = true;
     if (reference.use != Use::Operand && reference.use != Use::Callee) continue;
     const size_t at = reference.use == Use::Callee ? 0 : reference.slot + 1;
     if (at >= inputs.size()) inputs.resize(at + 1);
@@ -40,6 +43,7 @@ std::vector<Input> inputsOf(const Program& program, NodeId node) {
 
 bool sameInput(const Matching& matching, const Input& from, const Input& to) {
   if (from.constant != to.constant) return false;
+  if ((from.elsewhere && from.targets.empty()) || (to.elsewhere && to.targets.empty())) return true;
   if (from.unresolved || to.unresolved)
     return (from.unresolved || !from.targets.empty()) && (to.unresolved || !to.targets.empty());
   const auto linked = [&](NodeId before, NodeId after) { return matching.areLinked(before, after); };

@@ -150,7 +150,9 @@ void Stepper::upFromCall(const WalkState& from, std::vector<WalkState>& next) {
   bool opaque = callees.empty();
   for (const CallGraph::Edge& edge : callees) {
     if (enter(edge.graph, from.node)) {
-      next.push_back({dump_.graph(edge.graph).result, from.items, from.mode});
+      for (const NodeId node : dump_.body(edge.graph)) {
+        if (dump_.role(node) == Role::Return) next.push_back({node, from.items, from.mode});
+      }
     } else {
       opaque = true;
     }

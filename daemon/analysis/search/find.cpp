@@ -28,7 +28,10 @@ class AtomTest {
 
 AtomTest operatorTest(const std::vector<std::string>& ops) {
   return AtomTest([&ops](std::string_view op) {
-    return std::ranges::any_of(ops, [&](const std::string& pattern) { return matchesWhole(pattern, op); });
+    const std::string_view withoutDialect = op.substr(op.find('.') + 1);
+    return std::ranges::any_of(ops, [&](const std::string& pattern) {
+      return matchesWhole(pattern, op) || matchesWhole(pattern, withoutDialect);
+    });
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "readers/mlir/conventions.h"
 #include "readers/mlir/splitter.h"
@@ -56,6 +57,10 @@ std::string entryOf(std::string_view line) {
 
 bool isAliasLine(std::string_view line) { return line.starts_with('#') || line.starts_with('!'); }
 
+bool isDiagnostic(std::string_view line) {
+  return trimRight(line).ends_with("see current operation:") || contains(line, ": error: ");
+}
+
 bool startsModule(std::string_view line) {
   return (line.starts_with("module ") || line.starts_with("\"builtin.module\"(")) &&
          looksLikeStatement(line.substr(0, kLongestHeader));
@@ -72,6 +77,7 @@ class SectionFinder {
           {.begin = line.offset, .end = end, .firstLine = line.number, .title = stageName(text)});
       state_ = State::Before;
       aliases_.reset();
+      afterDiagnostic_ = false;
     } else if (sections_.empty()) {
       if (plainEntry_.empty() && looksLikeStatement(text.substr(0, kLongestHeader)))
         plainEntry_ = entryOf(text);
@@ -119,7 +125,9 @@ class SectionFinder {
     }
     const Section output = aliases_.value_or(here);
     aliases_.reset();
-    if (!startsModule(line.text)) return false;
+    // A diagnostic quotes the source line, or the operation, on the next line.
+    const bool quoted = std::exchange(afterDiagnostic_, isDiagnostic(line.text));
+    if (quoted || !startsModule(line.text)) return false;
     sections_.push_back(output);
     state_ = State::Before;
     return true;
@@ -128,6 +136,7 @@ class SectionFinder {
   std::vector<Section> sections_;
   State state_ = State::Between;
   std::optional<Section> aliases_;  // where the output would start
+  bool afterDiagnostic_ = false;
   std::string plainEntry_;
 };
 

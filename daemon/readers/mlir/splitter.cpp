@@ -65,7 +65,8 @@ bool startsRegion(std::string_view text, bool onNextLine) {
   nextLexeme(text, 0, at, lexeme);
   const std::string_view rest = trimLeft(text.substr(at));
   if (rest.starts_with('=') || rest.starts_with(',')) return false;
-  if (onNextLine || text.substr(0, at).ends_with("return")) return true;
+  if (onNextLine || text.substr(0, at).ends_with("return") || text.substr(0, at).ends_with(".yield"))
+    return true;
   return opening != Opening::Other && !rest.starts_with('}');
 }
 

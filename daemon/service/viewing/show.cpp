@@ -30,7 +30,10 @@ class Operands {
       }
       return called;
     }
-    return {};
+    // The dump of one function names its callees, but does not hold them.
+    const auto all = dump_.references(id_);
+    const bool named = dump_.role(id_) == Role::Call && !all.empty() && all[0].use == Use::Hint;
+    return named ? referenceValue(all[0]) : Value();
   }
 
   Value all() {
@@ -60,8 +63,11 @@ class Operands {
     if (role == Role::Graph) kind = "graph";
     if (role == Role::Parameter || role == Role::Argument) kind = "parameter";
     // A use can misspell a parameter's name. A node's name, though, may mean another node in this graph.
-    const bool byName = kind != "node" && !dump_.name(target).empty();
-    return Value::map({{"text", byName ? dump_.name(target).text() : written(reference)},
+    const auto targets = dump_.targets(reference);
+    const std::string_view name = targets.empty() ? "" : dump_.name(targets[0]).text();
+    const bool isBareNumber = reference.length + size_t{1} == name.size();  // written without its sigil
+    const bool byName = (kind != "node" || isBareNumber) && !name.empty();
+    return Value::map({{"text", byName ? name : written(reference)},
                        {"kind", kind},
                        {"line", stage_.fileLine(reference.line)},
                        {"column", uint32_t{reference.column}}});
@@ -99,7 +105,8 @@ Value rowValue(const OpenStage& stage, NodeId id, uint32_t depth, const ShortSco
   const NodeTraits& traits = stage.traits().nodes[id];
   Value row = nodeValue(stage, id);
   row.set("first_line", stage.fileLine(node.firstLine())).set("last_line", stage.fileLine(node.lastLine));
-  row.set("depth", depth);
+  const std::string_view region = traits.region.text();
+  row.set("depth", depth + (region.empty() ? 0 : 1 + std::ranges::count(region, '/')));
   const bool isNumbered = !contains(row["name"].string(), traits.label.text());  // %para3, fg_983
   if (isNumbered && (node.role == Role::Parameter || node.role == Role::Graph))
     row.set("label", traits.label.text());

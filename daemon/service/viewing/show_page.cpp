@@ -46,7 +46,8 @@ Cell statementCell(const Value& row) {
   Cell cell = {{std::string(2 * static_cast<size_t>(row["depth"].integer()), ' ')}};
   const std::string& kind = row["kind"].string();
   if (kind == "graph") {
-    cell.push_back({row.has("name") ? row["name"].string() : "region", TokenKind::Heading});
+    const std::string unnamed = row.has("op") ? row["op"].string() : "region";
+    cell.push_back({row.has("name") ? row["name"].string() : unnamed, TokenKind::Heading});
     addLabel(row, cell);
     return cell;
   }
