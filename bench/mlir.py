@@ -72,20 +72,20 @@ def measure(build: Path) -> list[dict[str, Any]]:
     if any(not ours[2] or ours[2] != theirs[2] for ours, theirs in pairs):
         raise SystemExit(f"the servers disagree: {pairs[0]}")
 
-    def row(name: str, values: list[float], unit: str, must: str | None = None) -> dict[str, Any]:
+    def row(name: str, values: list[float], unit: str, must: int | None = None) -> dict[str, Any]:
         value = round(statistics.median(values), 1)
         return {"measure": f"MLIR, 200,000 operations: {name}", "value": value, "unit": unit, "must": must}
 
     return [
-        row("first definition", [ours[0] * 1000 for ours, _ in pairs], "ms"),
-        row("first definition, mlir-lsp-server", [theirs[0] * 1000 for _, theirs in pairs], "ms"),
-        row("times sooner", [theirs[0] / ours[0] for ours, theirs in pairs], "×", ">= 10"),
-        row("peak memory", [ours[1] / 1e6 for ours, _ in pairs], "MB"),
-        row("peak memory, mlir-lsp-server", [theirs[1] / 1e6 for _, theirs in pairs], "MB"),
-        row("times less memory", [theirs[1] / ours[1] for ours, theirs in pairs], "×", ">= 10"),
+        row("first definition", [ours[0] * 1000 for ours, _ in pairs], " ms"),
+        row("first definition, mlir-lsp-server", [theirs[0] * 1000 for _, theirs in pairs], " ms"),
+        row("times sooner", [theirs[0] / ours[0] for ours, theirs in pairs], "x", 10),
+        row("peak memory", [ours[1] / 1e6 for ours, _ in pairs], " MB"),
+        row("peak memory, mlir-lsp-server", [theirs[1] / 1e6 for _, theirs in pairs], " MB"),
+        row("times less memory", [theirs[1] / ours[1] for ours, theirs in pairs], "x", 10),
     ]
 
 
 if __name__ == "__main__":
     for result in measure(Path(sys.argv[1])):
-        print(f"{result['measure']:64} {result['value']:8} {result['unit']:3} {result['must'] or ''}")
+        print(f"{result['measure']:64} {result['value']:8}{result['unit']}")

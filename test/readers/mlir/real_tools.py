@@ -54,11 +54,11 @@ def program(name):
     return HERE / "programs" / f"{name}.mlir"
 
 
-def mlir_opt(path, passes, *flags):
+def mlir_opt(path, passes, *flags, fails=False):
     """Standard error and standard output together, as `2>&1` leaves them."""
     command = ["mlir-opt-19", path, f"--pass-pipeline=builtin.module({','.join(passes)})", *flags]
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    assert done.returncode == 0, done.stdout[-2000:]
+    assert (done.returncode != 0) == fails, done.stdout[-2000:]
     return done.stdout
 
 
