@@ -45,7 +45,8 @@ FileCatalog::Lookup FileCatalog::lookUp(const std::string& path, const Task& tas
     // Another thread may have looked meanwhile, and be attaching contents to its record.
     const std::scoped_lock lock(mutex_);
     const auto found = entries_.find(path);
-    if (found != entries_.end() && found->second.record->settled && found->second.record->stamp == record->stamp)
+    if (found != entries_.end() && found->second.record->settled &&
+        found->second.record->stamp == record->stamp)
       return {found->second.record, std::move(file)};
   }
   store(record);

@@ -64,8 +64,10 @@ void Connection::watchFolderOf(const std::string& path) {
   if (folders_.size() >= limits::kSubscriptions || !folders_.try_emplace(folder).second) return;
   auto seen = std::make_shared<FolderWatch::Look>();
   Job job = {.heldBytes = path.size()};
-  job.work = [&workspace = workspace_, path, seen](const Task& /*task*/) {
+  job.work = [&workspace = workspace_, path, seen](const Task& task) {
     *seen = FolderWatch::lookAt(workspace, path);
+    // The open file first, or indexing would scan it beside the first question. A failure is reported there.
+    workspace.open(path, INT32_MAX, task);
     return Value();
   };
   job.finish = [this, path, folder, seen](bool /*succeeded*/) {
