@@ -90,6 +90,8 @@ class SectionFinder {
 
   std::vector<Section> finish(uint64_t size) && {
     if (sections_.empty()) return {{.end = size, .entry = plainEntry_}};
+    // Whatever it lacks will seem to be gone, so its name says why.
+    if (state_ == State::Before || state_ == State::Inside) sections_.back().title += " (cut short)";
     return std::move(sections_);
   }
 

@@ -23,8 +23,8 @@ class DetailReader {
     }
     for (Attribute& attribute : tensorAttributes(tensor)) details.attributes.push_back(std::move(attribute));
     if (!raw.items.empty() && dump_.name(id) != dump_.name(rawOf(entry))) {
-      details.notes.push_back(std::string(trim("in raw tensor @" + raw["rawmagic"].text + " " +
-                                               typeText({}, shapeOf(raw), raw["symbol"].text))));
+      details.notes.push_back(std::string(
+          trim("in raw tensor @" + raw["rawmagic"].text + " " + typeText(raw["symbol"].text, shapeOf(raw)))));
     }
     return details;
   }
@@ -58,7 +58,7 @@ class DetailReader {
   static TypeDetails typeOf(const Json& tensor, const Json& raw) {
     TypeDetails type{.element = elementOf(raw), .shape = shapeOf(tensor)};
     type.deviceFormat = trim(memoryOf(tensor) + " " + layoutOf(raw));
-    type.text = typeText(type.element, type.shape, type.deviceFormat);
+    type.text = typeText(type.element, type.shape);
     return type;
   }
 

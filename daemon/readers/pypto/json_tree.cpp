@@ -14,7 +14,7 @@ namespace {
 // The parser's input. It leaves out indentation, which is most of a dump, and knows where the parser stands.
 class Input {
  public:
-  Input(const Source& text, const Task& task) : reader_(text, task) {}
+  Input(const Source& text, const Task& task) : reader_(text, task), size_(text.size()) {}
 
   bool atEnd() { return at_ > line_.text.size() && !nextLine(); }
   void advance() { ++at_; }
@@ -26,6 +26,7 @@ class Input {
   }
 
   const Line& line() const { return line_; }
+  bool isUsedUp() const { return line_.text.empty() || line_.offset + at_ >= size_; }
   size_t consumed() const { return std::min(at_, line_.text.size() + 1); }
   Spot spot(size_t at, size_t length) const {
     return {static_cast<uint32_t>(line_.offset + at), line_.number, static_cast<uint32_t>(at + 1),
@@ -46,6 +47,7 @@ class Input {
   }
 
   LineReader reader_;
+  uint64_t size_;
   Line line_;
   size_t at_ = 1;
 };
@@ -104,8 +106,7 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
                    const nlohmann::json::exception& error) override {
     if (input_.line().tooLong)
       return fail(fmt::format("the line is over the limit of {} MiB", limits::kLineBytes / limits::kMiB));
-    if (input_.line().text.empty() || contains(error.what(), "unexpected end of input"))
-      return fail("the JSON ends too early: the dump was cut short");
+    if (input_.isUsedUp() && !open_.empty()) return fail("the JSON ends too early: the dump was cut short");
     // The library's own line and column count a text without indentation.
     std::string_view reason = error.what();
     if (const size_t dash = reason.find(" - "); dash != std::string_view::npos)

@@ -91,11 +91,12 @@ void arrangeFunction(std::vector<Entry>& entries, Folder& folder) {
   for (const Entry& entry : entries) {
     const auto [track, isNew] = tracks.emplace(entry.track, kNone);
     if (isNew) {
-      track->second = folder.add(Track{.name = entry.track,
-                                       .kind = Track::Kind::Branch,
-                                       .compilation = compilation,
-                                       .main = main,
-                                       .origin = lastMain});
+      track->second =
+          folder.add(Track{.name = entry.track,
+                           .kind = entry.track == kCutShort ? Track::Kind::Side : Track::Kind::Branch,
+                           .compilation = compilation,
+                           .main = main,
+                           .origin = lastMain});
     }
     Stage stage{.path = entry.file->path, .name = std::string(entry.identifier), .track = track->second};
     if (!entry.after && !entry.function.empty()) stage.name.insert(0, "before ");
@@ -133,6 +134,10 @@ void arrange(const std::vector<DumpFile>& files, Folder& folder) {
   std::map<std::pair<std::string_view, std::string_view>, std::vector<Entry>> functions;
   for (const DumpFile& file : files) {
     Entry entry = entryOf(file);
+    if (file.sections[0].title == kCutShort) {
+      entry.track = kCutShort;
+      folder.warnings.push_back(file.path + " was cut short, so stepping passes over it");
+    }
     entry.passStarted = started[entry.folder()];
     const std::string_view function = entry.function.empty() ? std::string_view(file.path) : entry.function;
     functions[{runFolderOf(file.path), function}].push_back(std::move(entry));

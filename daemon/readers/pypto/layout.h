@@ -7,6 +7,10 @@
 
 namespace irnav::pypto {
 
+// The Section::title of a file that lacks its end. It gets a side track, or all that it lacks would seem
+// gone.
+constexpr std::string_view kCutShort = "cut short";
+
 bool isDumpFolder(std::string_view name);
 FolderExtent extentOf(const std::string& path);
 void arrange(const std::vector<DumpFile>& files, Folder& folder);

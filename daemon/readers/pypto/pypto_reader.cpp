@@ -8,6 +8,13 @@
 namespace irnav::pypto {
 namespace {
 
+// Only the outermost brace of an indented dump starts a line.
+bool isWhole(const Source& file) {
+  constexpr uint64_t kTailBytes = 256;
+  const std::string tail = file.read(file.size() - std::min(file.size(), kTailBytes), kTailBytes);
+  return contains(tail, "\n}") || (trimRight(tail).ends_with('}') && !contains(tail, "\n "));
+}
+
 class PyptoReader : public Reader {
  public:
   std::string_view format() const override { return "pypto"; }
@@ -23,7 +30,7 @@ class PyptoReader : public Reader {
                          (contains(head, "\"entryhash\"") || contains(head, "\"func_magicname\"") ||
                           contains(head, "\"funcmagic\""));
     if (!namedSo && !hasKeys) return {};
-    return {{.end = file.size()}};
+    return {{.end = file.size(), .title = std::string(isWhole(file) ? "" : kCutShort)}};
   }
 
   FolderExtent extentOf(const std::string& path) const override { return pypto::extentOf(path); }

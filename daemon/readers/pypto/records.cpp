@@ -108,10 +108,9 @@ std::string memoryOf(const Json& tensor) {
   return now.empty() ? later : now + "→" + later;
 }
 
-std::string typeText(std::string_view element, const std::optional<Shape>& shape, std::string_view memory) {
+std::string typeText(std::string_view element, const std::optional<Shape>& shape) {
   std::string text(element);
   if (shape) text += " " + formatShape(*shape);
-  if (!memory.empty()) text.append(" ").append(memory);
   return std::string(trim(text));
 }
 

@@ -26,7 +26,7 @@ std::string elementOf(const Json& rawTensor);  // FP16
 std::string layoutOf(const Json& rawTensor);   // NZ; empty for the usual ND
 std::optional<Shape> shapeOf(const Json& tensor);
 std::string memoryOf(const Json& tensor);  // UB, or DDR→UB where it has yet to move
-std::string typeText(std::string_view element, const std::optional<Shape>& shape, std::string_view memory);
+std::string typeText(std::string_view element, const std::optional<Shape>& shape);
 
 // Without the ids, places and operands that are shown in their own right.
 std::vector<Attribute> operationAttributes(const Json& operation);

@@ -121,7 +121,7 @@ class TraitReader {
     const Tensor& tensor = tensors_[dump_.name(id).hash()];
     const RawTensor& raw = rawTensors_[tensor.raw];
     const std::string memory(trim(tensor.memory + " " + raw.layout));
-    node.type = intern(typeText(raw.element, tensor.shape, memory));
+    node.type = intern(typeText(raw.element, tensor.shape));
     node.element = intern(raw.element);
     if (tensor.shape) node.shape = intern(formatShape(*tensor.shape));
     node.deviceFormat = intern(memory);

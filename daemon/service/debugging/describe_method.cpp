@@ -88,7 +88,7 @@ Value describe(Request& request) {
   if (cursor.nodes.size() > 1) setNodes(result, "candidates", stage, cursor.nodes);
   if (stage.dump().role(node) == Role::Parameter) addArguments(result, request, stage, node);
   if (stage.dump().role(node) == Role::Graph) addGraph(result, stage, stage.dump().node(node).graph);
-  result.set("uses", stage.dump().uses(node).size());
+  result.set("uses", usesValue(stage, {&node, 1}).size());
 
   Value notes = Value::list();
   for (std::string& note : typeNotes(details)) notes.push(std::move(note));

@@ -52,6 +52,13 @@ TEST_CASE("a log is split at banners of every style, and its diagnostics belong 
   CHECK(findings["unresolved"] == Value::list());
 }
 
+TEST_CASE("a dump that lacks its end says so in its name") {
+  const TempFolder folder;
+  const std::string whole = dump("After CSE (cse)", "module");
+  CHECK(stagesOf(folder.write("a.log", whole + whole.substr(0, whole.rfind('}')))) ==
+        std::vector<std::string>{"0 main cse", "0 main cse (cut short)"});
+}
+
 TEST_CASE("numbered files without banners are one compilation, and any other file its own") {
   const TempFolder folder;
   for (const char* name : {"10_late.mlir", "2_early.mlir", "input.mlir"}) folder.write(name, "module {\n}\n");

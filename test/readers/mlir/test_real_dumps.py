@@ -22,7 +22,13 @@ def irnav():
 
 
 def tree(folder, name, *flags):
-    mlir_opt(program(name), PIPELINES[name], "--mlir-print-ir-after-all", f"--mlir-print-ir-tree-dir={folder}", *flags)
+    mlir_opt(
+        program(name),
+        PIPELINES[name],
+        "--mlir-print-ir-after-all",
+        f"--mlir-print-ir-tree-dir={folder}",
+        *flags,
+    )
     return folder
 
 
@@ -39,7 +45,9 @@ def by_track(stages):
 
 
 def stage_of(irnav, path, track, name):
-    return next(each for each in irnav.call("stages", path=path) if (each["track"], each["name"]) == (track, name))
+    return next(
+        each for each in irnav.call("stages", path=path) if (each["track"], each["name"]) == (track, name)
+    )
 
 
 def node_in(irnav, stage, op):
@@ -69,7 +77,14 @@ def test_nothing_changes_between_one_pass_and_the_next(irnav, tmp_path, name, fo
     """Even where one dump is of a function and the other of its module, with aliases and other numbers."""
     passes = [each for each in PIPELINES[name] if each != "inline"]  # it runs passes inside its own
     folder = tmp_path / "tree"
-    mlir_opt(program(name), passes, "--mlir-print-ir-before-all", "--mlir-print-ir-after-all", f"--mlir-print-ir-tree-dir={folder}", *FORMS[form])
+    mlir_opt(
+        program(name),
+        passes,
+        "--mlir-print-ir-before-all",
+        "--mlir-print-ir-after-all",
+        f"--mlir-print-ir-tree-dir={folder}",
+        *FORMS[form],
+    )
     stages = irnav.call("stages", path=folder)
     last = {}
     compared = 0
@@ -77,7 +92,11 @@ def test_nothing_changes_between_one_pass_and_the_next(irnav, tmp_path, name, fo
         track = stage["track"]
         if stage["name"].startswith("before "):
             # What a function's last pass left, the module shows next; and the other way round.
-            earlier = [each for name, each in last.items() if name != "main"] if track == "main" else [last.get(track) or last.get("main")]
+            earlier = (
+                [each for name, each in last.items() if name != "main"]
+                if track == "main"
+                else [last.get(track) or last.get("main")]
+            )
             for each in filter(None, earlier or [last.get("main")]):
                 difference = irnav.call("diff", **{"from": each["path"], "to": stage["path"]})
                 assert difference["summary"] == "", (each["path"], stage["path"])
@@ -90,7 +109,9 @@ def test_nothing_changes_between_one_pass_and_the_next(irnav, tmp_path, name, fo
 
 
 @pytest.mark.parametrize("form", ["custom", "generic"])
-@pytest.mark.parametrize(("name", "passes"), [("syntax", 0), *((name, n) for name in PIPELINES for n in (0, 7, 99))])
+@pytest.mark.parametrize(
+    ("name", "passes"), [("syntax", 0), *((name, n) for name in PIPELINES for n in (0, 7, 99))]
+)
 def test_values_and_blocks_are_defined_where_the_real_parser_says(irnav, tmp_path, name, passes, form):
     path = tmp_path / "dump.mlir"
     path.write_text(mlir_opt(program(name), PIPELINES.get(name, [])[:passes], *FORMS[form]))
@@ -111,7 +132,9 @@ def test_values_and_blocks_are_defined_where_the_real_parser_says(irnav, tmp_pat
 @pytest.mark.parametrize("form", FORMS)
 def test_history_runs_through_functions_and_modules_down_to_llvm(irnav, tmp_path, form):
     folder = tree(tmp_path, "mlp", *FORMS[form])
-    history = irnav.call("history", **node_in(irnav, stage_of(irnav, folder, "@forward", "cse"), "arith.addf"))
+    history = irnav.call(
+        "history", **node_in(irnav, stage_of(irnav, folder, "@forward", "cse"), "arith.addf")
+    )
     assert history[-1]["relation"] != "gone"
     assert history[-1]["op"] == "llvm.fadd"
 
@@ -129,9 +152,14 @@ def test_a_hoisted_operation_counts_as_a_change(irnav, tmp_path):
 
 def test_source_comes_from_locations(irnav, tmp_path):
     folder = tree(tmp_path, "mlp", *FORMS["located"])
-    frames = irnav.call("source", **node_in(irnav, stage_of(irnav, folder, "main", "inline"), "arith.maximumf"))
+    frames = irnav.call(
+        "source", **node_in(irnav, stage_of(irnav, folder, "main", "inline"), "arith.maximumf")
+    )
     lines = program("mlp").read_text().splitlines()
-    assert [re.search(r"= (\S+)", lines[frame["line"] - 1])[1] for frame in frames] == ["arith.maximumf", "func.call"]
+    assert [re.search(r"= (\S+)", lines[frame["line"] - 1])[1] for frame in frames] == [
+        "arith.maximumf",
+        "func.call",
+    ]
 
 
 def test_trace_crosses_regions_blocks_and_calls(irnav, tmp_path):
@@ -144,8 +172,15 @@ def test_trace_crosses_regions_blocks_and_calls(irnav, tmp_path):
 
 def test_a_failed_pass_leaves_a_usable_log(irnav, tmp_path):
     source = tmp_path / "bad.mlir"
-    source.write_text("func.func @f(%a: f32) -> f32 {\n  %b = arith.addf %a, %a : f32\n  return %b : f32\n}\n")
+    source.write_text(
+        "func.func @f(%a: f32) -> f32 {\n  %b = arith.addf %a, %a : f32\n  return %b : f32\n}\n"
+    )
     path = tmp_path / "failed.log"
-    path.write_text(mlir_opt(source, ["cse", "transform-interpreter"], "--mlir-print-ir-after-all", fails=True))
-    assert [stage["name"] for stage in irnav.call("stages", path=path)] == ["cse", "transform-interpreter (failed)"]
+    path.write_text(
+        mlir_opt(source, ["cse", "transform-interpreter"], "--mlir-print-ir-after-all", fails=True)
+    )
+    assert [stage["name"] for stage in irnav.call("stages", path=path)] == [
+        "cse",
+        "transform-interpreter (failed)",
+    ]
     assert irnav.call("check", path=path)["unparsed"] == []

@@ -86,8 +86,8 @@ TEST_CASE("details keep 64-bit integers whole") {
   const Details view = pypto::reader().readDetails(source, dump, 1);
   CHECK(view.debugName == "!10000");
   CHECK(view.attributes.at(0).value == "[9223372036854775807, 0]");
-  CHECK(view.operands.at(0).type.text == "FP32 (32, 64) DDR");
-  CHECK(view.result.text == "FP32 (16, 64) UB");
+  CHECK(view.operands.at(0).type.deviceFormat == "DDR");
+  CHECK(view.result.text == "FP32 (16, 64)");
 }
 
 TEST_CASE("passes are ordered, and ROOT and LEAF files are tracks") {
@@ -111,6 +111,32 @@ TEST_CASE("passes are ordered, and ROOT and LEAF files are tracks") {
   }
   CHECK(rows == std::vector<std::string>{"0 main before Split", "0 main Split", "0 ROOT Split",
                                          "0 LEAF_00 Split", "0 LEAF_00 Sync2", "1 main Split"});
+}
+
+TEST_CASE("magic numbers carry an operation across passes, and past a file that was cut short") {
+  PyptoFunction later = tiledFunction();
+  later.operations[0].opcode = "COPY_IN";
+  later.operations[1].magic = 10007;
+  std::reverse(later.operations.begin(), later.operations.end());
+  const TempFolder run;
+  const std::string first = run.write("Pass_00_A/Before_000_A_f.json", pyptoDump(tiledFunction()));
+  run.write("Pass_00_A/After_000_A_f.json", pyptoDump(later).substr(0, 900));
+  const std::string last = run.write("Pass_01_B/After_001_B_f.json", pyptoDump(later));
+  const auto followed = [&](std::string_view name) {
+    return ask("follow", at(first, rowOf(first, name)).set("to", last)).at(0);
+  };
+  CHECK(followed("%4")["relation"].string() == "same");
+  CHECK(followed("%4")["line"] == rowOf(last, "%4")["line"]);
+  CHECK(followed("%2")["op"].string() == "COPY_IN");
+  CHECK(followed("%3")["relation"].string() == "gone");
+  const Value difference = ask("diff", Value::map({{"from", first}, {"to", last}}));
+  CHECK(textsOf(difference["added"]) == std::vector<std::string>{"%3 = VIEW(%1)"});
+}
+
+TEST_CASE("a trace passes through every producer") {
+  const TempFolder folder;
+  const std::string path = folder.write("a.json", pyptoDump(tiledFunction()));
+  CHECK(ask("trace", at(path, rowOf(path, "%7"))).size() == 7);
 }
 
 TEST_CASE("malformed input is reported with its place, and what came before it works") {
