@@ -109,6 +109,7 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   attachCopies(pairing);
   if (!callsChanged) attachDuplicates(pairing);
   findReplacements(pairing);
+  attachByLocation(pairing);
 
   for (const Link& standIn : standIns) {
     if (ledger.isLinked(kFrom, standIn.from)) continue;

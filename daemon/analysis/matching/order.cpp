@@ -244,4 +244,23 @@ void anchorBetweenPairs(Pairing& pairing) {
   pairing.spread();
 }
 
+void attachByLocation(Pairing& pairing) {
+  for (const bool byType : {true, false}) {
+    if (!applies(pairing)) return;
+    Classes classes;
+    for (const size_t side : kSides) {
+      for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
+        const Features& own = pairing.view(side).features(item);
+        if (pairing.isFree(side, item) && own.role == Role::Compute && own.stack != 0)
+          classes.add(side, item, mix(own.stack, byType ? own.type : 0));
+      }
+    }
+    classes.forEach([&](Members from, Members to) {
+      if (from.size() != 1 || (byType && to.size() != 1)) return;
+      for (const ItemId part : to)
+        pairing.link(from[0], part, to.size() == 1 ? Evidence::Slot : Evidence::Part);
+    });
+  }
+}
+
 }  // namespace irnav

@@ -13,4 +13,7 @@ void anchorUnchangedInOrder(Pairing& pairing);
 // Aligns what is still free between two pairs, and links the items that fit.
 void anchorBetweenPairs(Pairing& pairing);
 
+// There too, a lowering gives what it makes the location of what it replaces.
+void attachByLocation(Pairing& pairing);
+
 }  // namespace irnav

@@ -32,7 +32,8 @@ PIPELINES = {
         "inline",
         "func.func(linalg-generalize-named-ops)",
         "func.func(linalg-fuse-elementwise-ops)",
-        "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}",
+        "one-shot-bufferize{bufferize-function-boundaries "
+        "function-boundary-type-conversion=identity-layout-map}",
         "func.func(canonicalize)",
         "func.func(convert-linalg-to-loops)",
         *TO_LLVM,

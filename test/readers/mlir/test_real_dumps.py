@@ -145,6 +145,13 @@ def test_locations_lead_out_of_a_function_that_was_inlined(irnav, tmp_path):
     assert history[-1]["op"] == "llvm.intr.maximum"
 
 
+def test_locations_lead_from_linalg_to_its_loops(irnav, tmp_path):
+    folder = tree(tmp_path, "mlp", *FORMS["located"])
+    loops = stage_of(irnav, folder, "@forward", "convert-linalg-to-loops")
+    fill = node_in(irnav, stage_of(irnav, folder, "@forward", "cse"), "linalg.fill")
+    assert "scf.for" in {match["op"] for match in irnav.call("follow", to=loops["path"], **fill)}
+
+
 def test_a_hoisted_operation_counts_as_a_change(irnav, tmp_path):
     folder = tree(tmp_path, "control")
     assert stage_of(irnav, folder, "@stats", "loop-invariant-code-motion")["changed"]
