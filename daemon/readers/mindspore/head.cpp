@@ -114,7 +114,8 @@ struct OperandList {
   size_t closer = kNowhere;
 };
 
-// The first parenthesis need not open the operands: `$(@g:x)(…)`, `Op{(Tensor)}(…)`, `Tensor(…)(…)`.
+// The first parenthesis need not open the operands: `$(@g:x)(…)`, `Op{(Tensor)}(…)`, `Tensor(…)(…)`,
+// `Tensor(43)[2](…)`.
 OperandList findOperands(std::string_view text, Items& operands) {
   bool bracketsPair = true;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -129,7 +130,9 @@ OperandList findOperands(std::string_view text, Items& operands) {
     }
     operands.clear();
     const size_t closer = splitList(text, at + 1, Quoting::Nearest, operands).closer;
-    if (closer == kNowhere || !text.substr(closer + 1).starts_with('(')) return {at, closer};
+    const std::string_view rest = closer == kNowhere ? "" : text.substr(closer + 1);
+    const bool shapeFollows = rest.starts_with('[') && text.substr(0, at) == "Tensor";
+    if (!rest.starts_with('(') && !shapeFollows) return {at, closer};
     at = closer;
   }
   return {};
