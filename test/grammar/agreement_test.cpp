@@ -61,7 +61,10 @@ struct GrammarNames {
   // Attributes may quote names too, but those are no edges.
   static std::string_view useIn(TSNode holder) {
     if (typeOf(holder) == "node") return "callee";
-    while (typeOf(holder) == "tuple" || typeOf(holder) == "list") holder = ts_node_parent(holder);
+    const auto isValue = [](std::string_view type) {
+      return type == "tuple" || type == "list" || type == "object";
+    };
+    while (isValue(typeOf(holder))) holder = ts_node_parent(holder);
     return typeOf(holder) == "operands" ? "operand" : "";
   }
 };
@@ -82,8 +85,7 @@ std::string describe(const Place& place, std::string_view what) {
   return std::to_string(place.first) + ":" + std::to_string(place.second) + " " + std::string(what);
 }
 
-// The first few, each with its place.
-std::vector<std::string> disagreementsIn(std::string text) {
+void checkAgreement(std::string text) {
   const Dump dump = mindsporeReader().scan(Source::fromText(text), Task());
   const Syntax syntax(std::move(text));
   GrammarNames grammar(syntax);
@@ -113,18 +115,32 @@ std::vector<std::string> disagreementsIn(std::string text) {
     disagreements.push_back(describe(place, kind) + " only in the grammar");
   }
   disagreements.resize(std::min<size_t>(disagreements.size(), 5));
-  return disagreements;
+  CAPTURE(disagreements);
+  CHECK(disagreements.empty());
 }
 
 void checkRun(const std::string& run) {
   forEachDump(run, [](const std::string& path, std::string text) {
     INFO(path);
-    CHECK(disagreementsIn(std::move(text)) == std::vector<std::string>{});
+    checkAgreement(std::move(text));
   });
 }
 
 TEST_CASE("scanner and grammar find the same definitions and uses in the bundled runs") {
   for (const std::string& run : exampleRuns()) checkRun(run);
+}
+
+TEST_CASE("scanner and grammar agree on rare callees and operands") {
+  checkAgreement(R"(funcgraph fg_1(
+        %para1 : I64    # x
+    ) {
+    %1 = Tensor(43)[](%para1)    #(I64) #scope: Default
+    %2 = Primitive::env_getitem(%1, SymInst(%para1))    #(EnvType, SymType) #scope: Default
+}
+subgraph @f(%para2_627) {
+  %0(626) = 627[3_Default.628](%para2_627)
+}
+)");
 }
 
 TEST_CASE("scanner and grammar find the same definitions and uses in the corpus", "[.corpus]") {

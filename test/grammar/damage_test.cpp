@@ -32,7 +32,7 @@ class Editor {
   }
 
  private:
-  std::mt19937 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same edits on every run
+  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): the same edits on every run
 };
 
 std::vector<std::string> smallDumps() {
@@ -55,11 +55,12 @@ std::string outside(const Syntax& syntax, uint32_t firstLine, uint32_t lastLine)
   return nodes;
 }
 
-std::string firstDifference(std::string_view found, std::string_view expected) {
-  if (found == expected) return "";
+// Shows only where two long listings part.
+void requireSame(std::string_view found, std::string_view expected) {
   const size_t same = std::ranges::mismatch(found, expected).in1 - found.begin();
   const size_t start = found.substr(0, same).rfind('\n') + 1;
-  return std::string(found.substr(start, 80)).append("\ninstead of\n").append(expected.substr(start, 80));
+  const size_t length = same - start + 80;
+  REQUIRE(std::string(found.substr(start, length)) == std::string(expected.substr(start, length)));
 }
 
 std::string shapeOf(std::string text) {
@@ -88,8 +89,7 @@ void checkDamageStaysInItsStatement(const std::string& text, int edits, Editor& 
     const uint32_t lastLine = ts_node_end_point(statement).row + 1;
     INFO(damaged.text().substr(start, whole.textOf(statement).size()));
     REQUIRE(!damaged.hasError());
-    REQUIRE(firstDifference(outside(damaged, lineOf(statement), lastLine),
-                            outside(whole, lineOf(statement), lastLine)) == "");
+    requireSame(outside(damaged, lineOf(statement), lastLine), outside(whole, lineOf(statement), lastLine));
   }
 }
 
@@ -102,7 +102,7 @@ void checkReparsing(const std::string& text, int sessions, Editor& editor) {
       syntax.apply(edit);
       INFO(before << "\nat " << edit.offset << ", " << edit.removed << " bytes become: " << edit.inserted);
       REQUIRE(!syntax.hasError());
-      REQUIRE(firstDifference(syntax.layout(), Syntax(syntax.text()).layout()) == "");
+      requireSame(syntax.layout(), Syntax(syntax.text()).layout());
     }
   }
 }
@@ -139,12 +139,12 @@ TEST_CASE("line ends, a byte order mark and trailing blanks do not change the tr
   for (const std::string& text : smallDumps()) {
     INFO(text);
     const std::string expected = shapeOf(text);
-    CHECK(firstDifference(shapeOf(withLineEnds(text, "\r\n")), expected) == "");
-    CHECK(firstDifference(shapeOf(withLineEnds(text, "  \n")), expected) == "");
-    CHECK(firstDifference(shapeOf(withLineEnds(text, "\t\r\n")), expected) == "");
-    CHECK(firstDifference(shapeOf("\xEF\xBB\xBF" + text), expected) == "");
-    CHECK(firstDifference(shapeOf(std::string(trimRight(text))), expected) == "");
-    CHECK(firstDifference(shapeOf(text + std::string(100, '\0')), expected) == "");
+    requireSame(shapeOf(withLineEnds(text, "\r\n")), expected);
+    requireSame(shapeOf(withLineEnds(text, "  \n")), expected);
+    requireSame(shapeOf(withLineEnds(text, "\t\r\n")), expected);
+    requireSame(shapeOf("\xEF\xBB\xBF" + text), expected);
+    requireSame(shapeOf(std::string(trimRight(text))), expected);
+    requireSame(shapeOf(text + std::string(100, '\0')), expected);
   }
 }
 
@@ -160,7 +160,7 @@ TEST_CASE("a file that is cut off anywhere keeps all that stands before the cut 
       }
       INFO(cut.text());
       REQUIRE(!cut.hasError());
-      REQUIRE(firstDifference(outside(cut, line, UINT32_MAX), outside(whole, line, UINT32_MAX)) == "");
+      requireSame(outside(cut, line, UINT32_MAX), outside(whole, line, UINT32_MAX));
     }
   }
 }
@@ -184,7 +184,7 @@ TEST_CASE("edits that once misled the parser") {
     Syntax syntax(text);
     syntax.apply(edit);
     CHECK(!syntax.hasError());
-    CHECK(firstDifference(syntax.layout(), Syntax(syntax.text()).layout()) == "");
+    requireSame(syntax.layout(), Syntax(syntax.text()).layout());
   }
 }
 

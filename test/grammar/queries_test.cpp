@@ -72,7 +72,9 @@ TEST_CASE("every editor's queries compile, and each of their patterns matches so
     for (const std::string& path : filesUnder(sourcePath(folder))) {
       if (!path.ends_with(".scm")) continue;
       INFO(path);
-      CHECK(Query(path).idlePatterns(trees) == std::set<uint32_t>{});
+      const std::set<uint32_t> idle = Query(path).idlePatterns(trees);
+      CAPTURE(idle);
+      CHECK(idle.empty());
       ++count;
     }
   }
