@@ -86,7 +86,11 @@ InputChange changeAt(const Program& program, NodeId node) {
   Difference type{computedType(own)};
   Difference format{own.deviceFormat};
   for (const Reference& reference : dump.references(node)) {
-    const NodeId operand = reference.use == Use::Operand ? dump.target(reference) : kNone;
+    NodeId operand = dump.target(reference);
+    if (operand != kNone && reference.use != Use::Operand) {
+      // x.view(…) looks `view` up on its input.
+      operand = dump.role(operand) == Role::Lookup ? dump.operand(operand, 0) : kNone;
+    }
     if (operand == kNone || traits.nodes[operand].shape.empty()) continue;
     const NodeTraits& producer = traits.nodes[producerOf(dump, operand)];  // plumbing has no kernel
     shape.see(traits.nodes[operand].shape);
@@ -104,18 +108,6 @@ std::vector<NodeId> conversionChain(const Dump& dump, NodeId node) {
   }
   std::ranges::reverse(chain);
   return chain;
-}
-
-GradientLinks gradientLinks(const Program& program, NodeId node) {
-  const NodeTraits& own = program.traits.nodes[node];
-  GradientLinks links;
-  for (NodeId id = 0; id < program.dump.nodeCount(); ++id) {
-    const NodeTraits& other = program.traits.nodes[id];
-    if (id == node) continue;
-    if (!own.id.empty() && other.gradientOf == own.id) links.gradients.push_back(id);
-    if (!own.gradientOf.empty() && other.id == own.gradientOf) links.forward.push_back(id);
-  }
-  return links;
 }
 
 }  // namespace irnav

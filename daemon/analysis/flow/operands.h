@@ -40,10 +40,4 @@ InputChange changeAt(const Program& program, NodeId node);
 // The conversions that lead up to this one, in the order they run, ending with it.
 std::vector<NodeId> conversionChain(const Dump& dump, NodeId node);
 
-struct GradientLinks {
-  std::vector<NodeId> forward;
-  std::vector<NodeId> gradients;
-};
-GradientLinks gradientLinks(const Program& program, NodeId node);
-
 }  // namespace irnav

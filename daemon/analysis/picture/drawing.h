@@ -16,6 +16,7 @@ namespace irnav {
 struct RemovedNode {
   std::string title;
   std::string scope;
+  bool backward = false;
   std::vector<NodeId> inputs = {};  // what became of its neighbours, in this stage
   std::vector<NodeId> users = {};
 };
@@ -24,7 +25,7 @@ struct Drawing {
   const Program& program;
   const CallGraph& calls;
   const Task& task;
-  bool all = false;              // also plumbing
+  bool all = false;              // also plumbing, and the scopes of the backward pass
   uint32_t firstLine = 1;        // of the stage in its file
   std::vector<Mark> marks = {};  // by NodeId, or empty
   std::vector<RemovedNode> removed = {};

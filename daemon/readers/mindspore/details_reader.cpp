@@ -125,6 +125,17 @@ std::string peerOf(const Details& details) {
   return describe("to", "dst_global_rank", "dest_rank") + describe("from", "src_global_rank", "src_rank");
 }
 
+// `FuncGraph::fg_38(…)  # fg_38=construct.38` calls @construct.38, which a failure dump may not print.
+void nameNumberedGraph(std::string_view text, std::string& callee) {
+  const size_t number = callee.rfind("fg_");
+  if (number == std::string::npos) return;
+  const std::string key = fmt::format(" {}=", callee.substr(number));
+  const size_t at = text.find(key);
+  if (at == std::string_view::npos) return;
+  const std::string_view name = text.substr(at + key.size());
+  callee += fmt::format(" @{}", name.substr(0, name.find_first_of(" \r\n")));
+}
+
 Details operationDetails(std::string_view text, const Dump& dump, NodeId node) {
   Statement statement;
   statement.parse(text);
@@ -132,6 +143,7 @@ Details operationDetails(std::string_view text, const Dump& dump, NodeId node) {
                   .debugName = std::string(statement.debugName),
                   .scope = std::string(statement.scope),
                   .fullName = std::string(statement.fullName)};
+  if (dump.role(node) == Role::Call) nameNumberedGraph(text, details.callee);
   AttributeTexts attributes;
   if (dump.role(node) != Role::Call) collectList(Callee::of(statement.head.callee).brackets, '=', attributes);
   collectBlocks(statement.head.tail, attributes);

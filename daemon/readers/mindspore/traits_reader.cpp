@@ -8,6 +8,7 @@
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/frames.h"
 #include "readers/mindspore/names.h"
+#include "readers/mindspore/shared_cells.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
 
@@ -64,6 +65,7 @@ class TraitsReader {
         readOperation(id, text);
       }
     }
+    doubtSharedCells(dump_, traits_);
     traits_.operands.shrink_to_fit();
     traits_.atoms.shrink();
     return std::move(traits_);
@@ -178,7 +180,7 @@ class TraitsReader {
     stacks_.read(statement_.comments, statement_.hasModernScope, node);
     node.backward = !node.gradientOf.empty() || statement_.scope.starts_with("Gradients/");
     node.ordering = node.ordering || dump_.role(id) == Role::Effect;
-    lendTypesToParameters(id);
+    lendTypes(id);
   }
 
   void readOperands(NodeId id, NodeTraits& node) {
@@ -217,12 +219,17 @@ class TraitsReader {
     });
   }
 
-  // Before release 2.5 a signature has no types, but the type line of a use has.
-  void lendTypesToParameters(NodeId user) {
+  // Before release 2.5 a signature has no types, nor has a call without operands in a failure dump. The type
+  // line
+  // of a use has.
+  void lendTypes(NodeId user) {
     std::vector<std::string_view> inputs;
     for (const Reference& reference : dump_.references(user)) {
       const NodeId target = dump_.target(reference);
-      if (reference.use != Use::Operand || target == kNone || dump_.role(target) != Role::Parameter) continue;
+      if (reference.use != Use::Operand || target == kNone) continue;
+      const bool bareCall =
+          dump_.role(target) == Role::Call && target < user && traits_.nodes[target].operandCount == 0;
+      if (dump_.role(target) != Role::Parameter && !bareCall) continue;
       if (!traits_.nodes[target].type.empty()) continue;
       if (inputs.empty()) inputs = splitList(statement_.abstractTypes.inputs, Quoting::Types);
       if (inputs.size() != statement_.head.operands.size() || reference.slot >= inputs.size()) return;

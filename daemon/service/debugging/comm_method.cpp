@@ -129,7 +129,7 @@ void renderCollectives(const Value& rows, const Value& /*arguments*/, Page& page
   table.writeTo(page);
   if (!borrowed) return;
   page.line().line().add(
-      "* This stage gives the tensor no type yet. This is its producer's, which may be unsliced.",
+      "* Untyped in this stage: the size is its producer's, which may still be that of the whole tensor.",
       TokenKind::Comment);
 }
 

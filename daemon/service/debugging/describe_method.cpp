@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/flow/operands.h"
+#include "analysis/matching/relatives.h"
 #include "service/debugging/debugging_methods.h"
 #include "service/debugging/describe_text.h"
 #include "service/debugging/frames.h"
@@ -59,7 +59,7 @@ void addGraph(Value& result, const OpenStage& stage, GraphId graph) {
   if (returned != kNone) result.set("returns", namedNode(stage, returned));
 }
 
-Value describe(Request& request) {
+Value description(Request& request) {
   const Cursor cursor = request.cursor();
   if (cursor.nodes.empty()) return {};
   const OpenStage& stage = cursor.stage;
@@ -82,9 +82,8 @@ Value describe(Request& request) {
   result.set("frames", framesValue(stage, node, files, false));
   if (result["frames"].size() > 0) result.set("source", nearestUserFrame(result["frames"]));
 
-  const GradientLinks links = gradientLinks(stage.program(), node);
-  setNodes(result, "forward", stage, links.forward);
-  setNodes(result, "gradients", stage, links.gradients);
+  setNodes(result, "forward", stage, forwardNodesOf(stage.program(), node));
+  setNodes(result, "gradients", stage, gradientNodesOf(stage.program(), node));
   if (cursor.nodes.size() > 1) setNodes(result, "candidates", stage, cursor.nodes);
   if (stage.dump().role(node) == Role::Parameter) addArguments(result, request, stage, node);
   if (stage.dump().role(node) == Role::Graph) addGraph(result, stage, stage.dump().node(node).graph);
@@ -106,7 +105,7 @@ Method describeMethod() {
               "a node plus {operands, attributes, frames, source, notes, uses}, and where they apply "
               "{format, device_type, device_shape, symbolic, strategy, group, ranks, peer, forward, "
               "gradients, arguments, parameters, candidates}; null between statements",
-          .run = describe,
+          .run = description,
           .render = renderDescription};
 }
 

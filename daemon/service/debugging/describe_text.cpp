@@ -27,7 +27,7 @@ Cell deviceType(const Value& typed, bool brief) {
   if (!typed.has("format") && !typed.has("device_type")) return {};
   const bool otherType =
       typed.has("device_type") && typed.has("shape") && typed["device_type"] != typed["type"];
-  const bool otherShape = typed.has("device_shape") && typed["device_shape"] != typed["shape"];
+  const bool otherShape = typed["device_shape"].size() > 0 && typed["device_shape"] != typed["shape"];
   if (brief && !otherType && !otherShape && typed["format"].string() == "DefaultFormat") return {};
   Cell cell = dimmed("on device");
   if (otherType) cell.add(" ").add(typed["device_type"].string(), TokenKind::Warning);

@@ -22,7 +22,7 @@ constexpr size_t kLongestChain = 16;
 
 bool hasFailed(const OpenStage& stage) { return stage.dump().failure().has_value(); }
 
-std::optional<OpenStage> failureNear(Request& request, const std::string& folder) {
+std::vector<std::string> failureFilesNear(const std::string& folder) {
   std::vector<std::string> paths;
   for (const Reader* reader : allReaders()) {
     for (std::string& path : reader->failureFilesNear(folder)) {
@@ -30,6 +30,24 @@ std::optional<OpenStage> failureNear(Request& request, const std::string& folder
       if (stamp && stamp->isFile() && std::ranges::count(paths, path) == 0) paths.push_back(std::move(path));
     }
   }
+  return paths;
+}
+
+// For a folder of runs.
+std::vector<std::string> failureFilesBelow(const std::string& folder) {
+  constexpr size_t kMostRuns = 200;
+  std::vector<std::string> names = listFolder(folder, kMostRuns);
+  std::ranges::sort(names, naturallyBefore);
+  std::vector<std::string> paths;
+  for (const std::string& name : names) {
+    const std::string run = joinPath(folder, name);
+    if (name.starts_with('.') || !isFolder(run)) continue;
+    for (std::string& path : failureFilesNear(run)) paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
+std::optional<OpenStage> firstFailure(Request& request, const std::vector<std::string>& paths) {
   for (size_t at = 0; at < paths.size(); ++at) {
     try {
       OpenStage stage = request.workspace.open(paths[at], 1, request.task);
@@ -49,20 +67,25 @@ std::optional<OpenStage> failureNear(Request& request, const std::string& folder
 }
 
 std::optional<OpenStage> failedStage(Request& request) {
-  const auto stamp = stampOf(request.path());
-  if (stamp && stamp->isFolder()) return failureNear(request, request.path());
+  if (isFolder(request.path())) {
+    const std::vector<std::string> paths = failureFilesNear(request.path());
+    return firstFailure(request, paths.empty() ? failureFilesBelow(request.path()) : paths);
+  }
   OpenStage stage = request.stage();
-  return hasFailed(stage) ? stage : failureNear(request, std::string(parentPath(request.path())));
+  if (hasFailed(stage)) return stage;
+  return firstFailure(request, failureFilesNear(std::string(parentPath(request.path()))));
 }
 
-// The step at which the value got its shape: the last before another shape, or the end of the line.
+// The step at which the value got its shape and type: the last before another, or the end of the line.
 uint32_t originOn(const Program& program, const Trace& steps, std::span<const uint32_t> line) {
-  const auto shapeAt = [&](size_t at) { return program.traits.nodes[steps[line[at]].node].shape; };
+  const auto traitsAt = [&](size_t at) -> const NodeTraits& {
+    return program.traits.nodes[steps[line[at]].node];
+  };
   size_t origin = 0;
   for (size_t at = 1; at < line.size(); ++at) {
-    if (shapeAt(at) == shapeAt(0)) {
+    if (traitsAt(at).shape == traitsAt(0).shape && traitsAt(at).element == traitsAt(0).element) {
       origin = at;
-    } else if (!shapeAt(at).empty() || program.dump.node(steps[line[at - 1]].node).isOperation()) {
+    } else if (!traitsAt(at).shape.empty() || program.dump.node(steps[line[at - 1]].node).isOperation()) {
       break;
     }
   }

@@ -66,11 +66,14 @@ void writeOrigins(const Value& operands, Page& page) {
     const Value& origin = operand["origin"];
     if (isUntouchedInput(operand)) inputs.push_back(shapeText(operand["shape"]));
     if (operand["upstream"].size() == 1 && !origin["input"].flag()) continue;
-    heading(page, operand.has("shape") ? shapeText(operand["shape"]) : operand["name"].string(), origin);
+    heading(page,
+            operand.has("shape") ? operand["type"].string() + " " + shapeText(operand["shape"])
+                                 : operand["name"].string(),
+            origin);
     if (origin["input"].flag()) {
       page.add(" came in as the network's input ", TokenKind::Heading)
           .add(origin["name"].string(), TokenKind::Parameter);
-    } else if (origin.has("op") && origin["was"].has("shape")) {
+    } else if (origin["was"].has("shape") || origin["was"].has("type")) {
       operationCell(origin)
           .addApart(frameCell(origin["source"]))
           .writeTo(page.add(" was made by ", TokenKind::Heading));
@@ -114,6 +117,8 @@ class StackText {
   }
 
  private:
+  bool isOwn(size_t at) const { return steps_[at]["source"]["user"].flag(); }
+
   bool isKept(size_t at) const {
     const Value& step = steps_[at];
     if (all_ || at + 1 == steps_.size() || step["line"] == result_["within"]["line"]) return true;
@@ -129,9 +134,10 @@ class StackText {
   void addSteps(size_t from, size_t to) {
     while (from < to) {
       size_t end = from;
-      while (end < to && !isKept(end)) ++end;
+      while (end < to && !isKept(end) && isOwn(end) == isOwn(from)) ++end;
       if (end - from > 1) {
-        table_.remark(2, dimmed(fmt::format("… {} steps inside the framework", end - from)), steps_[from]);
+        const char* where = isOwn(from) ? "at the same line" : "inside the framework";
+        table_.remark(2, dimmed(fmt::format("… {} steps {}", end - from, where)), steps_[from]);
         from = end;
       } else {
         addRow(steps_[from++]);

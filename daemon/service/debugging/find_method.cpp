@@ -141,7 +141,7 @@ void renderFound(const Value& nodes, const Value& /*arguments*/, Page& page) {
   }
   table.writeTo(page);
   if (doubtful)
-    page.line().add("? The dump warns that this line may be that of another use of the Cell.",
+    page.line().add("? This code is used in several places; the line may be another use's.",
                     TokenKind::Comment);
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kLongestQuote = 160;
 constexpr std::string_view kSharedDoubt =
-    "this Cell is used in several places; the line may be another use's";
+    "this code is used in several places; the line may be another use's";
 
 std::string_view originOf(Stack::Kind kind) {
   if (kind == Stack::Kind::Own) return "own";
@@ -31,7 +31,7 @@ Cell placeCell(const Value& frame, const Page& page) {
 
 Cell doubtsAbout(const Value& frame) {
   Cell doubts;
-  if (frame["shared"].flag()) doubts.add(kSharedDoubt, TokenKind::Warning);
+  if (frame["shared"].flag() && frame["user"].flag()) doubts.add(kSharedDoubt, TokenKind::Warning);
   if (frame["edited"].flag()) doubts.addApart({"the file was edited after the dump", TokenKind::Warning});
   return doubts;
 }

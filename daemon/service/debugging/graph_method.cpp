@@ -99,12 +99,13 @@ Value graph(Request& request) {
   const Program program = stage.program();
   const auto calls = callGraphOf(request, stage);
   Drawing drawing{program, *calls, request.task, request["all"].flag(), stage.firstLine()};
-  const std::string legend = request.arguments.has("diff") ? markDiff(request, stage, drawing) : "";
+  std::vector<std::string> legend;
+  if (request.arguments.has("diff")) legend = markDiff(request, stage, drawing);
 
   Picture picture = draw(request, stage, drawing);
   if (picture.cut) request.warnings.push_back("the picture is cut: " + join(picture.caption, "; "));
   picture.caption.emplace(picture.caption.begin(), fileName(stage.path()));
-  if (!legend.empty()) picture.caption.push_back(legend);
+  picture.caption.insert(picture.caption.end(), legend.begin(), legend.end());
   const std::string dot = toDot(picture);
   return Value::map({{"format", format},
                      {"text", format == "svg" ? layOutAsSvg(dot, request.task) : dot},
@@ -132,7 +133,7 @@ Method graphMethod() {
                         {"depth", Type::Integer, "fold scopes at this depth"},
                         {"diff", Type::Stage, "colour what differs from this other stage"},
                         {"format", Type::String, "dot (the default), or svg, which needs Graphviz"},
-                        {"all", Type::Flag, "also draw plumbing"}},
+                        {"all", Type::Flag, "also draw plumbing, and unfold the backward pass"}},
           .result = "{format, text, boxes, arrows, folded, cut}",
           .run = graph,
           .render = renderGraph};

@@ -9,6 +9,7 @@
 #include "service/debugging/each_stage.h"
 #include "service/debugging/table.h"
 #include "support/error.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -41,6 +42,7 @@ Value ops(Request& request) {
   if (const StageSet set = by == "scope" ? StageSet() : manyStages(request); set.folder) {
     for (const auto& [id, content, counts] : oncePerContent<std::vector<Count>>(request, set, count)) {
       const Stage& stage = set.folder->stages[id];
+      if (set.folder->trackOf(id).kind == Track::Kind::Side && stage.path != request.path()) continue;
       add(*counts,
           Value::map(
               {{"path", stage.path}, {"line", stage.line}, {"stage", stage.name}, {"track", stage.track}}));
@@ -81,10 +83,10 @@ Counts countsOf(Rows rows, std::string_view key) {
   return counts;
 }
 
-Cell stageCell(const Value& row, const Page& page) {
-  if (row["line"].integer() > 1)
+Cell stageCell(const Value& row, std::string_view folder) {
+  if (row["path"].string() == folder)
     return {fmt::format("{} {}", row["line"].integer(), row["stage"].string()), TokenKind::Path};
-  const std::string_view path = page.shortPath(row["path"].string());
+  const std::string_view path = relativePath(row["path"].string(), folder);
   return {path.size() <= 60 ? path : baseName(path), TokenKind::Path};
 }
 
@@ -120,7 +122,7 @@ Table byScope(const std::vector<Rows>& runs) {
 }
 
 Cell changesBetween(const Counts& before, Counts after) {
-  constexpr size_t kNamed = 6;
+  constexpr size_t kNamed = 3;
   for (const auto& [name, count] : before) after[name] -= count;
   std::vector<std::pair<std::string, int64_t>> changes(after.begin(), after.end());
   std::erase_if(changes, [](const auto& change) { return change.second == 0; });
@@ -134,7 +136,7 @@ Cell changesBetween(const Counts& before, Counts after) {
 }
 
 // Only the stages that change a count. Dialects are few enough to be columns.
-Table byStage(const std::vector<Rows>& runs, std::string_view key, const Page& page) {
+Table byStage(const std::vector<Rows>& runs, std::string_view key, std::string_view folder) {
   std::vector<std::string> columns;
   for (const Rows rows : key == "dialect" ? runs : std::vector<Rows>()) {
     for (const Value& row : rows) {
@@ -155,7 +157,7 @@ Table byStage(const std::vector<Rows>& runs, std::string_view key, const Page& p
       ++unchanged;
       continue;
     }
-    std::vector<Cell> cells = {stageCell(rows[0], page), numberCell(totalOf(rows))};
+    std::vector<Cell> cells = {stageCell(rows[0], folder), numberCell(totalOf(rows))};
     if (columns.empty() && !before.empty()) cells.push_back(changesBetween(before, counts));
     for (const std::string& column : columns) {
       cells.push_back(counts[column] == 0 ? dimmed("·").alignRight() : numberCell(counts[column]));
@@ -169,7 +171,8 @@ Table byStage(const std::vector<Rows>& runs, std::string_view key, const Page& p
 
 void renderOps(const Value& rows, const Value& arguments, Page& page) {
   if (rows.size() == 0) return;
-  if (rows.at(0).has("stage")) return byStage(runsOf(rows), keyOf(arguments), page).writeTo(page);
+  if (rows.at(0).has("stage"))
+    return byStage(runsOf(rows), keyOf(arguments), arguments["path"].string()).writeTo(page);
   (rows.at(0).has("scope") ? byScope(runsOf(rows)) : histogram(rows.items(), keyOf(arguments))).writeTo(page);
 }
 

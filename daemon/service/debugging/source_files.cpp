@@ -90,8 +90,10 @@ const std::vector<SourceFiles::Candidate>& SourceFiles::candidatesFor(const std:
     if (part->empty() || *part == "." || *part == "..") break;
     suffixes.push_back(suffixes.empty() ? std::string(*part) : joinPath(*part, suffixes.back()));
   }
-  for (auto suffix = suffixes.rbegin(); suffix != suffixes.rend(); ++suffix) {
-    for (const std::string& folder : nearFolders_) consider(joinPath(folder, *suffix), false);
+  for (const std::string& folder : nearFolders_) {
+    for (auto suffix = suffixes.rbegin(); suffix != suffixes.rend(); ++suffix) {
+      consider(joinPath(folder, *suffix), false);
+    }
   }
   return found;
 }

@@ -14,21 +14,38 @@ namespace {
 
 constexpr size_t kLongestText = 2000;
 
-bool isFolder(const std::string& path) {
-  const auto stamp = stampOf(path);
-  return stamp && stamp->isFolder();
-}
-
 void setShape(Value& map, std::string_view key, const std::optional<Shape>& shape) {
   if (shape) map.set(key, shapeValue(*shape));
 }
 
+// The name under which the callee was looked up; else that of a graph which the dump only numbers, or lacks.
+std::string betterCalleeName(const OpenStage& stage, NodeId call) {
+  if (const auto name = lookedUpCallee(stage.program(), call); !name.empty()) return std::string(name);
+  const NodeId callee = stage.dump().callee(call);
+  if (callee != kNone) {
+    const std::string_view name = stage.traits().nodes[callee].debugName.text();
+    const bool numbered =
+        stage.dump().role(callee) == Role::Graph && !contains(stage.dump().name(callee).text(), name);
+    return numbered ? fmt::format("@{}", name) : "";
+  }
+  const std::string printed = stage.details(call).callee;
+  const size_t at = printed.rfind(" @");
+  return at == std::string::npos ? "" : shortened(printed.substr(at + 1), 200);
+}
+
 // "%3 = call %1(%x)" becomes "%3 = matmul(%x)".
-void nameCallee(Value& value, std::string_view name) {
+void nameCallee(Value& value, const OpenStage& stage, NodeId call) {
+  const NodeId callee = stage.dump().callee(call);
+  if (callee != kNone && stage.dump().role(callee) == Role::Switch) value.set("branch", true);
+  const std::string name = betterCalleeName(stage, call);
+  if (name.empty()) return;
   std::string text = value["text"].string();
-  const std::string printed = fmt::format("{} {}(", value["op"].string(), value["callee"].string());
-  if (const size_t at = text.find(printed); at != std::string::npos)
-    text.replace(at, printed.size() - 1, name);
+  const size_t start = value.has("name") ? value["name"].string().size() + 3 : 0;
+  const size_t operands =
+      text.find('(', start + value["op"].string().size() + value["callee"].string().size());
+  if (operands != std::string::npos) {
+    text.replace(start, operands - start, name.starts_with('@') ? value["op"].string() + " " + name : name);
+  }
   value.set("callee", name).set("text", std::move(text));
 }
 
@@ -38,6 +55,8 @@ Value operandValue(const OpenStage& stage, NodeId node, uint32_t slot, const Ope
   Value value;
   if (targets.size() == 1) {
     value = namedNode(stage, targets[0]);
+    const NodeId producer = producerOf(stage.dump(), targets[0]);
+    if (producer != targets[0]) value.set("of", nodeValue(stage, producer));
   } else {
     value = reference == nullptr ? locationValue(stage, node) : locationValue(stage, *reference);
     const char* unresolved = targets.empty() ? "undefined" : "ambiguous";
@@ -58,6 +77,11 @@ Value operandValue(const OpenStage& stage, NodeId node, uint32_t slot, const Ope
 }
 
 }  // namespace
+
+bool isFolder(const std::string& path) {
+  const auto stamp = stampOf(path);
+  return stamp && stamp->isFolder();
+}
 
 Value& setText(Value& map, std::string_view key, std::string_view text) {
   return text.empty() ? map : map.set(key, text);
@@ -132,7 +156,11 @@ Value namedNode(const OpenStage& stage, NodeId node) {
   const Program program = stage.program();
   const NodeTraits& traits = program.traits.nodes[node];
   Value value = nodeValue(stage, node);
-  if (const auto callee = lookedUpCallee(program, node); !callee.empty()) nameCallee(value, callee);
+  if (program.dump.role(node) == Role::Call) nameCallee(value, stage, node);
+  if (program.dump.role(node) == Role::Parameter &&
+      !contains(value["name"].string(), traits.debugName.text())) {
+    value.set("label", traits.debugName.text());
+  }
   if (program.dump.role(node) == Role::Lookup) setText(value, "label", traits.label.text());
   if (traits.weight) value.set("weight", true);
   if (isInput(program, node)) value.set("input", true);

@@ -15,6 +15,8 @@ constexpr Argument kStage = {"path", Argument::Type::Place, "a dump; for a folde
                              Argument::Need::Positional};
 constexpr Argument kLimit = {"limit", Argument::Type::Integer, "list at most this many"};
 
+bool isFolder(const std::string& path);
+
 // The stage that `path` names. For a folder it is the last of the main track, and a warning says which.
 OpenStage oneStage(Request& request);
 
@@ -37,8 +39,9 @@ size_t limitOf(const Request& request);
 // Marks a list from which `omitted` items are missing, as Request::capped does.
 void markCut(Request& request, Value& list, size_t omitted);
 
-// A node, with an indirect callee named and with {label, weight, input, backward, format, device_type,
-// source}. `source` is its innermost frame of the user's, else its innermost, as the dump spells it.
+// A node, with an indirect callee named and with {label, branch, weight, input, backward, format,
+// device_type, source}. `source` is its innermost frame of the user's, else its innermost, as the dump spells
+// it.
 Value namedNode(const OpenStage& stage, NodeId node);
 
 // Adds {changes: ["shape", "type", "format"], was: {shape, type, format}} where the node changes any of
@@ -49,8 +52,8 @@ Value& addChanges(Value& value, const OpenStage& stage, NodeId node);
 Value& addType(Value& value, const TypeDetails& type);
 
 // One for each slot: the operand's node, typed as this statement sees it, plus {slot, operand, meaning,
-// strategy, ordering, candidates}. What has no definition has the statement's place, and the kind "constant"
-// or "undefined".
+// strategy, ordering, candidates, of}, where `of` is the node behind plumbing. What has no definition has the
+// statement's place, and the kind "constant" or "undefined".
 Value operandsValue(const OpenStage& stage, NodeId node, const Details& details);
 
 Value& setText(Value& map, std::string_view key, std::string_view text);  // unless it is empty

@@ -93,11 +93,21 @@ Cell lineCell(const Value& location) {
   return Cell(std::to_string(location["line"].integer()), TokenKind::Path).alignRight();
 }
 
+std::string shortGraphName(std::string_view name) {
+  constexpr size_t kHead = 14;
+  constexpr size_t kTail = 24;
+  if (name.size() <= kHead + kTail + 4) return std::string(name);
+  std::string_view tail = name.substr(name.size() - kTail);
+  while (!tail.empty() && utf8Length(tail) == 0) tail.remove_prefix(1);
+  return shortened(name, kHead).append(tail);
+}
+
 Cell operationCell(const Value& node) {
   const std::string& callee = node["callee"].string();
   const bool lookedUp = !callee.empty() && callee[0] != '@' && callee[0] != '%';
   Cell cell(shortened(lookedUp ? callee : node["op"].string(), kLongestName), TokenKind::Function);
-  if (!callee.empty() && !lookedUp) cell.add(" ").add(shortened(callee, kLongestName), TokenKind::Function);
+  if (!callee.empty() && !lookedUp) cell.add(" ").add(shortGraphName(callee), TokenKind::Function);
+  if (node["branch"].flag() && callee.starts_with('%')) cell.add(" (a branch)", TokenKind::Comment);
   if (node.has("label"))
     cell.add(" ").add(shortened(node["label"].string(), kLongestName), TokenKind::String);
   return cell;
@@ -157,6 +167,8 @@ Cell frameCell(const Value& frame) {
 }
 
 Cell operandCell(const Value& operand) {
+  if (operand.has("of"))
+    return nodeCell(operand).add(" of ", TokenKind::Comment).add(nodeCell(operand["of"]));
   if (operand.has("name") || operand.has("op")) return nodeCell(operand);
   const bool constant = operand["kind"].string() == "constant";
   Cell cell(shortened(operand["operand"].string(), kLongestName),

@@ -60,6 +60,9 @@ Cell operandCell(const Value& operand);  // %13 = ReLU; I64(42) = Float16
 // What to draw before each item of a tree that is listed depth first, with `depth` from 1.
 std::vector<std::string> treeRails(const Value& items);
 
+// Without its middle, if it is long: both ends tell graphs apart.
+std::string shortGraphName(std::string_view name);
+
 // What a path is called, whichever system wrote it.
 std::string_view baseName(std::string_view path);
 

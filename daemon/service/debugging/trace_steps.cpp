@@ -16,8 +16,9 @@ Cell remarksOn(const Value& step, const Value& from) {
   if (step.has("via"))
     remarks.addApart(dimmed(fmt::format("passed at line {}", step["via"]["line"].integer())));
   const bool global = step["weight"].flag() || step["input"].flag();
-  if (step.has("graph") && step["graph"] != from["graph"] && !global) {
-    remarks.addApart(dimmed("in @" + shortened(step["graph"].string(), 48)));
+  const std::string graph = "@" + step["graph"].string();
+  if (step.has("graph") && step["graph"] != from["graph"] && graph != from["callee"].string() && !global) {
+    remarks.addApart(dimmed("in " + shortGraphName(graph)));
   }
   if (step["assumed"].flag())
     remarks.addApart({"probably: the branch is not in the dump", TokenKind::Warning});

@@ -1,0 +1,104 @@
+#include "helpers.h"
+
+namespace irnav::testing {
+namespace {
+
+Value found(std::string_view key, const Value& value) {
+  return ask("find", at(lenetKernels()).set(key, value));
+}
+
+}  // namespace
+
+TEST_CASE("find by source gives the forward and backward nodes of an expression") {
+  for (const char* place :
+       {"train.py:23:33", "train.py:23:42", "lenet/train.py:23:36", "/elsewhere/train.py:23:36"}) {
+    CAPTURE(place);
+    CHECK(linesOf(found("source", place)) == Lines{91, 1692, 1982});
+  }
+  const Value line = found("source", "train.py:23");
+  CHECK(has(textsOf(line, "op"), "MaxPool"));
+  CHECK_FALSE(itemAtLine(line, 91).has("backward"));
+  CHECK(itemAtLine(line, 1692)["backward"].flag());
+  CHECK(found("source", "rain.py:23").size() == 0);
+  CHECK(found("source", "other/train.py:23").size() == 0);
+  CHECK(found("source", "train.py:2").size() == 0);
+}
+
+TEST_CASE("find by source reaches an expression from its later lines, but not a function from its comments") {
+  const Fixture fixture(R"(# IR entry: @main
+subgraph @main() {
+  «call»%0(a) = Sin(I64(1))
+      # In file /x/net.py:1~9, 4~8/    def construct(self):/
+      # In file /x/net.py:3~5, 12~9/        y = sin(/
+  %1(b) = Cos(%0)
+      # In file /x/net.py:1~9, 4~8/    def construct(self):/
+}
+)");
+  CHECK(placesOf(ask("find", at(fixture.path()).set("source", "net.py:4"))) == fixture.places("call"));
+  CHECK(ask("find", at(fixture.path()).set("source", "net.py:7")).size() == 0);
+}
+
+TEST_CASE("find by operator, scope, attribute, shape and kernel name") {
+  CHECK(found("op", "Conv2D").size() == 2);
+  CHECK(found("op", "conv2d").size() == 2);
+  CHECK(found("op", "Conv2D*").size() == 5);
+  CHECK(found("op", "Conv2D,MaxPool").size() == 4);
+  CHECK(found("op", "PrimFunc_MatMul") == found("op", "MatMul"));
+  CHECK(found("op", "Batch_MatMul").size() == 0);
+  CHECK(linesOf(ask("find", at(lenetKernels()).set("op", "MatMul").set("scope", "fc2-Dense"))).at(0) == 207);
+  CHECK(linesOf(ask("find", at(lenetKernels()).set("op", "Conv2D").set("attribute", "out_channel=16"))) ==
+        Lines{91});
+  CHECK(found("attribute", "out_channel: 1").size() == 0);
+  CHECK(textsOf(found("attribute", "unique_id=24025"), "name") == Words{"%4"});
+  CHECK(has(textsOf(found("shape", Value::list({84, 120})), "name"), "%para4_fc2.weight"));
+  for (const char* name :
+       {"Default/network-WithLossCell/_backbone-LeNet/conv2-Conv2d/Conv2D-op0",
+        "Default_network-WithLossCell__backbone-LeNet_conv2-Conv2d_Conv2D-op0", "conv2-Conv2d/Conv2D-op0",
+        "Conv2D.Default_network-WithLossCell__backbone-LeNet_conv2-Conv2d_Conv2D-op0.0.0.1.output.0.npy"}) {
+    CAPTURE(name);
+    CHECK(linesOf(found("name", name)) == Lines{91});
+    CHECK(linesOf(found("scope", name)) == Lines{91});
+  }
+}
+
+TEST_CASE("find searches all stages in order, and says when the list is cut") {
+  Value query = at(example("parallel-matmul-weight/dump")).set("op", "MatMul");
+  const Value all = ask("find", query);
+  REQUIRE(all.size() > 10);
+  CHECK(all.at(0)["stage"] == Value("type_inference"));
+  CHECK(ask("find", at(all.at(3)["path"].string()).set("op", "MatMul").set("all_stages", true)).size() ==
+        all.size());
+  CHECK(ask("find", query.set("limit", 4)).at(3)["omitted"] == Value(all.size() - 4));
+}
+
+TEST_CASE("ops counts operators, by scope and by dialect") {
+  const auto countOf = [](const std::string& path, std::string_view op, const Value& by = {}) {
+    int64_t count = 0;
+    const Value rows = ask("ops", at(path).set("by", by));
+    for (const Value& row : rows.items())
+      count += op.empty() || row["op"].string() == op ? row["count"].integer() : 0;
+    return count;
+  };
+  CHECK(countOf(lenetKernels(), "") == 131);
+  CHECK(countOf(lenetKernels(), "", "scope") == 131);
+  CHECK(countOf(lenetKernels(), "ApplyMomentum") == 8);
+  CHECK(countOf(example("precision-b/dump/graph_build_0_0094.ir"), "Cast") -
+            countOf(example("precision-a/dump/graph_build_0_0094.ir"), "Cast") ==
+        18);
+  CHECK(contains(errorOf("ops", at(lenetKernels()).set("by", "colour")), "op, scope or dialect"));
+}
+
+TEST_CASE("scopes gives each Cell its nodes and weights") {
+  const Value rows = ask("scopes", at(lenetKernels()));
+  const auto dense =
+      std::ranges::find(rows.items(), Value("Default/network-WithLossCell/_backbone-LeNet/fc2-Dense"),
+                        [](const Value& row) { return row["scope"]; });
+  REQUIRE(dense != rows.items().end());
+  CHECK((*dense)["nodes"] == Value(3));
+  CHECK(textsOf((*dense)["weights"], "label") == Words{"fc2.bias", "fc2.weight"});
+  const Value top = ask("scopes", at(lenetKernels()).set("depth", 1));
+  CHECK(textsOf(top, "name") == Words{"Default", "Expand", "Gradients"});
+  CHECK(has(textsOf(top.at(0)["weights"], "label"), "fc2.weight"));
+}
+
+}  // namespace irnav::testing
