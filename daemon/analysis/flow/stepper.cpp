@@ -1,6 +1,7 @@
 #include "analysis/flow/stepper.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/flow/operands.h"
 
@@ -229,7 +230,7 @@ void Stepper::downInto(const WalkState& from, const Reference& use, std::vector<
     case Role::TupleItem: {
       const int32_t item = program_.traits.nodes[to.node].item;
       if (from.items == 0 || item < 0 || use.slot > 0) break;
-      if (items_[from.items].index != static_cast<uint32_t>(item)) return;
+      if (std::cmp_not_equal(items_[from.items].index, item)) return;
       to.items = items_[from.items].rest;
       break;
     }

@@ -104,11 +104,11 @@ class Folding {
   bool isMerged(NodeId node) const { return mergesBackward_ && traitsOf(node).backward; }
 
   // What the compiler expanded under a scope of its own, apart from the Cells. It joins its input's box.
-  bool isStray(NodeId node) const {
+  bool isStray(NodeId node, const Group& ofInput) const {
     const Atom scope = traitsOf(node).scope;
     if (scope.empty() || traitsOf(node).backward) return false;
-    const ScopeEntry& root = tree_.scopes[rootOf_[tree_.ofNode[node]]];
-    return root.total * 4 < tree_.scopes[0].total;
+    const ScopeId root = rootOf_[tree_.ofNode[node]];
+    return root != rootOf_[ofInput.scope] && tree_.scopes[root].total * 4 < tree_.scopes[0].total;
   }
 
   std::vector<ScopeId> groupsAt(uint32_t depth) const {
@@ -134,10 +134,12 @@ class Folding {
     return group = static_cast<uint32_t>(groups_.size() - 1);
   }
 
-  // A Cell that is used again, on something computed since, gets another box, so that arrows keep pointing
-  // down.
+  // An innermost Cell that is used again, on something computed since, gets another box, so that arrows keep
+  // pointing down.
   bool startsAgain(NodeId node, uint32_t group) const {
-    if (dump_.op(node) != groups_[group].firstOperator) return false;
+    if (dump_.op(node) != groups_[group].firstOperator ||
+        !tree_.scopes[groups_[group].scope].children.empty())
+      return false;
     const NodeId input = producerOf(dump_, dump_.operand(node, 0));
     return input != kNone && boxOf_[input] != kNone && boxOf_[input] > group;
   }
@@ -152,7 +154,7 @@ class Folding {
       const NodeId input = producerOf(dump_, dump_.operand(node, 0));
       if (isMerged(node)) {
         boxOf_[node] = ensureGroup(backward_, 0, "backward pass");
-      } else if (isStray(node) && input != kNone && boxOf_[input] != kNone) {
+      } else if (input != kNone && boxOf_[input] != kNone && isStray(node, groups_[boxOf_[input]])) {
         boxOf_[node] = boxOf_[input];
       } else if (latest == kNone && needed > kMostGroups && groups_.size() >= kEasyToRead) {
         boxOf_[node] = ensureGroup(rest, 0, "all other scopes");

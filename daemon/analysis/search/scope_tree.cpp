@@ -23,9 +23,10 @@ class Builder {
       tree_.ofNode[node] = scoped ? scopeAt(program_.traits.nodes[node].scope, node) : graphOf(node);
       ++tree_.scopes[tree_.ofNode[node]].own;
     }
-    for (auto scope = tree_.scopes.rbegin(); scope != tree_.scopes.rend(); ++scope) {
-      scope->total += scope->own;
-      if (scope->parent != kNone) tree_.scopes[scope->parent].total += scope->total;
+    for (size_t id = tree_.scopes.size(); id-- > 0;) {
+      ScopeEntry& scope = tree_.scopes[id];
+      scope.total += scope.own;
+      if (id != 0) tree_.scopes[scope.parent].total += scope.total;
     }
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       if (!program_.traits.nodes[node].weight) continue;

@@ -40,7 +40,7 @@ class Collectives {
     setText(value, "peer", talk.peer);
     const bool receives = talk.peer.starts_with("from");  // its operand only holds it in place
     const Value producers = receives ? Value::list() : neighbours(node, false);
-    const Value consumers = neighbours(node, true);
+    const Value consumers = talk.peer.starts_with("to") ? Value::list() : neighbours(node, true);
     if (producers.size() > 0) value.set("producer", producers.at(0));
     if (consumers.size() > 0) value.set("consumer", consumers.at(0));
     value.set("producers", producers).set("consumers", consumers);
@@ -64,8 +64,14 @@ class Collectives {
     return known->second;
   }
 
+  // A Send or a Receive is where the tensor leaves or enters this rank.
+  bool hasPeer(NodeId node) const {
+    if (stage_.dump().role(node) != Role::Collective) return false;
+    return !stage_.details(node).communication.value_or(CommunicationDetails()).peer.empty();
+  }
+
   Value neighbours(NodeId collective, bool down) {
-    const auto sharded = [&](NodeId node) { return !strategyOf(node).empty(); };
+    const auto sharded = [&](NodeId node) { return !strategyOf(node).empty() || hasPeer(node); };
     const std::vector<NodeId> nodes = joinedBy(stage_.program(), *calls_, collective, down, sharded, task_);
     Value list = Value::list();
     for (const NodeId node : std::span(nodes).first(std::min(nodes.size(), kMostNeighbours))) {

@@ -111,8 +111,7 @@ Value tracedOperands(const Request& request, const OpenStage& stage, NodeId node
 }
 
 // The failing node's own frames, then the traceback and the frames of the steps that led to it.
-const Frame* nearestFrame(const OpenStage& stage, bool user) {
-  const Failure& failure = *stage.dump().failure();
+const Frame* nearestFrame(const OpenStage& stage, const Failure& failure, bool user) {
   const auto frameOf = [&](const Failure::Step& step) {
     return user ? stage.traits().innermostUserFrame(step.node) : stage.traits().innermostFrame(step.node);
   };
@@ -121,16 +120,15 @@ const Frame* nearestFrame(const OpenStage& stage, bool user) {
   for (const Frame& frame : failure.traceback) {
     if (frame.user || !user) return &frame;
   }
-  for (auto step = failure.stack.rbegin(); step != failure.stack.rend(); ++step) {
-    if (const Frame* frame = frameOf(*step)) return frame;
+  for (size_t step = failure.stack.size(); step-- > 0;) {
+    if (const Frame* frame = frameOf(failure.stack[step])) return frame;
   }
   return nullptr;
 }
 
-Value stackValue(Request& request, const OpenStage& stage) {
-  const auto& steps = stage.dump().failure()->stack;
+Value stackValue(Request& request, const OpenStage& stage, std::span<const Failure::Step> steps) {
   Value stack = Value::list();
-  for (const Failure::Step& step : std::span(steps).first(std::min(steps.size(), limits::kResultItems))) {
+  for (const Failure::Step& step : steps.first(std::min(steps.size(), limits::kResultItems))) {
     stack.push(std::move(namedNode(stage, step.node).set("depth", step.depth)));
   }
   markCut(request, stack, steps.size() - stack.size());
@@ -145,13 +143,13 @@ Value explain(Request& request) {
     return {};
   }
   const OpenStage& stage = *found;
-  const Failure& failure = *stage.dump().failure();
+  const Failure failure = stage.dump().failure().value_or(Failure());
   SourceFiles files(request, stage.path());
-  const Frame* frame = nearestFrame(stage, true);
-  if (frame == nullptr) frame = nearestFrame(stage, false);
+  const Frame* frame = nearestFrame(stage, failure, true);
+  if (frame == nullptr) frame = nearestFrame(stage, failure, false);
 
   Value result = Value::map({{"path", stage.path()}, {"message", failure.message}, {"node", {}}});
-  result.set("operands", Value::list()).set("stack", stackValue(request, stage));
+  result.set("operands", Value::list()).set("stack", stackValue(request, stage, failure.stack));
   result.set("source", frame == nullptr ? Value() : files.resolve(*frame));
   setText(result, "raised_in", failure.compilerStack);
   if (failure.stack.empty()) return result;

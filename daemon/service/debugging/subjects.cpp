@@ -120,7 +120,11 @@ StageSet manyStages(Request& request) {
 GraphId graphAskedFor(const Request& request, const OpenStage& stage) {
   const Dump& dump = stage.dump();
   if (!request.arguments.has("line") || isFolder(request.path())) {
-    return dump.entry() == kNone && !dump.graphs().empty() ? 0 : dump.entry();
+    GraphId chosen = dump.entry();
+    for (GraphId id = 0; id < dump.graphs().size() && dump.entry() == kNone; ++id) {
+      if (chosen == kNone || dump.body(id).size() > dump.body(chosen).size()) chosen = id;
+    }
+    return chosen;
   }
   const Cursor cursor = request.cursor();
   if (cursor.nodes.size() == 1 && dump.role(cursor.nodes[0]) == Role::Graph)

@@ -28,7 +28,8 @@ struct StageSet {
 };
 StageSet manyStages(Request& request);
 
-// The graph whose name is at the position, else the one around it; without a line, the entry. May be kNone.
+// The graph whose name is at the position, else the one around it; without a line, the entry, else the
+// largest. May be kNone.
 GraphId graphAskedFor(const Request& request, const OpenStage& stage);
 
 std::shared_ptr<const CallGraph> callGraphOf(const Request& request, const OpenStage& stage);

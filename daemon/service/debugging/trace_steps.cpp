@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "service/debugging/subjects.h"
 #include "service/results.h"
 #include "support/text.h"
@@ -24,6 +26,7 @@ Cell remarksOn(const Value& step, const Value& from) {
     remarks.addApart({"probably: the branch is not in the dump", TokenKind::Warning});
   std::vector<std::string> lines;
   for (const Value& line : step["also"].items()) lines.push_back(std::to_string(line.integer()));
+  lines.erase(std::unique(lines.begin(), lines.end()), lines.end());  // parameters share a line
   if (!lines.empty()) {
     remarks.addApart(
         dimmed((lines.size() > 1 ? "also lines " : "also line ") + shortened(join(lines, ", "), 40)));

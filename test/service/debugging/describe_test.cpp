@@ -124,7 +124,8 @@ TEST_CASE("a picture shows shapes on arrows, and folds a stage by Cell") {
   CHECK(whole["folded"].flag());
   CHECK(contains(whole["text"].string(), "fc2-Dense"));
   CHECK(contains(whole["text"].string(), "backward pass"));
-  CHECK(contains(ask("graph", at(lenetKernels()).set("all", true))["text"].string(), "Grad_MatMul"));
+  CHECK(contains(ask("graph", at(lenetKernels()).set("all", true).set("depth", 9))["text"].string(),
+                 "Grad_MatMul"));
   CHECK_FALSE(ask("graph", at(lenetKernels()).set("subgraph", ""))["folded"].flag());
   CHECK(contains(errorOf("graph", at(lenetKernels()).set("subgraph", "absent")), "no graph named 'absent'"));
   CHECK(contains(errorOf("graph", at(lenetKernels()).set("format", "png")), "dot or svg"));

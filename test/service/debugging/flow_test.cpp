@@ -208,6 +208,17 @@ TEST_CASE("comm gives each collective its group and the strategies that it joins
   CHECK(ask("comm", at(lenetKernels())).size() == 0);
 }
 
+TEST_CASE("comm ends at a Send", "[.corpus]") {
+  const Value found = ask("find", at(corpusRun("parallel-pipeline/dump/rank_0")).set("op", "Send"));
+  const auto sliced = std::ranges::find(found.items(), Value("step_parallel_end"),
+                                        [](const Value& node) { return node["stage"]; });
+  REQUIRE(sliced != found.items().end());
+  const Value rows = ask("comm", at((*sliced)["path"].string()));
+  CHECK(itemAtLine(rows, 623)["peer"] == Value("to rank 4"));
+  CHECK_FALSE(itemAtLine(rows, 623).has("consumer"));
+  CHECK(itemAtLine(rows, 92)["consumer"]["op"] == Value("Send"));
+}
+
 TEST_CASE("long chains, deep calls and wide tuples end, and stay narrow on the screen") {
   constexpr int kSize = 5000;
   std::string text = "# IR entry: @g0\n";

@@ -85,6 +85,12 @@ TEST_CASE("ops counts operators, by scope and by dialect") {
   CHECK(countOf(example("precision-b/dump/graph_build_0_0094.ir"), "Cast") -
             countOf(example("precision-a/dump/graph_build_0_0094.ir"), "Cast") ==
         18);
+  const Fixture lowered(
+      "func.func @f(%x: i32) -> i32 {\n  %0 = arith.addi %x, %x : i32\n  %1 = arith.muli %0, %x : i32\n"
+      "  %2 = llvm.add %1, %x : i32\n  func.return %2 : i32\n}\n");
+  const Value dialects = ask("ops", at(lowered.path("00_stage_0000.ir")).set("by", "dialect"));
+  CHECK(textsOf(dialects, "dialect") == Words{"arith", "func", "llvm"});
+  CHECK(dialects.at(0)["count"] == Value(2));
   CHECK(contains(errorOf("ops", at(lenetKernels()).set("by", "colour")), "op, scope or dialect"));
 }
 
