@@ -1,0 +1,61 @@
+"""Runs each command in the `console` blocks of docs/guide.md on the bundled examples, and compares the output.
+
+With --update, writes what the commands print into the guide instead.
+"""
+
+import difflib
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+GUIDE = ROOT / "docs" / "guide.md"
+BUILD = ROOT / "build"
+BLOCK = re.compile(r"^```console\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+
+
+def transcript(command: str, folder: str) -> str:
+    result = subprocess.run(
+        ["bash", "-c", command],
+        cwd=folder,
+        env={**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=300,
+        check=False,
+    )
+    if result.returncode > 1:
+        sys.exit(f"{command}\nfailed with status {result.returncode}:\n{result.stdout}")
+    return f"$ {command}\n" + "".join(line.rstrip() + "\n" for line in result.stdout.splitlines())
+
+
+def main() -> int:
+    written = GUIDE.read_text(encoding="utf-8")
+    if not BLOCK.search(written):
+        sys.exit(f"{GUIDE} has no console block")
+    with tempfile.TemporaryDirectory() as scratch:
+        # Links keep what the commands write out of the examples.
+        for run in (BUILD / "examples").glob("*/run.txt"):
+            Path(scratch, run.parent.name).symlink_to(run.parent)
+
+        def replay(block: re.Match[str]) -> str:
+            commands = [line[2:] for line in block[1].splitlines() if line.startswith("$ ")]
+            return "```console\n" + "".join(transcript(command, scratch) for command in commands) + "```"
+
+        actual = BLOCK.sub(replay, written)
+    if "--update" in sys.argv:
+        GUIDE.write_text(actual, encoding="utf-8")
+    elif actual != written:
+        lines = written.splitlines(keepends=True), actual.splitlines(keepends=True)
+        sys.stdout.writelines(difflib.unified_diff(*lines, "docs/guide.md", "irnav"))
+        print("The guide is out of date. If irnav is right, run scripts/test.d/guide --update and reread it.")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
