@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/limits.h"
 
@@ -61,20 +62,28 @@ void DumpBuilder::addProblem(uint32_t line, uint32_t column, std::string message
   problems.push_back({line, column, std::move(message)});
 }
 
-// In place, since a second copy of the references would be the peak of the whole process.
+// Only those that were added late are set aside, since a copy of all would be the peak of the whole process.
 void DumpBuilder::groupReferencesByOwner() {
   auto& references = dump_.references_;
   for (Node& each : dump_.nodes_) each.firstReference = 0;
-  for (const NodeId owner : owners_) ++node(owner).firstReference;
-  ReferenceId end = 0;
-  for (Node& each : dump_.nodes_) each.firstReference = end += each.firstReference;
-  std::vector<ReferenceId>& places = owners_;
-  for (size_t id = references.size(); id-- > 0;) places[id] = --node(owners_[id]).firstReference;
+  std::vector<std::pair<NodeId, Reference>> late;
+  size_t kept = 0;
   for (size_t id = 0; id < references.size(); ++id) {
-    while (places[id] != id) {
-      std::swap(references[id], references[places[id]]);
-      std::swap(places[id], places[places[id]]);
+    ++node(owners_[id]).firstReference;
+    if (kept > 0 && owners_[id] < owners_[kept - 1]) {
+      late.emplace_back(owners_[id], references[id]);
+    } else {
+      owners_[kept] = owners_[id];
+      references[kept++] = references[id];
     }
+  }
+  ReferenceId start = 0;
+  for (Node& each : dump_.nodes_) start += std::exchange(each.firstReference, start);
+
+  std::stable_sort(late.begin(), late.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (size_t end = references.size(); !late.empty(); late.pop_back()) {
+    while (kept > 0 && owners_[kept - 1] > late.back().first) references[--end] = references[--kept];
+    references[--end] = late.back().second;
   }
 }
 
@@ -82,9 +91,16 @@ void DumpBuilder::orderReferencesByPosition() {
   const auto& references = dump_.references_;
   if (std::is_sorted(references.begin(), references.end(), standsBefore)) return;
   auto& order = dump_.byPosition_;
-  order = std::move(owners_);  // which grouping has left counting from 0
-  std::stable_sort(order.begin(), order.end(),
-                   [&](ReferenceId a, ReferenceId b) { return standsBefore(references[a], references[b]); });
+  order = std::move(owners_);  // for its memory
+  order.clear();
+  for (ReferenceId id = 0; id < references.size(); ++id) {
+    if (references[id].length > 0) order.push_back(id);
+  }
+  const auto before = [&](ReferenceId a, ReferenceId b) {
+    return standsBefore(references[a], references[b]);
+  };
+  if (!std::is_sorted(order.begin(), order.end(), before))
+    std::stable_sort(order.begin(), order.end(), before);
 }
 
 void DumpBuilder::reserve(size_t nodes, size_t references) {

@@ -18,16 +18,22 @@ bool isAscii(std::string_view text) {
 }  // namespace
 
 FileText::FileText(const Source& source, const Task& task) {
+  constexpr size_t kBatchBytes = 32768;  // hashing short lines one by one costs more than reading them
+  std::string batch;
   TextPrinter printer;
   LineReader reader(source, task);
   for (Line line; reader.next(line);) {
     if (line.text.ends_with('\r')) line.text.remove_suffix(1);
-    printer.add(line.text);
-    printer.add("\n");
+    batch.append(line.text).push_back('\n');
+    if (batch.size() >= kBatchBytes) {
+      printer.add(batch);
+      batch.clear();
+    }
     lineBytes_.push_back(static_cast<uint32_t>(line.text.size()));
     if (line.tooLong || contains(line.text, {"\0", 1})) loadsVerbatim_ = false;
     if (!isAscii(line.text)) addRuns(line.number - 1, line.text);
   }
+  printer.add(batch);
   print_ = printer.print();
 }
 

@@ -247,9 +247,10 @@ Anatomy dissectArgument(const Statement& statement, size_t index, Aliases& alias
     return at >= statement.size() || statement.is(at, Kind::Value) || statement[at].depth < depth ||
            (statement[at].depth == depth && statement.is(at, ','));
   };
-  while (!ends(end) &&
-         !(statement[end].depth == depth && (statement.is(end, '{') || startsLocation(statement, end))))
-    ++end;
+  const auto followsType = [&](size_t at) {
+    return statement[at].depth == depth && (statement.is(at, '{') || startsLocation(statement, at));
+  };
+  while (!ends(end) && !followsType(end)) ++end;
   anatomy.types = {aliases.text(statement, index + 2, end)};
   for (; !ends(end) && !anatomy.location; ++end) {
     if (statement[end].depth == depth && startsLocation(statement, end)) anatomy.location = end;

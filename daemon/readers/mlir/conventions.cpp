@@ -29,12 +29,13 @@ Role roleOf(std::string_view op, bool hasResults, bool inFunctionBody) {
 
 std::optional<size_t> leadingSymbol(const Statement& statement, size_t first) {
   for (size_t index = first; index < statement.size(); ++index) {
+    if (statement.is(index, Kind::Value)) break;
     if (statement[index].depth > 0) continue;
     if (statement.is(index, Kind::Symbol)) {
       const bool nested = statement.is(index + 1, ':') && statement.is(index + 2, ':');
       return nested ? std::nullopt : std::optional(index);
     }
-    if (statement.is(index, Kind::Value) || statement.is(index, ':')) break;
+    if (statement.is(index, ':')) break;
   }
   return std::nullopt;
 }

@@ -108,6 +108,10 @@ TEST_CASE("bytecode is named") {
   CHECK(contains(errorOf("check", Value::map({{"path", path}})), "MLIR bytecode"));
 }
 
+TEST_CASE("a symbol after an argument is not the operation's name") {
+  CHECK(faultInReading(mlir::reader(), "x.y(%a: i1) @f(%b: i1) {\n}\n").empty());
+}
+
 TEST_CASE("every prefix can be read") {
   const std::string text = "// -----// IR Dump After CSE (cse) //----- //\n" + program();
   for (size_t size = 0; size <= text.size(); size += 3) {
