@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numeric>
 
 #include "analysis/matching/anchors.h"
@@ -53,6 +54,39 @@ bool confineToStructure(const Program& from, const Program& to, std::vector<Feat
   return true;
 }
 
+// A call that only wrapped another one gives way to that, if it is still there.
+ItemId nearestValue(const Pairing& pairing, const View::StandIn& standIn) {
+  constexpr size_t kMostWrappers = 8;
+  ItemId call = standIn.call;
+  for (size_t step = 0; call != kNone && step < kMostWrappers; ++step) {
+    call = pairing.view(kFrom).innerCall(call);
+    if (!pairing.isFree(kFrom, call)) return call;
+  }
+  return standIn.value;
+}
+
+bool hasGradients(const std::vector<Features>& features) {
+  return std::ranges::any_of(features, &Features::backward);
+}
+
+// Which of its copies counts as the node itself, where no id says. Inlining clones a graph for all its
+// callers but the last, which gets the original; the backward pass prints that one first. Differentiation
+// clones them all.
+void chooseOriginals(std::vector<Link>& links, const std::vector<Features>& before,
+                     const std::vector<Features>& after) {
+  const bool differentiates = !hasGradients(before) && hasGradients(after);
+  std::vector<Link*> originals(before.size());
+  for (Link& link : links) {
+    Link*& original = originals[link.from];
+    if (link.kind == Link::Kind::Pair && link.evidence > Evidence::GradientId) original = &link;
+    if (link.kind != Link::Kind::Copy || original == nullptr || !link.sure) continue;
+    const bool lastIsOriginal = !differentiates && !before[link.from].backward;
+    if ((link.to > original->to) != lastIsOriginal) continue;
+    std::swap(link.kind, original->kind);
+    original = &link;
+  }
+}
+
 std::vector<Link> matchUnfolded(const View& from, const View& to, Ledger& ledger, const Task& task) {
   Pairing pairing(from, to, ledger, task);
   anchorByLikeness(pairing);
@@ -60,10 +94,11 @@ std::vector<Link> matchUnfolded(const View& from, const View& to, Ledger& ledger
   attachDuplicates(pairing);
 
   std::vector<Link> standIns;
-  for (const auto& [node, value] : from.standIns()) {
+  for (const View::StandIn& standIn : from.standIns()) {
+    const ItemId value = nearestValue(pairing, standIn);
     if (pairing.isFree(kFrom, value)) continue;
     const Pairing::Pair& pair = pairing.founders(pairing.groupOf(kFrom, value));
-    standIns.push_back({.from = node, .to = to.node(pair.to), .sure = pair.sure});
+    standIns.push_back({.from = standIn.node, .to = to.node(pair.to), .sure = pair.sure});
   }
   return standIns;
 }
@@ -93,7 +128,8 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
     anchorByIdentity(byIdentity);
   }
 
-  const bool callsChanged = kinship != Kinship::Excerpt && callStructure(from) != callStructure(to);
+  const bool isWhole = kinship != Kinship::Excerpt && kinship != Kinship::Segment;
+  const bool callsChanged = isWhole && callStructure(from) != callStructure(to);
   std::vector<Link> standIns;
   if (callsChanged) {
     standIns = matchUnfolded(unfoldedView(from, before, task), unfoldedView(to, after, task), ledger, task);
@@ -107,7 +143,7 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   anchorLeftovers(pairing);
   anchorTwins(pairing);
   attachCopies(pairing);
-  if (!callsChanged) attachDuplicates(pairing);
+  if (!callsChanged && kinship != Kinship::Segment) attachDuplicates(pairing);
   findReplacements(pairing);
   attachByLocation(pairing);
 
@@ -119,7 +155,10 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
         callee != kNone && from.dump.role(callee) == Role::Graph && ledger.isLinked(kFrom, callee);
     ledger.addStandIn(standIn.from, standIn.to, standIn.sure && !calleeStays);
   }
-  return Matching(std::move(ledger).take());
+  std::vector<Link> links = std::move(ledger).take();
+  if (callsChanged && to.dump.graphs().size() < from.dump.graphs().size())
+    chooseOriginals(links, before, after);
+  return Matching(std::move(links));
 }
 
 }  // namespace irnav

@@ -84,7 +84,8 @@ class Matching {
 enum class Kinship : uint8_t {
   SameRun,
   OtherRun,  // ids and serials mean nothing
-  Excerpt,   // the same run, but one stage shows only some of the other's graphs, under the same names
+  Segment,  // the same run, but one stage took over only a part of the other: a missing node may be elsewhere
+  Excerpt,  // the same run, but one stage shows only some of the other's graphs, under the same names
 };
 
 // Near-linear in the size of both stages.

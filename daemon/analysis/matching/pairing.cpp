@@ -27,14 +27,17 @@ OperandTally compareOperands(const Pairing& pairing, ItemId from, ItemId to) {
     if (!before[at].isData() || !after[at].isData()) continue;
     const uint32_t group = pairing.groupOf(kFrom, before[at].source);
     const uint32_t otherGroup = pairing.groupOf(kTo, after[at].source);
-    if (group != kNone && otherGroup != kNone) ++(group == otherGroup ? tally.agreeing : tally.clashing);
+    const bool paired = group != kNone && group == otherGroup;
     const Features& callee = pairing.view(kFrom).features(before[at].source);
     const Features& otherCallee = pairing.view(kTo).features(after[at].source);
-    if (callee.role != Role::Graph || otherCallee.role != Role::Graph) continue;
-    const bool paired = group != kNone && group == otherGroup;
-    tally.sameGraph |= paired && at == 0;
-    tally.constantsClash |= !paired && disagree(callee.label, otherCallee.label) &&
-                            !isDerivedGraph(pairing, before[at].source, after[at].source);
+    const bool graphs = callee.role == Role::Graph && otherCallee.role == Role::Graph;
+    if (paired) {
+      ++tally.agreeing;
+      tally.sameGraph |= graphs && at == 0;
+    } else if (!graphs || !isDerivedGraph(pairing, before[at].source, after[at].source)) {
+      tally.clashing += group != kNone && otherGroup != kNone ? 1 : 0;
+      tally.constantsClash |= graphs && disagree(callee.label, otherCallee.label);
+    }
   }
   return tally;
 }

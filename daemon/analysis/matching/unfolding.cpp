@@ -1,5 +1,5 @@
 // Runs a stage symbolically: calls are entered, and tuples, partial applications and branches with one live
-// arm are seen through. A node keeps only the value of its latest run, which is also what a capture reads.
+// arm are seen through.
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
@@ -11,9 +11,19 @@ namespace irnav {
 namespace {
 
 // Unfolding can be exponential. Past these, a call stays a call, and its graph is run once on its own.
-constexpr size_t kStepsPerNode = 32;
+constexpr size_t kStepsPerNode = 16;
 constexpr size_t kSpareSteps = 100000;
 constexpr size_t kDeepest = 400;
+constexpr size_t kFarthestCapture = 64;
+
+using RunId = uint32_t;
+
+struct Symbol {
+  Edge edge;
+  RunId closure = kNone;  // of a graph: the run whose values it captures
+  ItemId call = kNone;    // the outermost call that gave it
+};
+using Symbols = std::vector<Symbol>;
 
 class Unfolder {
  public:
@@ -22,16 +32,19 @@ class Unfolder {
         dump_(program.dump),
         task_(task),
         view_(program, features),
-        values_(dump_.nodeCount()),
-        valueRun_(dump_.nodeCount(), 0),
-        runs_(dump_.graphs().size(), 0),
-        active_(dump_.graphs().size(), false),
-        budget_(kStepsPerNode * dump_.nodeCount() + kSpareSteps) {}
+        places_(dump_.nodeCount()),
+        graphs_(dump_.graphs().size()),
+        budget_(kStepsPerNode * dump_.nodeCount() + kSpareSteps) {
+    for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
+      if (dump_.node(node).graph != kNone) places_[node] = graphs_[dump_.node(node).graph].size++;
+    }
+    items_.reserve(dump_.nodeCount());
+  }
 
   View unfold() && {
-    if (dump_.entry() != kNone) runAlone(dump_.entry());
+    runAlone(dump_.entry());
     size_t nextMentioned = 0;
-    for (GraphId graph = 0; graph < runs_.size(); ++graph) {
+    for (GraphId graph = 0; graph < graphs_.size(); ++graph) {
       // Mentioned graphs go first: what they capture has a value by now.
       while (nextMentioned < mentioned_.size()) runAlone(mentioned_[nextMentioned++]);
       runAlone(graph);
@@ -41,156 +54,214 @@ class Unfolder {
   }
 
  private:
-  using Edges = std::vector<Edge>;
+  struct GraphState {
+    uint32_t size = 0;
+    RunId latest = kNone;
+    bool active = false;
+  };
+  struct Run {
+    GraphId graph = kNone;
+    RunId outer = kNone;
+    size_t firstValue = 0;
+  };
 
   Role roleOf(ItemId item) const { return view_.features(item).role; }
+  std::optional<Symbol>& valueIn(RunId run, NodeId node) {
+    return values_[runs_[run].firstValue + places_[node]];
+  }
+
+  // The run of `graph` that is visible from `run`. Where the dump does not say how graphs nest, the latest.
+  RunId visibleRun(GraphId graph, RunId run) const {
+    if (graph == kNone) return kNone;
+    for (size_t step = 0; run != kNone && step < kFarthestCapture; ++step, run = runs_[run].outer) {
+      if (runs_[run].graph == graph) return run;
+    }
+    return graphs_[graph].latest;
+  }
 
   // Equal uses of a node share an item, whatever side effects they come after.
-  Edge itemFor(NodeId node, const Edges& edges) {
-    const bool effect = dump_.role(node) == Role::Effect;
+  Symbol itemFor(NodeId node, Symbols inputs) {
+    const Role role = dump_.role(node);
     Hash key = mix(0, node);
-    if (effect && edges.size() > 1) key = mix(key, edges[1].item);
-    for (const Edge& edge : edges) {
-      if (!effect && !edge.ordering) key = mix(key, edge.source, edge.constant);
+    edges_.clear();
+    for (const Symbol& input : inputs) edges_.push_back(input.edge);
+    if (role == Role::Effect && edges_.size() > 1) key = mix(key, edges_[1].item);
+    for (const Edge& edge : edges_) {
+      if (role != Role::Effect && !edge.ordering) key = mix(key, edge.source, edge.constant);
     }
     const auto [known, isNew] = items_.try_emplace(key, view_.size());
-    if (isNew) view_.add(node, edges);
-    if (isNew && dump_.role(node) == Role::Graph) mentioned_.push_back(dump_.node(node).graph);
-    return {known->second, known->second, 0, program_.traits.nodes[node].ordering};
+    const ItemId item = known->second;
+    if (isNew) view_.add(node, edges_);
+    if (isNew && role == Role::Graph) mentioned_.push_back(dump_.node(node).graph);
+    const bool wraps = role == Role::Compute && inputs.size() == 1 && inputs[0].edge.source != kNone &&
+                       roleOf(inputs[0].edge.source) != Role::Compute;
+    if (wraps || role == Role::MakeTuple || role == Role::Partial || role == Role::Switch)
+      parts_[item] = std::move(inputs);
+    return {{item, item, 0, program_.traits.nodes[node].ordering}};
   }
 
   void runAlone(GraphId graph) {
-    if (graph == kNone || runs_[graph] > 0) return;
+    if (graph == kNone || graphs_[graph].latest != kNone) return;
     if (dump_.graph(graph).header != kNone) itemFor(dump_.graph(graph).header, {});
-    const Edge result = run(graph, {});
+    const Symbol result = run(graph, kNone, {});
     if (dump_.graph(graph).result != kNone) itemFor(dump_.graph(graph).result, {result});
   }
 
-  Edge run(GraphId graph, const Edges& arguments) {
-    ++runs_[graph];
-    active_[graph] = true;
+  Symbol run(GraphId graph, RunId closure, const Symbols& arguments) {
+    const auto id = static_cast<RunId>(runs_.size());
+    runs_.push_back({graph, closure, values_.size()});
+    values_.resize(values_.size() + graphs_[graph].size);
+    steps_ += graphs_[graph].size;
+    graphs_[graph].latest = id;
+    graphs_[graph].active = true;
     size_t position = 0;
     for (const NodeId parameter : dump_.parameters(graph)) {
       const bool bound = position < arguments.size();
-      values_[parameter] = bound ? arguments[position++] : itemFor(parameter, {});
-      values_[parameter].ordering |= program_.traits.nodes[parameter].ordering;
-      valueRun_[parameter] = runs_[graph];
-      if (bound) noteStandIn(parameter, values_[parameter]);
+      Symbol value = bound ? arguments[position++] : itemFor(parameter, {});
+      value.edge.ordering |= program_.traits.nodes[parameter].ordering;
+      valueIn(id, parameter) = value;
+      if (bound) noteStandIn(parameter, value, kNone);
     }
-    for (const NodeId node : dump_.body(graph)) valueOf(node);
-    steps_ += dump_.parameters(graph).size() + dump_.body(graph).size();
-    active_[graph] = false;
-    return dump_.graph(graph).result == kNone ? Edge() : values_[dump_.graph(graph).result];
+    for (const NodeId node : dump_.body(graph)) valueOf(node, id);
+    graphs_[graph].active = false;
+    return dump_.graph(graph).result == kNone ? Symbol() : valueOf(dump_.graph(graph).result, id);
   }
 
-  Edge valueOf(NodeId node) {
-    if (dump_.role(node) == Role::Graph) return itemFor(node, {});
+  Symbol valueOf(NodeId node, RunId from) {
     const GraphId graph = dump_.node(node).graph;
-    if (graph == kNone || !active_[graph] || valueRun_[node] == runs_[graph] || depth_ >= kDeepest + 8) {
-      return values_[node];
+    if (dump_.role(node) == Role::Graph) {
+      Symbol function = itemFor(node, {});
+      if (graph != kNone) function.closure = visibleRun(dump_.graph(graph).parent, from);
+      return function;
     }
-    valueRun_[node] = runs_[graph];
-    values_[node] = {};
+    const RunId run = visibleRun(graph, from);
+    if (run == kNone) return {};
+    if (const std::optional<Symbol> known = valueIn(run, node)) return *known;
+    if (depth_ > kDeepest + 2) return {};
+    valueIn(run, node) = Symbol();  // a damaged dump may have a cycle
     if (++evaluated_ % 4096 == 0) task_.checkpoint();
     ++depth_;
-    values_[node] = evaluate(node);
+    const Symbol value = evaluate(node, run);
     --depth_;
-    return values_[node];
+    valueIn(run, node) = value;
+    return value;
   }
 
-  Edge evaluate(NodeId node) {
-    Edges edges;
-    appendPrintedEdges(program_, node, edges);
-    steps_ += edges.size() / 4;
-    for (Edge& edge : edges) {
-      if (edge.item != kNone) edge = valueOf(edge.item);
+  Symbol evaluate(NodeId node, RunId run) {
+    edges_.clear();
+    appendPrintedEdges(program_, node, edges_);
+    Symbols inputs;
+    inputs.reserve(edges_.size());
+    for (const Edge& edge : edges_) inputs.push_back({edge});
+    steps_ += inputs.size() / 4;
+    for (Symbol& input : inputs) {
+      if (input.edge.item != kNone) input = valueOf(input.edge.item, run);
     }
-    if (edges.empty()) return itemFor(node, edges);
-    if (dump_.role(node) == Role::Return) return edges[0];
-
-    Edge value = itemFor(node, edges);
-    std::optional<Edge> inner;
-    if (dump_.role(node) == Role::PassThrough && edges[0].source != kNone) value.source = edges[0].source;
-    if (dump_.role(node) == Role::TupleItem)
-      inner = element(edges[0].source, program_.traits.nodes[node].item);
-    // Differentiation makes a graph give its result and more. A call that was not seen through is then the
-    // same source as its first item.
-    const bool isFirstItem = dump_.role(node) == Role::TupleItem && program_.traits.nodes[node].item == 0;
-    if (isFirstItem && edges[0].source != kNone && roleOf(edges[0].source) == Role::Call)
-      value.source = edges[0].source;
-    if (dump_.role(node) == Role::Call)
-      inner = call(value.item, edges[0].source, {edges.begin() + 1, edges.end()});
-    if (!inner || (inner->item == kNone && inner->constant == 0)) return value;
-    noteStandIn(node, *inner);
-    return *inner;
+    if (inputs.empty()) return itemFor(node, {});
+    const Symbol first = inputs[0];
+    switch (dump_.role(node)) {
+      case Role::Return:
+        return first;
+      case Role::PassThrough:
+        return passedOn(itemFor(node, std::move(inputs)), first);
+      case Role::TupleItem:
+        return element(node, itemFor(node, std::move(inputs)), first);
+      case Role::Call:
+        break;
+      default:
+        return itemFor(node, std::move(inputs));
+    }
+    const Symbol site = itemFor(node, inputs);
+    inputs.erase(inputs.begin());
+    std::optional<Symbol> result = call(site.edge.item, first, std::move(inputs));
+    if (!result || !isKnown(*result)) return site;
+    view_.setInnerCall(site.edge.item, result->call);
+    noteStandIn(node, *result, site.edge.item);
+    result->call = site.edge.item;
+    return *result;
   }
 
-  std::optional<Edge> element(ItemId tuple, int32_t index) const {
-    if (tuple == kNone || index < 0) return std::nullopt;
-    if (const auto wrapped = wrappedResults_.find(tuple); wrapped != wrappedResults_.end() && index == 0) {
-      return wrapped->second;
+  static bool isKnown(const Symbol& value) { return value.edge.item != kNone || value.edge.constant != 0; }
+
+  static Symbol passedOn(Symbol plumbing, const Symbol& value) {
+    if (value.edge.source != kNone) plumbing.edge.source = value.edge.source;
+    plumbing.closure = value.closure;
+    return plumbing;
+  }
+
+  Symbol element(NodeId node, const Symbol& own, const Symbol& tuple) {
+    const int32_t index = program_.traits.nodes[node].item;
+    const ItemId source = tuple.edge.source;
+    if (source == kNone || index < 0) return own;
+    const auto parts = parts_.find(source);
+    const bool hasItems = roleOf(source) == Role::MakeTuple || roleOf(source) == Role::Call;
+    if (hasItems && parts != parts_.end() && std::cmp_less(index, parts->second.size()) &&
+        isKnown(parts->second[index])) {
+      noteStandIn(node, parts->second[index], kNone);
+      return parts->second[index];
     }
-    if (roleOf(tuple) != Role::MakeTuple || std::cmp_greater_equal(index, view_.edges(tuple).size())) {
-      return std::nullopt;
-    }
-    return view_.edges(tuple)[index];
+    // Differentiation makes a graph give its result and more, so a call that was not seen through is the same
+    // source as its first item.
+    return index == 0 && roleOf(source) == Role::Call ? passedOn(own, tuple) : own;
   }
 
   // The call's result, if it is known which graph runs.
-  std::optional<Edge> call(ItemId site, ItemId callee, Edges arguments) {
-    if (callee == kNone || depth_ >= kDeepest || ++steps_ > budget_) return std::nullopt;
+  std::optional<Symbol> call(ItemId site, const Symbol& callee, Symbols arguments) {
+    if (callee.edge.source == kNone || depth_ >= kDeepest || ++steps_ > budget_) return std::nullopt;
     ++depth_;
-    const std::optional<Edge> result = dispatch(site, callee, std::move(arguments));
+    const std::optional<Symbol> result = dispatch(site, callee, std::move(arguments));
     --depth_;
     return result;
   }
 
-  std::optional<Edge> dispatch(ItemId site, ItemId callee, Edges arguments) {
-    if (roleOf(callee) == Role::Graph) {
-      const GraphId graph = dump_.node(view_.node(callee)).graph;
-      if (graph == kNone || active_[graph]) return std::nullopt;
-      return run(graph, arguments);
+  std::optional<Symbol> dispatch(ItemId site, const Symbol& callee, Symbols arguments) {
+    const Role role = roleOf(callee.edge.source);
+    if (role == Role::Graph) {
+      const GraphId graph = dump_.node(view_.node(callee.edge.source)).graph;
+      if (graph == kNone || graphs_[graph].active) return std::nullopt;
+      return run(graph, callee.closure, arguments);
     }
-    const Edges parts(view_.edges(callee).begin(), view_.edges(callee).end());
-    steps_ += parts.size();
-    if (parts.empty()) return std::nullopt;
-    if (roleOf(callee) == Role::Partial) {
+    const auto known = parts_.find(callee.edge.source);
+    if (known == parts_.end() || known->second.empty()) return std::nullopt;
+    const Symbols parts = known->second;
+    steps_ += parts.size() + arguments.size();
+    if (role == Role::Partial) {
       arguments.insert(arguments.begin(), parts.begin() + 1, parts.end());
-      return call(site, parts[0].source, std::move(arguments));
+      return call(site, parts[0], std::move(arguments));
     }
-    if (roleOf(callee) == Role::Switch) {
-      std::optional<Edge> result;
+    if (role == Role::Switch) {
+      std::optional<Symbol> result;
       size_t liveArms = 0;
-      for (const Edge& arm : std::span(parts).subspan(1)) {
-        if (arm.source == kNone) continue;
+      for (const Symbol& arm : std::span(parts).subspan(1)) {
+        if (arm.edge.source == kNone) continue;
         ++liveArms;
-        result = call(site, arm.source, arguments);
+        result = call(site, arm, arguments);
       }
       return liveArms == 1 ? result : std::nullopt;
     }
-    // An operator on one function, such as differentiation, makes a function that gives its result and more.
-    if (roleOf(callee) == Role::Compute && parts.size() == 1) {
-      if (const auto result = call(site, parts[0].source, std::move(arguments)))
-        wrappedResults_[site] = *result;
+    // An operator on one function, such as differentiation, makes a function whose first item is the result.
+    if (role == Role::Compute) {
+      if (const auto result = call(site, parts[0], std::move(arguments))) parts_[site] = {*result};
     }
     return std::nullopt;
   }
 
-  void noteStandIn(NodeId node, const Edge& value) {
-    if (value.source != kNone && !value.ordering) view_.addStandIn(node, value.source);
+  void noteStandIn(NodeId node, const Symbol& value, ItemId site) {
+    view_.addStandIn({node, value.edge.ordering ? kNone : value.edge.source, site});
   }
 
   const Program& program_;
   const Dump& dump_;
   const Task& task_;
   View view_;
-  std::vector<Edge> values_;        // by node
-  std::vector<uint32_t> valueRun_;  // by node: the run of its graph that gave the value
-  std::vector<uint32_t> runs_;      // by graph
-  std::vector<bool> active_;        // by graph
+  std::vector<uint32_t> places_;  // of each node among those of its graph
+  std::vector<GraphState> graphs_;
+  std::vector<Run> runs_;
+  std::vector<std::optional<Symbol>> values_;
   std::vector<GraphId> mentioned_;
+  std::vector<Edge> edges_;  // scratch
   std::unordered_map<Hash, ItemId> items_;
-  std::unordered_map<ItemId, Edge> wrappedResults_;
+  std::unordered_map<ItemId, Symbols> parts_;  // of tuples and functions, as they were last evaluated
   size_t budget_;
   size_t steps_ = 0;
   size_t evaluated_ = 0;

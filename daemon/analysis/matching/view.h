@@ -30,8 +30,9 @@ class View {
     bool ordering : 1 = false;
   };
   struct StandIn {
-    NodeId node = kNone;  // a call, parameter or tuple item that unfolding saw through
-    ItemId value = kNone;
+    NodeId node = kNone;   // a call, parameter or tuple item that unfolding saw through
+    ItemId value = kNone;  // kNone for a constant or a token
+    ItemId call = kNone;   // the node's own item, if it is a call
   };
 
   View(const Program& program, const std::vector<Features>& features);
@@ -44,11 +45,13 @@ class View {
   std::span<const Edge> edges(ItemId item) const;
   std::span<const User> users(ItemId item) const;  // of which it is the source
   ItemId onlyItem(NodeId node) const;              // kNone when the node has none, or several
+  ItemId innerCall(ItemId call) const { return items_[call].innerCall; }  // whose result it hands on
   const std::vector<StandIn>& standIns() const { return standIns_; }
 
   // Building: add items, then finish.
   ItemId add(NodeId node, std::span<const Edge> edges);
-  void addStandIn(NodeId node, ItemId value) { standIns_.push_back({node, value}); }
+  void addStandIn(const StandIn& standIn) { standIns_.push_back(standIn); }
+  void setInnerCall(ItemId call, ItemId inner) { items_[call].innerCall = inner; }
   void finish();
 
  private:
@@ -56,6 +59,7 @@ class View {
     NodeId node = kNone;
     uint32_t firstEdge = 0;
     uint32_t edgeCount = 0;
+    ItemId innerCall = kNone;
     Hash constants = 0;
   };
   static constexpr ItemId kSeveral = kNone - 1;

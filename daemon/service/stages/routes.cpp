@@ -76,9 +76,13 @@ Kinship kinshipOf(const Folder& folder, StageId a, StageId b) {
   if (!inOneCompilation(folder, a, b)) return Kinship::OtherRun;
   const Track& one = folder.trackOf(a);
   const Track& other = folder.trackOf(b);
-  const bool excerpt =
-      (one.rejoins && other.kind == Track::Kind::Main) || (other.rejoins && one.kind == Track::Kind::Main);
-  return excerpt ? Kinship::Excerpt : Kinship::SameRun;
+  const Track& branch = one.kind == Track::Kind::Main ? other : one;
+  const bool crosses = (one.kind == Track::Kind::Main || other.kind == Track::Kind::Main) &&
+                       branch.kind == Track::Kind::Branch;
+  if (!crosses) return Kinship::SameRun;
+  if (branch.rejoins) return Kinship::Excerpt;
+  // An earlier main stage may still need inlining to look like the branch.
+  return std::min(a, b) == branch.origin ? Kinship::Segment : Kinship::SameRun;
 }
 
 std::vector<Hop> routeBetween(const Folder& folder, StageId from, StageId to) {
