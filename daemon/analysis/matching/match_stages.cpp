@@ -4,6 +4,7 @@
 #include "analysis/matching/anchors.h"
 #include "analysis/matching/matching.h"
 #include "analysis/matching/order.h"
+#include "analysis/matching/originals.h"
 #include "analysis/matching/same_graph.h"
 
 namespace irnav {
@@ -65,33 +66,12 @@ ItemId nearestValue(const Pairing& pairing, const View::StandIn& standIn) {
   return standIn.value;
 }
 
-bool hasGradients(const std::vector<Features>& features) {
-  return std::ranges::any_of(features, &Features::backward);
-}
-
-// Which of its copies counts as the node itself, where no id says. Inlining clones a graph for all its
-// callers but the last, which gets the original; the backward pass prints that one first. Differentiation
-// clones them all.
-void chooseOriginals(std::vector<Link>& links, const std::vector<Features>& before,
-                     const std::vector<Features>& after) {
-  const bool differentiates = !hasGradients(before) && hasGradients(after);
-  std::vector<Link*> originals(before.size());
-  for (Link& link : links) {
-    Link*& original = originals[link.from];
-    if (link.kind == Link::Kind::Pair && link.evidence > Evidence::GradientId) original = &link;
-    if (link.kind != Link::Kind::Copy || original == nullptr || !link.sure) continue;
-    const bool lastIsOriginal = !differentiates && !before[link.from].backward;
-    if ((link.to > original->to) != lastIsOriginal) continue;
-    std::swap(link.kind, original->kind);
-    original = &link;
-  }
-}
-
-std::vector<Link> matchUnfolded(const View& from, const View& to, Ledger& ledger, const Task& task) {
+std::vector<Link> matchUnfolded(const View& from, const View& to, Kinship kinship, Ledger& ledger,
+                                const Task& task) {
   Pairing pairing(from, to, ledger, task);
   anchorByLikeness(pairing);
   anchorLeftovers(pairing);
-  attachDuplicates(pairing);
+  if (kinship != Kinship::Segment) attachDuplicates(pairing);
 
   std::vector<Link> standIns;
   for (const View::StandIn& standIn : from.standIns()) {
@@ -116,10 +96,8 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
     confineToGraphs(to.dump, after);
   }
   const bool sameGraph = confineToStructure(from, to, before, after);
-  Ledger ledger(before, after,
-                sameGraph                                          ? IdTrust::Hint
-                : from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact
-                                                                   : IdTrust::Lasting);
+  const IdTrust trust = from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact : IdTrust::Lasting;
+  Ledger ledger(before, after, sameGraph ? IdTrust::Hint : trust);
   const View printedFrom = printedView(from, before);
   const View printedTo = printedView(to, after);
   {
@@ -128,11 +106,11 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
     anchorByIdentity(byIdentity);
   }
 
-  const bool isWhole = kinship != Kinship::Excerpt && kinship != Kinship::Segment;
-  const bool callsChanged = isWhole && callStructure(from) != callStructure(to);
+  const bool callsChanged = kinship != Kinship::Excerpt && callStructure(from) != callStructure(to);
   std::vector<Link> standIns;
   if (callsChanged) {
-    standIns = matchUnfolded(unfoldedView(from, before, task), unfoldedView(to, after, task), ledger, task);
+    standIns =
+        matchUnfolded(unfoldedView(from, before, task), unfoldedView(to, after, task), kinship, ledger, task);
   }
 
   Pairing pairing(printedFrom, printedTo, ledger, task);
@@ -156,8 +134,9 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
     ledger.addStandIn(standIn.from, standIn.to, standIn.sure && !calleeStays);
   }
   std::vector<Link> links = std::move(ledger).take();
-  if (callsChanged && to.dump.graphs().size() < from.dump.graphs().size())
-    chooseOriginals(links, before, after);
+  if (callsChanged && to.dump.graphs().size() < from.dump.graphs().size()) {
+    chooseOriginals(links, from.dump, before, after);
+  }
   return Matching(std::move(links));
 }
 

@@ -18,6 +18,20 @@ bool showsGraphOf(const Dump& excerpt, const Dump& whole, NodeId node) {
   });
 }
 
+// Saves matching the whole graph with each of hundreds of small branches.
+bool mayHold(const Program& branch, const Program& whole, NodeId node) {
+  const NodeTraits& own = whole.traits.nodes[node];
+  const auto conflict = [](Atom a, Atom b) { return !a.empty() && !b.empty() && a != b; };
+  for (NodeId other = 0; other < branch.dump.nodeCount(); ++other) {
+    const NodeTraits& theirs = branch.traits.nodes[other];
+    if (branch.dump.role(other) == whole.dump.role(node) && branch.dump.op(other) == whole.dump.op(node) &&
+        !conflict(own.id, theirs.id) && !conflict(own.shape, theirs.shape)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Pipeline::Pipeline(Request& request, const std::string& path)
@@ -45,7 +59,8 @@ StagePair Pipeline::pair(StageId start, Hop hop) {
   return hop.direction == Direction::Forward ? pair(start, hop.to) : pair(hop.to, start);
 }
 
-std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes) {
+std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes,
+                                               bool isOneOfMany) {
   const StagePair stages = pair(stage, branch);
   if (folder_->trackOf(branch.to).rejoins) {
     const bool shown = std::ranges::any_of(nodes, [&](NodeId node) {
@@ -56,6 +71,7 @@ std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const 
   constexpr size_t kNotSure = 100;
   std::optional<size_t> least;
   for (const NodeId node : nodes) {
+    if (isOneOfMany && !mayHold(stages.to().program(), stages.from().program(), node)) continue;
     const std::vector<Link> links = stages.matching().links(node, branch.direction);
     if (!links.empty() && links[0].kind == Link::Kind::StandIn) continue;
     if (links.empty() && stages.lookAlikes(node, branch.direction).empty()) continue;
@@ -68,8 +84,10 @@ std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const 
 std::vector<StageId> Pipeline::branchesHolding(StageId stage, const std::vector<NodeId>& nodes,
                                                Direction direction) {
   std::vector<std::pair<size_t, StageId>> holders;
-  for (const StageId branch : exitsOf(*folder_, stage, direction).branches) {
-    if (const auto doubt = doubtThatHolds(stage, {branch, direction}, nodes))
+  constexpr size_t kFewBranches = 4;
+  const std::vector<StageId> branches = exitsOf(*folder_, stage, direction).branches;
+  for (const StageId branch : branches) {
+    if (const auto doubt = doubtThatHolds(stage, {branch, direction}, nodes, branches.size() > kFewBranches))
       holders.emplace_back(*doubt, branch);
   }
   std::sort(holders.begin(), holders.end());

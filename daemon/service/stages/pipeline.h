@@ -35,7 +35,8 @@ class Pipeline {
 
  private:
   // How sure it is that a branch holds one of the nodes: the less, the surer. Nothing if it holds none.
-  std::optional<size_t> doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes);
+  std::optional<size_t> doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes,
+                                       bool isOneOfMany);
 
   Request& request_;
   std::shared_ptr<const Folder> folder_;

@@ -15,7 +15,7 @@ void expect(const Stages& stages, const std::string& from, std::string_view file
             const std::string& relation) {
   const Value matches = stages.follow(from, file);
   INFO(from << ": " << toJson(matches));
-  CHECK(placesOf(matches) == stages.places(to));
+  CHECK_THAT(placesOf(matches), Catch::Matchers::UnorderedEquals(stages.places(to)));
   CHECK(column(matches, "relation") == Strings(matches.size(), relation));
   CHECK_FALSE(matches.at(0)["evidence"].string().empty());
 }
@@ -196,6 +196,32 @@ subgraph @net_1() {
   expect(stages, "outer", kAfter, "outer2", "changed");
 }
 
+TEST_CASE("a closure keeps the values of the call that made it") {
+  const Stages stages = pass(R"(
+subgraph @make_2(%para4_v) {
+  Return(@inner_3)
+}
+subgraph @inner_3 parent: [subgraph @make_2]() {
+  «inner»%0(r) = Neg($(@make_2:para4_v))
+  Return(%0)
+}
+subgraph @net_1() {
+  %0(f) = call @make_2(%para1_x)
+  %1(g) = call @make_2(%para2_y)
+  «first»%2(a) = %0()
+  %3(b) = %1()
+  %4(c) = Sub(%2, %3)
+  Return(%4)
+})",
+                             R"(
+  «copy»%0(r) = Neg(%para2_y)
+  «copy»«ofX»%1(r) = Neg(%para1_x)
+  %2(c) = Sub(%1, %0)
+  Return(%2))");
+  expect(stages, "inner", kAfter, "copy", "split");
+  expect(stages, "first", kAfter, "ofX", "replaced");
+}
+
 TEST_CASE("a recomputed copy is part of a split") {
   const Stages stages = pass(R"(
   «act»%0(a) = GeLU(%para1_x) :: Float32 2 :: 3
@@ -210,6 +236,7 @@ TEST_CASE("a recomputed copy is part of a split") {
   %4(c) = Mul(%1, %3)
   Return(%4))");
   expect(stages, "act", kAfter, "copy", "split");
+  CHECK(placesOf(stages.follow("act", kAfter)) == stages.places("copy"));  // the original first
 }
 
 TEST_CASE("look-alikes are told apart by their users") {
