@@ -206,6 +206,17 @@ TEST_CASE("each code action opens a report whose lines lead back into the dumps"
   client.checkCleanExit();
 }
 
+TEST_CASE("actions are offered to Zed, which asks for every kind by name, but not on saving") {
+  LspClient client("{}");
+  const auto countFor = [&](const Value& kinds) {
+    Value question = linesIn(optimised(), kMatMulLine, kMatMulLine);
+    question.set("context", Value::map({{"only", kinds}}));
+    return client.result("textDocument/codeAction", question).size();
+  };
+  CHECK(countFor(Value::list({"", "quickfix"})) == 7);
+  CHECK(countFor(Value::list({"source.fixAll"})) == 0);
+}
+
 TEST_CASE("a command takes a relative path and numbers as text, as Helix sends them") {
   LspClient client(fmt::format(R"({{"rootUri": "{}"}})", lsp::uriOf(example("lenet"))));
   Value command = Value::map({{"command", "irnav.action.history"},
@@ -241,6 +252,25 @@ func.func @f(%arg0: i32) -> i32 {
   CHECK(spansOf(client.result("textDocument/implementation", at(log.at("before")))) ==
         Spans{"passes.mlir:9:2-4"});
   CHECK(contains(toJson(client.result("textDocument/hover", at(log.at("use")))), "arith.muli"));
+  client.checkCleanExit();
+}
+
+TEST_CASE("a PyPTO dump is served, though it is JSON") {
+  const Fixture run(R"(
+//- Pass_00_Tile/After_000_Tile_TENSOR_f_2.json
+{"entryhash": "1", "functions": [{"func_magicname": "TENSOR_f_2", "funcmagic": 2, "kind": 3,
+  "operations": [
+    {"ioperands": [1], "kind": 2, "ooperands": [2], "opcode": "MULS", "opmagic": 10000},
+    {"ioperands": [«use»2], "kind": 2, "ooperands": [3], "opcode": "CAST", "opmagic": 10001}],
+  "tensors": [{"kind": 1, "magic": 1, "shape": [16, 64]}, {"kind": 1, "magic": 2, "shape": [16, 64]},
+              {"kind": 1, "magic": 3, "shape": [16, 64]}]}], "version": "2.0"}
+)");
+  const std::string path = run.at("use")["path"].string();
+  LspClient client("{}");
+  CHECK(client.open(path) == Value::list());
+  CHECK(client.result("textDocument/definition", at(run.at("use"))).at(0)["range"]["start"]["line"] == 2);
+  CHECK(contains(toJson(client.result("textDocument/documentSymbol", document(path))), "CAST"));
+  CHECK(contains(toJson(client.result("textDocument/inlayHint", linesIn(path, 0, 6))), "(16, 64)"));
   client.checkCleanExit();
 }
 
