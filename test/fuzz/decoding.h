@@ -15,7 +15,7 @@ inline void require(bool condition) {
 
 template <typename Decoder>
 auto decodeInPieces(Decoder decoder, std::string_view bytes, size_t pieceBytes) {
-  using Message = typename decltype(decoder.next())::value_type;
+  using Message = decltype(decoder.next())::value_type;
   std::vector<Message> messages;
   for (size_t at = 0; at < bytes.size(); at += pieceBytes) {
     decoder.feed(bytes.substr(at, pieceBytes));

@@ -1,7 +1,6 @@
 #include "frontends/loop/session.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "support/error.h"
 #include "support/limits.h"
@@ -16,15 +15,18 @@ constexpr size_t kHeldBytes = 4 * limits::kMiB;
 }  // namespace
 
 struct Session::Call {
+  Call(Job job, Task::ProgressListener listener)
+      : job(std::move(job)), task(this->job.priority, std::move(listener)) {}
+
   Job job;
-  std::optional<Task> task;
+  Task task;
   std::string reply;
   bool succeeded = false;
 
   void perform(const Encoding& encoding) {
     try {
-      if (task->cancelled()) throw Cancelled();
-      const Value result = job.work(*task);
+      if (task.cancelled()) throw Cancelled();
+      const Value result = job.work(task);
       if (!job.id.isNull()) reply = encoding.result(job.id, result);
       succeeded = true;
     } catch (const std::exception& error) {
@@ -42,7 +44,7 @@ Session::Session(Loop& loop, Channel::Ends ends, Encoding encoding)
 
 Session::~Session() {
   for (const Lane& lane : lanes_) {
-    for (const auto& call : lane.running) call->task->cancel();
+    for (const auto& call : lane.running) call->task.cancel();
   }
 }
 
@@ -98,9 +100,7 @@ void Session::start(Job job) {
   }
   ++openCalls_;
   heldBytes_ += job.heldBytes;
-  auto call = std::make_shared<Call>();
-  call->task.emplace(job.priority, std::move(listener));
-  call->job = std::move(job);
+  auto call = std::make_shared<Call>(std::move(job), std::move(listener));
   laneOf(call->job).waiting.push_back(call);
 }
 
@@ -134,7 +134,7 @@ void Session::cancel(const Value& id) {
   if (id.isNull()) return;
   for (Lane& lane : lanes_) {
     for (const auto& call : lane.running) {
-      if (call->job.id == id) call->task->cancel();
+      if (call->job.id == id) call->task.cancel();
     }
     for (auto& call : std::exchange(lane.waiting, {})) {
       if (call->job.id == id) {

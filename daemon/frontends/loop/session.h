@@ -43,10 +43,6 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
 
   Session(Loop& loop, Channel::Ends ends, Encoding encoding);
 
-  virtual void feed(std::string_view bytes) = 0;
-  virtual bool handleNextMessage() = 0;  // false when more input is needed
-  virtual void handleEndOfInput() {}
-
   void start(Job job);
   void advance();  // call it after a start() that no message or finished job led to
   void cancel(const Value& id);
@@ -67,6 +63,10 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
     std::deque<std::shared_ptr<Call>> waiting;
     std::vector<std::shared_ptr<Call>> running;
   };
+
+  virtual void feed(std::string_view bytes) = 0;
+  virtual bool handleNextMessage() = 0;  // false when more input is needed
+  virtual void handleEndOfInput() = 0;
 
   void onInput(std::string_view bytes) override;
   void onEndOfInput() override;

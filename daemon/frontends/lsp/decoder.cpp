@@ -119,12 +119,12 @@ std::optional<Message> Decoder::readHeader() {
 }
 
 std::optional<Message> Decoder::readLargeBody() {
-  if (!filter_) filter_.emplace();
-  filter_->add(takeBody());
-  if (filter_->json().size() > limits_.bytes) return tooLarge();
+  TextFilter& filter = filter_ ? *filter_ : filter_.emplace();
+  filter.add(takeBody());
+  if (filter.json().size() > limits_.bytes) return tooLarge();
   if (remaining_ > 0) return std::nullopt;
-  Message message = interpret(filter_->json());
-  message.text = filter_->print();
+  Message message = interpret(filter.json());
+  message.text = filter.print();
   filter_.reset();
   state_ = State::Header;
   return message;

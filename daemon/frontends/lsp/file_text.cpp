@@ -42,8 +42,8 @@ std::shared_ptr<const FileText> FileText::of(Workspace& workspace, const std::st
   const Source source = Source::open(path);
   const FileStamp& stamp = source.stamp();
   if (!stamp.isSettled()) return std::make_shared<const FileText>(source, task);
-  const Hash key = mix(hashOf("lsp text"), stamp.device, stamp.inode, stamp.size,
-                       static_cast<Hash>(stamp.modifiedNs), static_cast<Hash>(stamp.changedNs));
+  const Hash times = mix(static_cast<Hash>(stamp.modifiedNs), static_cast<Hash>(stamp.changedNs));
+  const Hash key = mix(mix(hashOf("lsp text"), stamp.device, stamp.inode), stamp.size, times);
   return workspace.remember<FileText>(key, [&] { return FileText(source, task); });
 }
 

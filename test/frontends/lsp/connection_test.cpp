@@ -8,12 +8,14 @@ namespace {
 using lsp::ErrorCode;
 using Spans = std::vector<std::string>;
 
-const std::string kDump = R"(# IR entry: @main
+std::string dump() {
+  return R"(# IR entry: @main
 subgraph @main(%para1_x) {
   %0(a) = ReLU(%para1_x)
   Return(%0)
 }
 )";
+}
 
 lsp::Message definitionIn(LspClient& client, const std::string& path, int line = 3) {
   return client.request("textDocument/definition", at(path, line, 10));
@@ -68,10 +70,10 @@ TEST_CASE("an editor that never reads is not read from") {
 
 TEST_CASE("a buffer with unsaved edits must be saved first") {
   const TempFolder dumps;
-  const std::string path = dumps.write("a.ir", kDump);
+  const std::string path = dumps.write("a.ir", dump());
   LspClient client("{}");
   CHECK(client.open(path) == Value::list());
-  CHECK(contains(client.change(path, "\n" + kDump).at(0)["message"].string(), "must be saved"));
+  CHECK(contains(client.change(path, "\n" + dump()).at(0)["message"].string(), "must be saved"));
   CHECK(contains(definitionIn(client, path).error, "a.ir has unsaved edits and must be saved"));
   CHECK(contains(client.await("window/showMessage")["message"].string(), "must be saved"));
   CHECK(contains(toJson(client.result("textDocument/hover", at(path, 2, 3))), "must be saved"));
@@ -80,11 +82,11 @@ TEST_CASE("a buffer with unsaved edits must be saved first") {
   CHECK(contains(client.request("irnav/call", call).error, "must be saved"));
 
   SECTION("undoing the edit ends that") {
-    CHECK(client.change(path, kDump) == Value::list());
+    CHECK(client.change(path, dump()) == Value::list());
     CHECK(spansOf(definitionIn(client, path).body) == Spans{"a.ir:2:2-4"});
   }
   SECTION("so does saving") {
-    dumps.write("a.ir", "\n" + kDump);
+    dumps.write("a.ir", "\n" + dump());
     client.notify("textDocument/didSave", document(path));
     CHECK(spansOf(definitionIn(client, path, 4).body) == Spans{"a.ir:3:2-4"});
   }
@@ -97,13 +99,13 @@ TEST_CASE("a buffer with unsaved edits must be saved first") {
 
 TEST_CASE("answers follow a rewritten file, and a reload is no edit") {
   const TempFolder dumps;
-  const std::string path = dumps.write("a.ir", kDump);
+  const std::string path = dumps.write("a.ir", dump());
   LspClient client("{}");
   client.open(path);
-  dumps.write("a.ir", "\n" + kDump);
+  dumps.write("a.ir", "\n" + dump());
   CHECK(spansOf(definitionIn(client, path, 4).body) == Spans{"a.ir:3:2-4"});
   CHECK(contains(client.await("window/showMessage")["message"].string(), "reload it"));
-  CHECK(client.change(path, "\n" + kDump) == Value::list());
+  CHECK(client.change(path, "\n" + dump()) == Value::list());
   CHECK(definitionIn(client, path, 4).error.empty());
   client.checkCleanExit();
 }
@@ -111,23 +113,23 @@ TEST_CASE("answers follow a rewritten file, and a reload is no edit") {
 TEST_CASE("an editor's decoding of a file is no edit, but a restored draft is") {
   const TempFolder dumps;
   LspClient client("{}");
-  CHECK(client.open(dumps.write("gbk.ir", kDump + "# \xCD\xF8\xC2\xE7\n"), kDump + "# 网络\n") ==
+  CHECK(client.open(dumps.write("gbk.ir", dump() + "# \xCD\xF8\xC2\xE7\n"), dump() + "# 网络\n") ==
         Value::list());
-  CHECK(client.open(dumps.write("bom.ir", "\xEF\xBB\xBF" + kDump + "#\r\n"), kDump + "#") == Value::list());
-  CHECK(client.open(dumps.write("draft.ir", kDump), "\n" + kDump).size() == 1);
+  CHECK(client.open(dumps.write("bom.ir", "\xEF\xBB\xBF" + dump() + "#\r\n"), dump() + "#") == Value::list());
+  CHECK(client.open(dumps.write("draft.ir", dump()), "\n" + dump()).size() == 1);
   client.checkCleanExit();
 }
 
 TEST_CASE("the text of a large file is compared without being kept") {
   const TempFolder dumps;
-  std::string text = kDump;
+  std::string text = dump();
   while (text.size() < (isSanitized() ? 2 : 40) * limits::kMiB)
     text += "# " + std::string(200, 'x') + "\"网\"\n";
   const std::string path = dumps.write("a.ir", text);
   LspClient client("{}");
   CHECK(client.open(path) == Value::list());
   if (!isSanitized()) CHECK(client.process.residentBytes() < text.size() * 3 / 4);
-  text[text.size() / 2 / 208 * 208 + kDump.size() + 50] = 'y';
+  text[text.size() / 2 / 208 * 208 + dump().size() + 50] = 'y';
   CHECK(client.change(path, text).size() == 1);
   client.checkCleanExit();
 }

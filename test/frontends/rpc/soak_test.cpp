@@ -64,12 +64,12 @@ class LiveFolder {
 bool isAnswerOf(int64_t version, std::string_view method, const Value& answer) {
   const std::string op = opOf(version);
   if (method == "references") {
-    int node = 0;
-    return answer.size() == kNodes - 1 && std::ranges::all_of(answer.items(), [&](const Value& use) {
-             ++node;
-             return use["line"] == kFirstNodeLine + node &&
-                    use["text"] == fmt::format("%{} = {}(%0)", node, op);
-           });
+    for (int node = 1; node < kNodes; ++node) {
+      const Value& use = answer.at(node - 1);
+      if (use["line"] != kFirstNodeLine + node || use["text"] != fmt::format("%{} = {}(%0)", node, op))
+        return false;
+    }
+    return answer.size() == kNodes - 1;
   }
   const Value& node = method == "describe" ? answer : answer.at(0);
   return node["line"] == kFirstNodeLine + returnedBy(version) && contains(node["text"].string(), op);
@@ -158,7 +158,8 @@ TEST_CASE("32 clients get 100,000 right answers while the folder is rewritten", 
   const size_t memory = soak.daemon.process.residentBytes();
 
   soak.run(4 * warmUp);
-  CHECK(soak.faults == std::vector<std::string>());
+  CAPTURE(soak.faults);
+  CHECK(soak.faults.empty());
   CHECK(soak.requests == (isSanitized() ? 20000 : 100000));
   CHECK(soak.rewrites > 10 * kFiles);
   CAPTURE(descriptors, soak.rewrites);
