@@ -27,7 +27,18 @@ class HeapUse(ctypes.Structure):
 
     _fields_ = tuple(
         (name, ctypes.c_size_t)
-        for name in "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost".split()
+        for name in [
+            "arena",
+            "ordblks",
+            "smblks",
+            "hblks",
+            "hblkhd",
+            "usmblks",
+            "fsmblks",
+            "uordblks",
+            "fordblks",
+            "keepcost",
+        ]
     )
 
 
@@ -110,7 +121,9 @@ def measure(build: Path, files: list[Path]) -> list[dict[str, Any]]:
     for file in files:
         text = file.read_bytes()
         tree_bytes = ours.tree_bytes(text)
-        pairs = [(ours.megabytes_per_second(text), peer.megabytes_per_second(peer_text)) for _ in range(PAIRS)]
+        pairs = [
+            (ours.megabytes_per_second(text), peer.megabytes_per_second(peer_text)) for _ in range(PAIRS)
+        ]
         rows.append(
             {
                 "file": str(file),

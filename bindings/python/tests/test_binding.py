@@ -1,6 +1,7 @@
 import unittest
 
 import tree_sitter_mindir
+
 from tree_sitter import Language, Parser, Query, QueryCursor
 
 MINDIR = Language(tree_sitter_mindir.language())
