@@ -220,9 +220,9 @@ TEST_CASE("comm ends at a Send", "[.corpus]") {
 }
 
 TEST_CASE("long chains, deep calls and wide tuples end, and stay narrow on the screen") {
-  constexpr int kSize = 5000;
+  constexpr size_t kSize = 5000;
   std::string text = "# IR entry: @g0\n";
-  for (int n = 0; n < kSize; ++n) {
+  for (size_t n = 0; n < kSize; ++n) {
     text += fmt::format(
         "subgraph @g{0}(%para{0}_x) {{\n  %0(a) = call @g{1}(%para{0}_x)\n  %1(b) = call @g{1}(%0)\n"
         "  Return(%1)\n}}\n",
@@ -231,7 +231,7 @@ TEST_CASE("long chains, deep calls and wide tuples end, and stay narrow on the s
   text += fmt::format("subgraph @g{0}(%para{0}_x) {{\n  Return(%para{0}_x)\n}}\n", kSize);
   text += "subgraph @chain() {\n  %0(a) = Sin(I64(1))\n";
   std::string all = "%0";
-  for (int n = 1; n < kSize; ++n) {
+  for (size_t n = 1; n < kSize; ++n) {
     text += fmt::format("  %{0}(a) = Add(%{1}, %{1})\n", n, n - 1);
     all += fmt::format(", %{}", n);
   }
