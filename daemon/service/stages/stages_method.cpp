@@ -73,7 +73,10 @@ Value stages(Request& request) {
   for (StageId id = 0; id < folder.stages.size(); ++id) {
     Value row = rowOf(folder, id);
     if (compare) addCounts(pipeline, id, pairs[id].first == id ? kNone : pairs[id].first, row);
-    if (!onlyChanged || row["changed"].flag()) rows.push(std::move(row));
+    const Track& track = folder.trackOf(id);
+    const bool isKeptEnd =
+        request["ends"].flag() && track.kind != Track::Kind::Side && track.stages.back() == id;
+    if (!onlyChanged || isKeptEnd || row["changed"].flag()) rows.push(std::move(row));
   }
   return rows;
 }
@@ -128,6 +131,7 @@ Method stagesMethod() {
       .arguments = {{"path", Argument::Type::Path, "a dump folder, or a file in it",
                      Argument::Need::Positional},
                     {"changed", Argument::Type::Flag, "leave out the stages that change nothing"},
+                    {"ends", Argument::Type::Flag, "with `changed`, keep the last stage of each track too"},
                     {"quick", Argument::Type::Flag, "only list them, without reading or comparing any"}},
       .result =
           "[{path, line, name, compilation, track, kind, changed, nodes, added, removed, modified}], with "

@@ -143,7 +143,7 @@ function Picker:load()
         self:show_names_if_slow(stages)
         local root = page.root_of(stages)
         local all = page.render("stages", { path = self.here.path }, root)
-        local changed = page.render("stages", { path = self.here.path, changed = true }, root)
+        local changed = page.render("stages", { path = self.here.path, changed = true, ends = true }, root)
         self:show({ stages = stages, all = all, changed = changed })
       end
     end
