@@ -108,7 +108,8 @@ uint32_t Locations::readFrame(const Statement& statement, size_t& index) {
     frame.endColumn = readNumber(statement, index);
   }
   frame.user = !contains(frame.path, "/site-packages/") && !contains(frame.path, "/dist-packages/");
-  frame.place = mix(hashOf(fileName(frame.path)), frame.line, frame.column, frame.endLine, frame.endColumn);
+  frame.place =
+      mix(hashOf(fileName(frame.path)), mix(frame.line, frame.column), mix(frame.endLine, frame.endColumn));
   const auto [known, isNew] = frameIndex_.emplace(mix(frame.place, hashOf(frame.path)), frames.size());
   if (isNew) frames.push_back(std::move(frame));
   return known->second;

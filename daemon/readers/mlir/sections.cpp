@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -160,11 +161,9 @@ bool holdsBanner(const Source& file, std::string_view head) {
 
 // Programs and prose that quote some MLIR are no dumps.
 bool isOtherLanguage(std::string_view name) {
-  for (const std::string_view end :
-       {".py", ".cpp", ".cc", ".h", ".md", ".rst", ".td", ".sh", ".ll", ".json", ".html"}) {
-    if (name.ends_with(end)) return true;
-  }
-  return false;
+  constexpr std::array kEnds = {".py", ".cpp", ".cc", ".h",    ".md",  ".rst",
+                                ".td", ".sh",  ".ll", ".json", ".html"};
+  return std::ranges::any_of(kEnds, [&](std::string_view end) { return name.ends_with(end); });
 }
 
 }  // namespace

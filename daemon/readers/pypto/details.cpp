@@ -23,8 +23,8 @@ class DetailReader {
     }
     for (Attribute& attribute : tensorAttributes(tensor)) details.attributes.push_back(std::move(attribute));
     if (!raw.items.empty() && dump_.name(id) != dump_.name(rawOf(entry))) {
-      details.notes.push_back(std::string(
-          trim("in raw tensor @" + raw["rawmagic"].text + " " + typeText(raw["symbol"].text, shapeOf(raw)))));
+      details.notes.emplace_back(
+          trim("in raw tensor @" + raw["rawmagic"].text + " " + typeText(raw["symbol"].text, shapeOf(raw))));
     }
     return details;
   }
