@@ -52,7 +52,11 @@ def column_of(path, line, text):
 
 def children_of(pid):
     """By program name."""
-    ids = [int(word) for task in Path(f"/proc/{pid}/task").iterdir() for word in (task / "children").read_text().split()]
+    ids = [
+        int(word)
+        for task in Path(f"/proc/{pid}/task").iterdir()
+        for word in (task / "children").read_text().split()
+    ]
     return {Path(f"/proc/{child}/comm").read_text().strip(): child for child in ids}
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+from pathlib import Path
 
 import pytest
 from support import (
@@ -111,7 +112,7 @@ def test_stage_jump_and_back(tmp_path):
     [match] = json.loads(run(IRNAV, "next-stage", start, "--json"))
     assert match["op"] == "MatMul"
     with Helix(tmp_path, start) as helix:
-        helix.jump("gi", os.path.basename(match["path"]), match["line"])
+        helix.jump("gi", Path(match["path"]).name, match["line"])
         helix.jump("gD", OPTIMIZED, OPTIMIZED_MATMUL_LINE)
 
 

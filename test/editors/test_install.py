@@ -1,4 +1,4 @@
-"""Builds a clone of this repository, installs it both ways, deletes it, and only then uses what was installed."""
+"""Builds a clone of this repository, installs it both ways, deletes it, and then uses each copy."""
 
 import json
 import os
@@ -6,7 +6,16 @@ import shutil
 import zipfile
 
 import pytest
-from support import KERNEL_GRAPH, MATMUL_LINE, OPTIMIZED, OPTIMIZED_MATMUL_LINE, RELU_LINE, ROOT, column_of, run
+from support import (
+    KERNEL_GRAPH,
+    MATMUL_LINE,
+    OPTIMIZED,
+    OPTIMIZED_MATMUL_LINE,
+    RELU_LINE,
+    ROOT,
+    column_of,
+    run,
+)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +36,14 @@ def prefixes(tmp_path_factory):
     # Into a root of its own, so that the machine stays as it was.
     root = folder / "root"
     (root / "var/lib/dpkg").mkdir(parents=True)
-    run("dpkg", f"--root={root}", f"--log={folder}/dpkg.log", "--force-depends,not-root,bad-path", "--install", package)
+    run(
+        "dpkg",
+        f"--root={root}",
+        f"--log={folder}/dpkg.log",
+        "--force-depends,not-root,bad-path",
+        "--install",
+        package,
+    )
 
     shutil.rmtree(clone)
     return {"cmake --install": moved, "package": root / "usr"}
@@ -87,7 +103,9 @@ def test_the_zed_extension_can_be_prepared(prefix, tmp_path):
 
 
 def test_the_rest_is_there(prefix):
-    assert "extension/dist/extension.js" in zipfile.ZipFile(prefix / "share/irnav/vscode/irnav.vsix").namelist()
+    assert (
+        "extension/dist/extension.js" in zipfile.ZipFile(prefix / "share/irnav/vscode/irnav.vsix").namelist()
+    )
     for name in [
         "irnav/queries/mindir/highlights.scm",
         "bash-completion/completions/irnav",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support import BUILD, KERNEL_GRAPH, LENET, ROOT, run
 
-# The part of the C library that tree-sitter's WebAssembly runtime gives a parser, as far as a scanner wants it.
+# Tree-sitter's WebAssembly runtime gives a scanner little more of the C library than this.
 OFFERED = {"memchr", "memcmp", "memcpy", "memset", "strcmp", "strlen", "strncmp", "calloc", "free", "malloc"}
 
 
@@ -34,7 +34,17 @@ def test_the_grammar_can_be_fetched_and_needs_nothing_that_zed_lacks(extension, 
     run("git", "checkout", grammar["rev"], cwd=tmp_path)
     flags = ["--target=wasm32-unknown-emscripten", "-isystem", "/usr/include/wasm32-wasi", "-fPIC", "-Os"]
     # Without lexer_steps.h this all but hangs.
-    run("prlimit", "--cpu=120", "clang-19", *flags, "-Isrc", "-c", "src/parser.c", "src/scanner.c", cwd=tmp_path)
+    run(
+        "prlimit",
+        "--cpu=120",
+        "clang-19",
+        *flags,
+        "-Isrc",
+        "-c",
+        "src/parser.c",
+        "src/scanner.c",
+        cwd=tmp_path,
+    )
     needed = run("llvm-nm-19", "--undefined-only", "--just-symbol-name", "scanner.o", cwd=tmp_path).split()
     assert {name for name in needed if not name.startswith("__")} <= OFFERED
 
@@ -44,7 +54,11 @@ def test_the_lexer_in_steps_gives_the_same_trees(extension, tmp_path):
     for sources in [ROOT / "src", extension / "parser/src"]:
         parser = [f"-I{sources}", sources / "parser.c", sources / "scanner.c"]
         run("cc", ROOT / "test/editors/print_tree.c", *parser, "-ltree-sitter", "-o", tmp_path / "print_tree")
-        dumps = [LENET / KERNEL_GRAPH, BUILD / "examples/control-flow/dump/01_type_inference_0001.ir", __file__]
+        dumps = [
+            LENET / KERNEL_GRAPH,
+            BUILD / "examples/control-flow/dump/01_type_inference_0001.ir",
+            __file__,
+        ]
         trees.append([run(tmp_path / "print_tree", input=Path(dump).read_text()) for dump in dumps])
     assert trees[0][0].count("\n") > 10000
     assert trees[0] == trees[1]

@@ -93,10 +93,10 @@ std::string zshQuoted(std::string_view text) {
 std::string zshSpecification(const Argument& argument) {
   const std::string choices = choicesOf(argument);
   const std::string words = choices.empty() ? " " : fmt::format("({})", choices);
-  const std::string value = fmt::format(":{}:{}", argument.name, takesPath(argument) ? "_files" : words);
+  std::string value = fmt::format(":{}:{}", argument.name, takesPath(argument) ? "_files" : words);
   if (isPositional(argument)) return value;
-  const std::string flag = fmt::format("{}--{}[{}]", argument.type == Type::Strings ? "*" : "",
-                                       dashed(argument.name), escaped(argument.help, "\\[]:"));
+  std::string flag = fmt::format("{}--{}[{}]", argument.type == Type::Strings ? "*" : "",
+                                 dashed(argument.name), escaped(argument.help, "\\[]:"));
   if (argument.type == Type::Flag) return flag;
   return flag + (argument.need == Argument::Need::Bare ? ":" : "") + value;
 }

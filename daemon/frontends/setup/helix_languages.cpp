@@ -89,8 +89,7 @@ Block findBlock(std::string_view text, const std::string& path) {
   if (begin == std::string_view::npos) return {text.size(), 0};
   const size_t end = findLine(text, kEnd, begin);
   if (end == std::string_view::npos) {
-    throw Error(
-        fmt::format("{} has the line \"{}\" but not \"{}\"; nothing was changed", path, kBegin, kEnd));
+    throw Error(fmt::format(R"({} has the line "{}" but not "{}"; nothing was changed)", path, kBegin, kEnd));
   }
   return {begin, std::min(text.find('\n', end), text.size() - 1) + 1 - begin};
 }

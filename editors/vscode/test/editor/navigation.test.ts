@@ -111,6 +111,8 @@ test("history, as a code action", async () => {
 test("MLIR, beside another extension", async () => {
   const path = join(folder, "a.mlir");
   writeFileSync(path, "func.func @f(%a: i32) -> i32 {\n  %0 = mine.neg %a : i32\n  return %0 : i32\n}\n");
+  await code.open(dump(KERNEL.name), KERNEL.matMul, "%13");
+  await serverAnswers();
   await code.open(path, 3, "%0");
   await press("F12");
   await code.isAt("a.mlir", 2);
