@@ -46,3 +46,7 @@ foreach(folder ${folders})
   add_test(NAME ${name} COMMAND ${name})
   add_test(NAME ${name}_corpus COMMAND ${name} [corpus] CONFIGURATIONS corpus)
 endforeach()
+
+# The Zed test compiles this itself. The target gives clang-tidy its flags.
+add_library(print_tree OBJECT EXCLUDE_FROM_ALL editors/print_tree.c)
+target_link_libraries(print_tree PRIVATE PkgConfig::TreeSitter)
