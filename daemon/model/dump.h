@@ -95,6 +95,7 @@ struct Problem {
   uint32_t line = 0;
   uint32_t column = 1;
   std::string message;
+  bool losesNothing = false;  // it stands outside every graph, as a log line does
 };
 
 // What a dump written by a failed compilation says about the failure.

@@ -52,14 +52,14 @@ void DumpBuilder::link(ReferenceId id, std::span<const NodeId> targets) {
   candidates.insert(candidates.end(), targets.begin(), targets.end());
 }
 
-void DumpBuilder::addProblem(uint32_t line, uint32_t column, std::string message) {
+void DumpBuilder::addProblem(uint32_t line, uint32_t column, std::string message, bool losesNothing) {
   auto& problems = dump_.problems_;
   if (problems.size() > limits::kProblemsPerFile) return;
   if (problems.size() == limits::kProblemsPerFile) {
     message =
         fmt::format("more problems follow; the list is cut at {} for one file", limits::kProblemsPerFile);
   }
-  problems.push_back({line, column, std::move(message)});
+  problems.push_back({line, column, std::move(message), losesNothing});
 }
 
 // Only those that were added late are set aside, since a copy of all would be the peak of the whole process.

@@ -43,7 +43,7 @@ class DumpBuilder {
   void linkLike(ReferenceId id, ReferenceId other) { link(id, dump_.references_[other].link); }
 
   // Past limits::kProblemsPerFile, one last entry says that more follow.
-  void addProblem(uint32_t line, uint32_t column, std::string message);
+  void addProblem(uint32_t line, uint32_t column, std::string message, bool losesNothing = false);
   Failure& failure() { return dump_.failure_ ? *dump_.failure_ : dump_.failure_.emplace(); }
 
   Dump freeze(uint32_t lineCount) &&;

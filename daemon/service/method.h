@@ -52,7 +52,7 @@ struct Method {
   Value (*run)(Request&) = nullptr;
   // Without it, the result must be a list of locations.
   void (*render)(const Value& result, const Value& arguments, Page& page) = nullptr;
-  // Whether the command exits with 1. Without it, that is when the result is null or an empty list.
+  // Whether the command exits with 1. Without it, that is when the result is an empty list.
   bool (*isNegative)(const Value& result) = nullptr;
   Task::Priority priority = Task::Priority::Query;
 };

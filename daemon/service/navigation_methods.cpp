@@ -12,9 +12,10 @@ namespace {
 // What the reader had to leave out, if anything.
 std::string describeGap(const OpenStage& stage) {
   const auto& problems = stage.dump().problems();
-  if (problems.empty()) return {};
-  return fmt::format("{}:{}: {}", fileName(stage.path()), stage.fileLine(problems.back().line),
-                     problems.back().message);
+  const auto gap = std::find_if(problems.rbegin(), problems.rend(),
+                                [](const Problem& each) { return !each.losesNothing; });
+  if (gap == problems.rend()) return {};
+  return fmt::format("{}:{}: {}", fileName(stage.path()), stage.fileLine(gap->line), gap->message);
 }
 
 std::string whyUndefined(const OpenStage& stage, const Reference& reference) {

@@ -128,6 +128,13 @@ TEST_CASE("a file that is cut off says so") {
   CHECK(contains(warningsOf("references", position(path, 7)), "cut short"));
 }
 
+TEST_CASE("log lines are listed, but cause no warning") {
+  const TempFolder folder;
+  const std::string path = folder.write("log.txt", std::string(kDump) + "epoch 1, loss 2.3\n");
+  CHECK(linesOf(ask("check", pathArgument(path))["unparsed"]) == std::vector{18});
+  CHECK(warningsOf("references", position(path, 7)).empty());
+}
+
 TEST_CASE("what is no dump gets a message that says what it is") {
   const TempFolder folder;
   const auto messageFor = [&](std::string_view name, std::string_view text) {

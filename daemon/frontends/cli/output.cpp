@@ -96,8 +96,7 @@ void write(const std::string& text) {
 
 int printAnswer(const Method& method, const Answer& answer, const Value& arguments) {
   const Value& result = answer.result;
-  const bool negative =
-      method.isNegative != nullptr ? method.isNegative(result) : result.isNull() || result == Value::list();
+  const bool negative = method.isNegative != nullptr ? method.isNegative(result) : result == Value::list();
   const bool colour = wantsColour(arguments[kColourOption.name].string());
   if (arguments[kJsonFlag.name].flag()) {
     write(toJson(result) + "\n");

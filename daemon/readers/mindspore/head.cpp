@@ -180,6 +180,12 @@ void Head::parse(std::string_view text, std::string_view typeLine) {
   }
 }
 
+bool isWholeHead(std::string_view line) {
+  Head head;
+  head.parse(line, {});
+  return head.complete && std::ranges::count(head.tail, '{') <= std::ranges::count(head.tail, '}');
+}
+
 Callee Callee::of(std::string_view text) {
   if (consume(text, "call ") || consume(text, "FuncGraph::") || consume(text, "Graph::")) {
     return {Kind::Graph, text};

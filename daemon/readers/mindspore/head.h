@@ -30,6 +30,9 @@ class Head {
   bool doubtful_ = false;
 };
 
+// Whether a head's first line closes all that it opens, so that no other line continues it.
+bool isWholeHead(std::string_view line);
+
 struct Callee {
   enum class Kind : uint8_t {
     Graph,  // call @g, FuncGraph::fg_7

@@ -112,12 +112,6 @@ class Scanner {
     extend();
   }
 
-  bool headLooksWhole() const {
-    Head head;
-    head.parse(head_, {});
-    return head.complete && std::ranges::count(head.tail, '{') <= std::ranges::count(head.tail, '}');
-  }
-
   bool continuesHead(const Line& line, std::string_view text) {
     const bool isIndented = !line.text.empty() && isBlank(line.text[0]);
     if (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text)) {
@@ -129,7 +123,7 @@ class Scanner {
         arrowDepth(text)) {
       return false;
     }
-    if (!headSpansLines_ && headLooksWhole()) {
+    if (!headSpansLines_ && isWholeHead(head_)) {
       endHead(0);
       return continuesNotes(text);
     }
@@ -266,7 +260,7 @@ class Scanner {
 
   void reportUnknown(const Line& line) {
     builder_.addProblem(line.number, static_cast<uint32_t>(line.text.size() - trimLeft(line.text).size()) + 1,
-                        "not MindSpore IR: " + shortened(trim(line.text), 80));
+                        "not MindSpore IR: " + shortened(trim(line.text), 80), !skeleton_.inGraph());
   }
 
   void finish(uint32_t lineCount) {

@@ -92,12 +92,16 @@ void Statement::parse(std::string_view text) {
   hasModernScope = false;
 
   std::string_view rest = text;
-  takeLine(rest);
+  const std::string_view firstLine = takeLine(rest);
   const auto isIndented = [](std::string_view line) { return !line.empty() && isBlank(line[0]); };
-  const auto unindented = [](std::string_view lines) {
-    return lines.substr(std::min(lines.find_first_not_of(" \t"), lines.size()));
+  const auto headGoesOn = [&] {
+    std::string_view after = rest;
+    const std::string_view line = takeLine(after);
+    return !rest.empty() && !endsHead(trim(line), isIndented(line), isIndented(firstLine));
   };
-  while (!rest.empty() && !endsHead(unindented(rest), isIndented(rest), isIndented(text))) takeLine(rest);
+  if (headGoesOn() && !isWholeHead(firstLine)) {
+    while (headGoesOn()) takeLine(rest);
+  }
   const std::string_view headText = trimRight(text.substr(0, text.size() - rest.size()));
 
   std::string_view firstTypeLine;

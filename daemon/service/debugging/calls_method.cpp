@@ -24,7 +24,7 @@ Value calls(Request& request) {
   const GraphId graph = graphAskedFor(request, stage);
   const auto calls = callGraphOf(request, stage);
   Value subject = graphValue(stage, *calls, graph);
-  if (subject.isNull()) return {};
+  if (subject.isNull()) return Value::list();
 
   const auto listOf = [&](const std::vector<CallLink>& links, bool ofCallers) {
     Value list = Value::list();
@@ -63,7 +63,7 @@ void addLink(Table& table, const Value& link, const std::string& rail, const Val
 }
 
 void renderCalls(const Value& result, const Value& /*arguments*/, Page& page) {
-  if (result.isNull()) return;
+  if (!result.isMap()) return;
   const Value& graph = result["graph"];
   nodeCell(graph).addApart({graph["role"].string(), TokenKind::Keyword}).writeTo(page.line(graph));
   page.add("  ").addPlace(graph);

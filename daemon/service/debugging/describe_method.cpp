@@ -61,7 +61,7 @@ void addGraph(Value& result, const OpenStage& stage, GraphId graph) {
 
 Value description(Request& request) {
   const Cursor cursor = request.cursor();
-  if (cursor.nodes.empty()) return {};
+  if (cursor.nodes.empty()) return Value::list();
   const OpenStage& stage = cursor.stage;
   const NodeId node = cursor.nodes[0];
   const Details details = stage.details(node);
@@ -104,7 +104,7 @@ Method describeMethod() {
           .result =
               "a node plus {operands, attributes, frames, source, notes, uses}, and where they apply "
               "{format, device_type, device_shape, symbolic, strategy, group, ranks, peer, forward, "
-              "gradients, arguments, parameters, candidates}; null between statements",
+              "gradients, arguments, parameters, candidates}; an empty list between statements",
           .run = description,
           .render = renderDescription};
 }

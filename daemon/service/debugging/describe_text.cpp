@@ -157,7 +157,7 @@ class Description {
 }  // namespace
 
 void renderDescription(const Value& node, const Value& arguments, Page& page) {
-  if (!node.isNull()) Description(node, arguments["brief"].flag(), page).write();
+  if (node.isMap()) Description(node, arguments["brief"].flag(), page).write();
 }
 
 }  // namespace irnav

@@ -140,7 +140,7 @@ Value explain(Request& request) {
   if (!found) {
     request.warnings.push_back(
         fmt::format("no dump of a failed compilation is in or beside {}", request.path()));
-    return {};
+    return Value::list();
   }
   const OpenStage& stage = *found;
   const Failure failure = stage.dump().failure().value_or(Failure());
@@ -179,7 +179,8 @@ Method explainMethod() {
                     kSourceMap},
       .result =
           "{path, message, node, operands: [node], stack: [node], source, repeats, raised_in, within}, or "
-          "null. The stack is whole and outermost first. A tensor operand has `upstream` and `origin`. "
+          "an empty list. The stack is whole and outermost first. A tensor operand has `upstream` and "
+          "`origin`. "
           "`within` is the operator inside whose implementation the failure lies",
       .run = explain,
       .render = renderExplanation};

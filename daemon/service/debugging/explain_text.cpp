@@ -165,7 +165,7 @@ class StackText {
 }  // namespace
 
 void renderExplanation(const Value& result, const Value& arguments, Page& page) {
-  if (result.isNull()) return;
+  if (!result.isMap()) return;
   writeMessage(result, arguments["all"].flag(), page);
   if (const Value& frame = result["source"]; !frame.isNull()) {
     heading(page, frame["user"].flag() ? "Your code " : "Nearest source ",

@@ -104,6 +104,12 @@ TEST_CASE("an unquoted string with commas is one operand") {
   CHECK(node.details.operands[0].text == "For 'flatten', 'start_dim' cannot come last.");
 }
 
+TEST_CASE("a comment at the start of a line does not continue a whole head") {
+  const LastNode node("  %1(a) = Add(None, %0) {n: 1}\n#[CNode]20 {m: 2})\n      : (<String>) -> (<None>)");
+  CHECK(node.details.operands.size() == 2);
+  CHECK(node.traits.attributes.text() == "n: 1");
+}
+
 TEST_CASE("frames come innermost first from every release") {
   const std::string comments =
       GENERATE("# In file inner.py(1)/x/\n      # In file outer.py(2)/y/",

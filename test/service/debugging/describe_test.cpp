@@ -41,7 +41,7 @@ TEST_CASE("describe gives operands, attributes and frames") {
   CHECK(node["format"] == Value("DefaultFormat"));
   CHECK(fileAndLine(node["source"]) == "train.py:23");
   CHECK(fileAndLine(node["frames"].at(0)) == "conv.py:373");
-  CHECK(ask("describe", position(lenetKernels(), 1)).isNull());
+  CHECK(ask("describe", position(lenetKernels(), 1)) == Value::list());
 }
 
 TEST_CASE("describe links gradient and forward nodes by id, whatever their scope says") {

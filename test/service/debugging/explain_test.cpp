@@ -47,7 +47,7 @@ TEST_CASE("explain finds the failure from the file, the run, the dump folder or 
     CAPTURE(path);
     CHECK(ask("explain", at(example("parallel-matmul-fail") + path))["node"]["line"] == Value(74));
   }
-  CHECK(ask("explain", at(example("lenet/dump"))).isNull());
+  CHECK(ask("explain", at(example("lenet/dump"))) == Value::list());
   CHECK(contains(errorOf("explain", at(example("lenet/absent"))), "no such file"));
 }
 

@@ -20,7 +20,7 @@ std::string expandLine(std::string_view line) {
                       type[0], type[1]);
   if (sourceAt == std::string_view::npos) return text;
   return text +
-         fmt::format("      # In file /work/net.py:{}, 4~9/code/\n", line.substr(sourceAt + kTail.size()));
+         fmt::format("      # In file /data/net.py:{}, 4~9/code/\n", line.substr(sourceAt + kTail.size()));
 }
 
 std::string expandFile(std::string_view text) {

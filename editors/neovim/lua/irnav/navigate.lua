@@ -63,7 +63,7 @@ function M.hover(arguments)
   local place = view.cursor()
   arguments = vim.tbl_extend("force", place, arguments)
   local described = task.ask("describe", arguments)
-  local lines = described and page.render("describe", arguments, place.path) or {}
+  local lines = described.path and page.render("describe", arguments, place.path) or {}
   if not is_still_here() then
     return
   elseif #lines == 0 then
