@@ -135,7 +135,7 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   }
   std::vector<Link> links = std::move(ledger).take();
   if (callsChanged && to.dump.graphs().size() < from.dump.graphs().size()) {
-    chooseOriginals(links, from.dump, before, after);
+    chooseOriginals(links, before, after);
   }
   return Matching(std::move(links));
 }

@@ -7,7 +7,7 @@
 namespace irnav {
 
 // After inlining: decides which of a node's copies counts as the node itself, where no id says.
-void chooseOriginals(std::vector<Link>& links, const Dump& from, const std::vector<Features>& before,
+void chooseOriginals(std::vector<Link>& links, const std::vector<Features>& before,
                      const std::vector<Features>& after);
 
 }  // namespace irnav
