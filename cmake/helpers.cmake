@@ -10,8 +10,9 @@ endif()
 # irnav_configure(TARGET): the settings that all of the project's own C++ shares.
 function(irnav_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
-  # GCC 12 reports an impossible overlap in `"text" + std::string`.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # GCC 12 reports impossible overlaps and overflows in `"text" + std::string`.
+  target_compile_options(${target} PRIVATE
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/daemon ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
 

@@ -20,6 +20,9 @@ irnav_layer(service irnav_analysis irnav_readers)
 irnav_layer(frontends irnav_service PkgConfig::Libuv PkgConfig::Msgpack CLI11::CLI11)
 
 target_include_directories(irnav_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+# Every byte of every dump is hashed, and GCC cannot inline xxHash at -Og.
+set_source_files_properties(support/hash.cpp support/wide_hash.c PROPERTIES COMPILE_OPTIONS -O3
+                            SKIP_PRECOMPILE_HEADERS ON)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(width avx2 avx512f)
     add_library(irnav_hash_${width} OBJECT support/wide_hash.c)

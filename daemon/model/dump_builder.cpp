@@ -38,8 +38,14 @@ GraphId DumpBuilder::addGraph(const Graph& graph) {
 }
 
 ReferenceId DumpBuilder::addReference(NodeId owner, Span where, Use use, size_t slot, NodeId target) {
-  dump_.references_.push_back(
-      {where.line, clampTo<24>(where.column), use, clampTo<20>(slot), clampTo<12>(where.length), target});
+  // In place: copying a temporary that was just written in pieces stalls the processor.
+  Reference& added = dump_.references_.emplace_back();
+  added.line = where.line;
+  added.column = clampTo<24>(where.column);
+  added.use = use;
+  added.slot = clampTo<20>(slot);
+  added.length = clampTo<12>(where.length);
+  added.link = target;
   owners_.push_back(owner);
   return static_cast<ReferenceId>(owners_.size() - 1);
 }

@@ -312,9 +312,7 @@ class Scanner {
 }  // namespace
 
 Dump scan(const Source& stage, const Task& task) {
-  // A second thread pays for its start from about here.
-  constexpr uint64_t kSmallestShared = 2 * limits::kMiB;
-  std::vector<SiftedBatch> batches(stage.size() < kSmallestShared ? 1 : 8);
+  std::vector<SiftedBatch> batches(stage.size() < kSmallestPipelined ? 1 : 8);
   Sieve sieve(stage, task);
   Scanner scanner(stage);
   pipeline(

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <optional>
 
+#include "readers/mlir/relay.h"
 #include "support/limits.h"
 #include "support/line_reader.h"
+#include "support/pipeline.h"
 #include "support/text.h"
 
 namespace irnav::mlir {
@@ -75,18 +78,20 @@ class Splitter {
   explicit Splitter(StatementVisitor& visitor) : visitor_(visitor), levels_(1) {}
 
   void read(const Line& line, uint32_t number, uint64_t end) {
-    line_ = line;
+    line_.text = line.text;
+    line_.offset = line.offset;
     line_.number = number;
     lineEnd_ = end;
     const std::string_view text = trimLeft(line.text);
     indent_ = line.text.size() - text.size();
     if (isEmpty(text) || skipsResources(text)) return;
+    opening_ = openingOf(text);
     if (skippedDepth_ == 0) {
       if (brace_) decideBrace(text);
       if (level_->open && !continues(text)) finish();
     }
     Lexeme lexeme;
-    size_t at = 0;
+    size_t at = indent_ > 0 ? indent_ - 1 : 0;
     while (nextLexeme(line.text, number, at, lexeme) && take(lexeme)) {
     }
     if (line.tooLong) {
@@ -130,7 +135,7 @@ class Splitter {
     const Statement& statement = level_->statement;
     if (statement.kind == Statement::Kind::Unknown) return false;
     const bool deeper = indent_ > statement.indent;
-    const Opening opening = openingOf(text);
+    const Opening opening = opening_;
     if (!statement.openBrackets().empty())
       return deeper || (indent_ == statement.indent && opening == Opening::Other);
     const size_t last = statement.size() - 1;
@@ -185,7 +190,7 @@ class Splitter {
     const std::string_view text = line_.text.substr(lexeme.column - 1);
     auto kind = Statement::Kind::Unknown;
     // Without a dialect, a word is an operation only inside one that lends it its own.
-    const Opening opening = openingOf(text);
+    const Opening opening = lexeme.column == indent_ + 1 ? opening_ : openingOf(text);
     if (opening == Opening::Operation || (opening == Opening::BareWord && depth_ > 0))
       kind = Statement::Kind::Operation;
     if (opening == Opening::Label) kind = Statement::Kind::Label;
@@ -269,17 +274,38 @@ class Splitter {
   Line line_;
   uint64_t lineEnd_ = 0;
   size_t indent_ = 0;
+  Opening opening_ = Opening::Other;  // of the whole line
 };
 
 }  // namespace
 
 uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& task,
                          StatementVisitor& visitor) {
-  Splitter splitter(visitor);
   LineReader reader(text, task);
   uint32_t number = firstLine - 1;
-  for (Line line; reader.next(line);) splitter.read(line, ++number, reader.offset());
-  splitter.end();
+  if (text.size() < kSmallestPipelined) {
+    Splitter splitter(visitor);
+    for (Line line; reader.next(line);) splitter.read(line, ++number, reader.offset());
+    splitter.end();
+    return number;
+  }
+
+  Recorder recorder;
+  Splitter splitter(recorder);
+  Player player(visitor);
+  std::array<StatementBatch, 4> batches;
+  const auto split = [&](size_t slot) {
+    recorder.startBatch(batches[slot]);
+    for (Line line; !recorder.isFull();) {
+      if (!reader.next(line)) {
+        splitter.end();
+        return false;
+      }
+      splitter.read(line, ++number, reader.offset());
+    }
+    return true;
+  };
+  pipeline(batches.size(), task, split, [&](size_t slot) { player.play(batches[slot]); });
   return number;
 }
 

@@ -23,7 +23,7 @@ class StatementVisitor {
 };
 
 // Every region that was opened is ended, and every statement gets its last part, however the text ends.
-// Returns the number of the last line.
+// The visitor of a large text may be called on another thread. Returns the number of the last line.
 uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& task, StatementVisitor& visitor);
 
 // Whether an operation or alias definition starts here, beyond reasonable doubt.

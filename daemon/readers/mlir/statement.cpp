@@ -58,7 +58,7 @@ struct Spelling {
   size_t length;
 };
 
-Spelling spellingAt(std::string_view text) {
+[[gnu::always_inline]] inline Spelling spellingAt(std::string_view text) {
   if (isWordCharacter(text[0])) return {LexemeKind::Word, lengthWithData(text, wordLength(text))};
   const std::string_view rest = text.substr(1);
   switch (text[0]) {
@@ -113,12 +113,12 @@ bool nextLexeme(std::string_view line, uint32_t lineNumber, size_t& at, Lexeme& 
   const std::string_view rest = line.substr(at);
   if (rest.empty() || rest.starts_with("//")) return false;
   const Spelling spelling = spellingAt(rest);
-  lexeme = {.length = static_cast<uint32_t>(spelling.length),
-            .line = lineNumber,
-            .column = static_cast<uint32_t>(at + 1),
-            .kind = spelling.kind,
-            .mark = spelling.kind == LexemeKind::Mark ? rest[0] : '\0',
-            .spaced = at > from || from == 0};
+  lexeme.length = static_cast<uint32_t>(spelling.length);
+  lexeme.line = lineNumber;
+  lexeme.column = static_cast<uint32_t>(at + 1);
+  lexeme.kind = spelling.kind;
+  lexeme.mark = spelling.kind == LexemeKind::Mark ? rest[0] : '\0';
+  lexeme.spaced = at > from || from == 0;
   at += spelling.length;
   return true;
 }
@@ -140,7 +140,7 @@ void Statement::start(Kind newKind, uint64_t offset, size_t newIndent) {
   kind = newKind;
   begin = end = offset;
   indent = newIndent;
-  text_.clear();
+  textSize_ = 0;
   lexemes_.clear();
   brackets_.clear();
   openBraces_ = opaqueDepth_ = 0;
@@ -160,15 +160,14 @@ void Statement::close(char opener) {
   if (brackets_.size() < opaqueDepth_) opaqueDepth_ = 0;
 }
 
-void Statement::add(Lexeme lexeme, std::string_view spelling) {
-  overLimit_ = overLimit_ || text_.size() > limits::kStatementBytes || size() >= limits::kStatementLexemes;
-  if (overLimit_) return;
-  lexeme.depth = static_cast<uint32_t>(brackets_.size());
+// Returns the mark's own depth.
+uint32_t Statement::followBracket(const Lexeme& lexeme) {
+  const auto depth = static_cast<uint32_t>(brackets_.size());
   switch (lexeme.mark) {
     case '<':
       if (const std::string_view before = text(size() - 1);
           opaqueDepth_ == 0 && !lexeme.spaced && (before.starts_with('!') || before.starts_with('#'))) {
-        opaqueDepth_ = lexeme.depth + 1;
+        opaqueDepth_ = depth + 1;
       }
       [[fallthrough]];
     case '(':
@@ -176,23 +175,66 @@ void Statement::add(Lexeme lexeme, std::string_view spelling) {
     case '{':
       brackets_ += lexeme.mark;
       if (lexeme.mark == '{') ++openBraces_;
-      break;
+      return depth;
     case ')':
+      close('(');
+      break;
     case ']':
+      close('[');
+      break;
     case '}':
+      close('{');
+      break;
     case '>':
-      close(std::string_view("([{<")[std::string_view(")]}>").find(lexeme.mark)]);
-      lexeme.depth = static_cast<uint32_t>(brackets_.size());
+      close('<');
       break;
     default:
       break;
   }
-  if (opaqueDepth_ > 0 && (lexeme.kind == LexemeKind::Value || lexeme.kind == LexemeKind::Label))
-    lexeme.kind = LexemeKind::Word;
-  if (lexeme.spaced && !text_.empty()) text_ += ' ';
-  lexeme.at = static_cast<uint32_t>(text_.size());
-  text_ += spelling;
-  lexemes_.push_back(lexeme);
+  return static_cast<uint32_t>(brackets_.size());
+}
+
+// The hottest function of a scan. It copies field by field and byte by byte, since a wide load of what was
+// just stored in narrow pieces stalls the processor, and most lexemes are shorter than a call to memcpy is
+// worth.
+void Statement::add(const Lexeme& lexeme, std::string_view spelling) {
+  overLimit_ = overLimit_ || textSize_ > limits::kStatementBytes || size() >= limits::kStatementLexemes;
+  if (overLimit_) return;
+  const auto depth = lexeme.mark == 0 ? static_cast<uint32_t>(brackets_.size()) : followBracket(lexeme);
+  if (const size_t needed = textSize_ + 1 + spelling.size(); needed > text_.size()) text_.resize(needed * 2);
+  char* const text = text_.data();
+  text[textSize_] = ' ';
+  const size_t at = textSize_ + (lexeme.spaced && textSize_ > 0 ? 1 : 0);
+  if (spelling.size() <= 3) {
+    for (const size_t each : {size_t{0}, spelling.size() / 2, spelling.size() - 1})
+      text[at + each] = spelling[each];
+  } else {
+    spelling.copy(text + at, spelling.size());
+  }
+  textSize_ = at + spelling.size();
+
+  const bool namesNothing =
+      opaqueDepth_ > 0 && (lexeme.kind == LexemeKind::Value || lexeme.kind == LexemeKind::Label);
+  Lexeme& added = lexemes_.emplace_back();
+  added.at = static_cast<uint32_t>(at);
+  added.length = lexeme.length;
+  added.line = lexeme.line;
+  added.column = lexeme.column;
+  added.depth = depth;
+  added.kind = namesNothing ? LexemeKind::Word : lexeme.kind;
+  added.mark = lexeme.mark;
+  added.spaced = lexeme.spaced;
+}
+
+std::string_view Statement::textFrom(size_t first) const {
+  const size_t start = first == 0 ? 0 : lexemes_[first - 1].at + lexemes_[first - 1].length;
+  return {text_.data() + start, textSize_ - start};
+}
+
+void Statement::append(std::span<const Lexeme> lexemes, std::string_view text) {
+  lexemes_.insert(lexemes_.end(), lexemes.begin(), lexemes.end());
+  if (const size_t needed = textSize_ + text.size(); needed > text_.size()) text_.resize(needed * 2);
+  textSize_ += text.copy(text_.data() + textSize_, text.size());
 }
 
 size_t Statement::afterGroup(size_t index) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,7 +46,12 @@ class Statement {
   static Statement ofText(std::string_view text, uint32_t firstLine);
 
   void start(Kind newKind, uint64_t offset, size_t newIndent);
-  void add(Lexeme lexeme, std::string_view spelling);
+  void add(const Lexeme& lexeme, std::string_view spelling);
+
+  // For copying a statement piece by piece. The copy does not follow brackets.
+  std::span<const Lexeme> lexemesFrom(size_t first) const { return std::span(lexemes_).subspan(first); }
+  std::string_view textFrom(size_t first) const;
+  void append(std::span<const Lexeme> lexemes, std::string_view text);
 
   size_t size() const { return lexemes_.size(); }
   // Past the end stands a mark that equals nothing, so that looking ahead needs no check.
@@ -56,7 +62,7 @@ class Statement {
     return is(index, Lexeme::Kind::Word) && text(index) == word;
   }
   std::string_view text(size_t index) const {
-    return std::string_view(text_).substr((*this)[index].at, (*this)[index].length);
+    return {text_.data() + (*this)[index].at, (*this)[index].length};
   }
 
   // Past the bracket that closes the one at `index`.
@@ -76,8 +82,10 @@ class Statement {
  private:
   static const Lexeme kNothing;
   void close(char opener);
+  uint32_t followBracket(const Lexeme& lexeme);
 
-  std::string text_;  // on one line, with single spaces and no comments
+  std::string text_;  // on one line, with single spaces and no comments; it only ever grows
+  size_t textSize_ = 0;
   std::vector<Lexeme> lexemes_;
   std::string brackets_;
   size_t openBraces_ = 0;
