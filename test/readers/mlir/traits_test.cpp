@@ -34,6 +34,7 @@ struct Read {
     std::vector<std::string> stacks;
     for (const Stack& stack : traits.stacksOf(id(name))) {
       std::vector<std::string> places;
+      places.reserve(stack.frames.size());
       for (const uint32_t frame : stack.frames)
         places.push_back(traits.frames[frame].path + ":" + std::to_string(traits.frames[frame].line));
       stacks.push_back(join(places, " "));
