@@ -72,7 +72,9 @@ def first_operand(file: Path) -> tuple[int, int]:
 
 def indexing(runs: Path) -> Iterator[Row]:
     large, small, many = (runs / name / "dump" for name in ("gpt-24l", "gpt-2l", "control-flow"))
-    times = {folder: paired(command(IRNAV, "index", folder), ripgrep(folder)) for folder in (large, small, many)}
+    times = {
+        folder: paired(command(IRNAV, "index", folder), ripgrep(folder)) for folder in (large, small, many)
+    }
     yield against("`index` of `gpt-24l`, against `rg`", times[large], "2.5x", "1.3x")
     yield against("`index` of `gpt-2l`, against `rg`", times[small], "2.5x", "1.3x")
     yield against("`index` of `control-flow`'s 1,700 small files, against `rg`", times[many])
@@ -83,7 +85,9 @@ def indexing(runs: Path) -> Iterator[Row]:
 
     peaks = {folder: peak_after_index(folder) for folder in (large, small)}
     share = f"{100 * peaks[large] / size_of(large):.2f}%"
-    yield Row("Peak memory with `gpt-24l` indexed, of its bytes", share, "3%", "1%", f"{peaks[large] / 1e6:.1f} MB")
+    yield Row(
+        "Peak memory with `gpt-24l` indexed, of its bytes", share, "3%", "1%", f"{peaks[large] / 1e6:.1f} MB"
+    )
     growth = size_of(large) / size_of(small)
     time_ratio = paired(command(IRNAV, "index", large), command(IRNAV, "index", small)).ratio / growth
     yield Row("Time per byte, `gpt-24l` against `gpt-2l`", f"{time_ratio:.2f}x", "1.3x", "1x")
@@ -114,7 +118,9 @@ def following(runs: Path) -> Iterator[Row]:
     file = folder / "opt_pass_1_rewriter_before_opt_a_0015.ir"
     place = f"{file}:{middle_matmul(file)['line']}"
     step = paired(command(IRNAV, "next-stage", place), ripgrep(folder))
-    yield against("First `next_stage` across `opt_a` in `gpt-24l`, against `rg` on the folder", step, "3x", "1.5x")
+    yield against(
+        "First `next_stage` across `opt_a` in `gpt-24l`, against `rg` on the folder", step, "3x", "1.5x"
+    )
     history = paired(command(IRNAV, "history", place), ripgrep(folder))
     yield against("First `history` through `gpt-24l`, likewise", history, "10x", "4x")
 
@@ -127,7 +133,13 @@ def parsing(runs: Path) -> Iterator[Row]:
         measure = f"Grammar throughput on `{name}`, against tree-sitter-json (at least)"
         yield Row(measure, f"{row['throughput_ratio']:.2f}x", "1x", "2x", detail)
     size = f"{rows[-1]['tree_bytes'] / 1e6:.0f} MB"
-    yield Row("Syntax tree of that `gpt-24l` file, against its text", f"{rows[-1]['tree_ratio']:.2f}x", "5x", "2x", size)
+    yield Row(
+        "Syntax tree of that `gpt-24l` file, against its text",
+        f"{rows[-1]['tree_ratio']:.2f}x",
+        "5x",
+        "2x",
+        size,
+    )
 
 
 def other_formats(_: Path) -> Iterator[Row]:
@@ -136,7 +148,13 @@ def other_formats(_: Path) -> Iterator[Row]:
         yield Row(row["measure"], f"{row['value']:,.1f}{row['unit']}", must)
 
 
-GROUPS = {"index": indexing, "navigate": navigation, "follow": following, "grammar": parsing, "mlir": other_formats}
+GROUPS = {
+    "index": indexing,
+    "navigate": navigation,
+    "follow": following,
+    "grammar": parsing,
+    "mlir": other_formats,
+}
 
 
 def main() -> None:

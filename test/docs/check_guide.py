@@ -1,4 +1,4 @@
-"""Runs each command in the `console` blocks of docs/guide.md on the bundled examples, and compares the output.
+"""Runs the commands in the `console` blocks of docs/guide.md on the examples, and compares the output.
 
 With --update, writes what the commands print into the guide instead.
 """
