@@ -19,10 +19,12 @@ bool isFolder(const std::string& path) {
 }
 
 Value diffOfStages(Request& request) {
-  std::array<std::optional<OpenStage>, 2> opened;
-  parallelFor(2, request.task, [&](size_t side) { opened[side] = request.stage(side == 0 ? "from" : "to"); });
-  const OpenStage& from = opened[0].value();
-  const OpenStage& to = opened[1].value();
+  std::array<std::unique_ptr<OpenStage>, 2> opened;
+  parallelFor(2, request.task, [&](size_t side) {
+    opened[side] = std::make_unique<OpenStage>(request.stage(side == 0 ? "from" : "to"));
+  });
+  const OpenStage& from = *opened[0];
+  const OpenStage& to = *opened[1];
   const auto folder = request.workspace.folder(from.path(), request.task);
   const StageId fromId = folder->find(from.path(), from.firstLine());
   const StageId toId = folder->find(to.path(), to.firstLine());

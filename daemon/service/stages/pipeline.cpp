@@ -119,10 +119,10 @@ void Pipeline::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
                              });
 
   std::vector<std::pair<StageId, StageId>> distinct;
-  std::set<std::pair<ContentId, ContentId>> seen;
+  std::set<std::pair<std::optional<ContentId>, std::optional<ContentId>>> seen;
   for (const auto& [from, to] : pairs) {
     if (!contents[from] || !contents[to] || contents[from] == contents[to]) continue;
-    if (seen.emplace(*contents[from], *contents[to]).second) distinct.emplace_back(from, to);
+    if (seen.emplace(contents[from], contents[to]).second) distinct.emplace_back(from, to);
   }
   const auto match = [&](size_t at) {
     const auto [from, to] = distinct[at];

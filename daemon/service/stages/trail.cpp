@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_set>
+#include <utility>
 
 #include "service/results.h"
 #include "support/text.h"
@@ -106,10 +107,10 @@ std::vector<NodeId> nodesToFollow(const Request& request, const Cursor& cursor) 
   if (cursor.statement != kNone) return {cursor.statement};
   const Dump& dump = cursor.stage.dump();
   const int64_t line = request["line"].integer() - cursor.stage.firstLine() + 1;
-  if (line > dump.lineCount() || dump.nodeCount() == 0) return {};
+  if (std::cmp_greater(line, dump.lineCount()) || dump.nodeCount() == 0) return {};
   const auto nodes = dump.nodes();
-  const auto below =
-      std::partition_point(nodes.begin(), nodes.end(), [&](const Node& node) { return node.line < line; });
+  const auto below = std::partition_point(nodes.begin(), nodes.end(),
+                                          [&](const Node& node) { return std::cmp_less(node.line, line); });
   const GraphId graph = below == nodes.end() ? nodes.back().graph : below->graph;
   if (graph != kNone && dump.graph(graph).header != kNone) return {dump.graph(graph).header};
   return {};

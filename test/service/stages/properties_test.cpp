@@ -150,8 +150,8 @@ TEST_CASE("renumbering a real stage changes no answer across opt_a") {
 
 TEST_CASE("any prefix of a stage can be compared with the whole") {
   const std::string text = readFile(example("lenet/dump/03_auto_monad_0003.ir"));
-  std::mt19937 random(1);
-  for (int cut = 0; cut < 8; ++cut) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    std::mt19937 random(seed);
     const Value result =
         diffOfTexts(text.substr(0, text.size() / 10 + random() % (text.size() * 8 / 10)), text);
     CHECK(result["added"].size() > 0);
