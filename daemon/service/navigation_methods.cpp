@@ -1,22 +1,10 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "service/core_methods.h"
+#include "service/gaps.h"
 #include "service/results.h"
 #include "service/stages/stage_methods.h"
 
 namespace irnav {
 namespace {
-
-// What the reader had to leave out, if anything.
-std::string describeGap(const OpenStage& stage) {
-  const auto& problems = stage.dump().problems();
-  const auto gap = std::find_if(problems.rbegin(), problems.rend(),
-                                [](const Problem& each) { return !each.losesNothing; });
-  if (gap == problems.rend()) return {};
-  return fmt::format("{}:{}: {}", fileName(stage.path()), stage.fileLine(gap->line), gap->message);
-}
 
 std::string whyUndefined(const OpenStage& stage, const Reference& reference) {
   const Dump& dump = stage.dump();
@@ -45,8 +33,7 @@ Value definition(Request& request) {
 
 Value references(Request& request) {
   const Cursor cursor = request.cursor();
-  if (const std::string gap = describeGap(cursor.stage); !gap.empty())
-    request.warnings.push_back("uses may be missing: " + gap);
+  warnOfGap(request, cursor.stage);
   if (request["all_stages"].flag()) return request.capped(usesInAllStages(request, cursor.nodes));
   return request.capped(usesValue(cursor.stage, cursor.nodes));
 }

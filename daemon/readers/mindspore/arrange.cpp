@@ -53,6 +53,27 @@ Item* nearest(const std::vector<Item*>& candidates, const Item& item) {
   return afterIsNearer ? *after : before;
 }
 
+// `#03_inline_0003.ir#` and `Copy of 03_inline_0003.ir`. Only a few files can share a counter.
+void findPrefixedCopies(std::vector<Item>& items) {
+  constexpr size_t kNeighbours = 8;
+  for (size_t at = 0; at < items.size() && items[at].name.counter; ++at) {
+    Item& copy = items[at];
+    for (size_t other = at - std::min(at, kNeighbours); other < std::min(at + kNeighbours, items.size());
+         ++other) {
+      const Item& original = items[other];
+      const std::string_view title = original.name.title;
+      if (original.counter() != copy.counter() || original.entry() != copy.entry() ||
+          title.size() >= copy.name.title.size() || !copy.name.title.ends_with(title)) {
+        continue;
+      }
+      const char before = copy.name.title[copy.name.title.size() - title.size() - 1];
+      if (isDigit(before) || isLetter(before)) continue;
+      copy.name = original.name;
+      copy.name.suffix = ".ir copy";
+    }
+  }
+}
+
 void findViews(std::vector<Item>& items) {
   std::map<std::pair<std::string_view, std::string_view>, std::vector<Item*>> byEntryAndTitle;
   Item* previous = nullptr;
@@ -88,6 +109,8 @@ class ProcessArranger {
       : folder_(folder), path_(path), tracks_(folder, std::move(rank)) {}
 
   void run(std::vector<Item>& items) {
+    std::ranges::sort(items, comesBefore);
+    findPrefixedCopies(items);
     std::ranges::sort(items, comesBefore);
     findViews(items);
     std::vector<const Item*> counted;

@@ -71,6 +71,8 @@ bool isHexDigit(char c) { return isDigit(c) || (c >= 'a' && c <= 'f') || (c >= '
 // The length of an address or a Python object id at the start of `text`.
 size_t addressLength(std::string_view text) {
   constexpr size_t kShortest = 6;
+  constexpr std::string_view kNoObject = "@null";  // release 1.0 names the Python object of a value
+  if (text.starts_with(kNoObject)) return kNoObject.size();
   if (text.starts_with("::"))
     return countDigits(text.substr(2)) >= kShortest ? 2 + countDigits(text.substr(2)) : 0;
   if (!consume(text, "0x")) return 0;
@@ -81,7 +83,7 @@ size_t addressLength(std::string_view text) {
 }  // namespace
 
 std::string_view operatorName(std::string_view callee) {
-  std::string_view name = callee.substr(0, callee.find_first_of("{[(\n"));
+  std::string_view name = callee.substr(0, callee.find_first_of("{[(@\n"));
   if (const size_t colons = name.find("::"); colons != kNowhere) name.remove_prefix(colons + 2);
   while (consume(name, "PrimFunc_") || consume(name, "S_Prim_") || consume(name, "S-Prim-") ||
          consume(name, "MetaFuncGraph-") || consume(name, "MetaFuncGraph_")) {
@@ -173,11 +175,13 @@ DebugName DebugName::of(std::string_view text) {
 }
 
 std::string withoutAddresses(std::string_view text) {
+  consume(text, "NameSpace::");  // only the funcgraph twin has it
   std::string plain;
   plain.reserve(text.size());
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (const size_t length = c == '0' || c == ':' ? addressLength(text.substr(at)) : 0; length > 0) {
+    if (const size_t length = c == '0' || c == ':' || c == '@' ? addressLength(text.substr(at)) : 0;
+        length > 0) {
       at += length - 1;
     } else if (c == '\n') {
       plain.resize(trimRight(plain).size());

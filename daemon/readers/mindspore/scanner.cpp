@@ -221,7 +221,7 @@ class Scanner {
   bool readComment(const Line& line, std::string_view text) {
     if (startsFailureText(text)) {
       state_ = State::FailureText;
-      isFailure_ = true;
+      isFailure_ = awaitsMore_ = true;
       return true;
     }
     if (!text.starts_with('#')) return false;
@@ -234,11 +234,12 @@ class Scanner {
     } else if (const auto entry = entryName(text)) {
       skeleton_.closeGraph(line.number - 1);
       skeleton_.setEntry(*entry);
+      announcedGraphs_ = graphCount_ + 1;
     } else if (const auto name = numberedGraphName(text)) {
       realName_ = *name;
       markPreamble(line);
     } else if (const auto count = announcedGraphCount(text)) {
-      announcedGraphs_ = *count;
+      announcedGraphs_ = std::max(announcedGraphs_, *count);
     } else if (!skeleton_.inGraph() && (text.starts_with("# Parameters:") || text.starts_with("# In file"))) {
       markPreamble(line);
     } else if (text.starts_with("# 1.This file shows the parsed IR info when graph evaluating failed")) {
@@ -255,7 +256,11 @@ class Scanner {
     // The rule above `- Caught exception:`, and a type line whose statement an excerpt has lost.
     if (text.find_first_not_of('-') == kNowhere || startsTypeLine(text)) return true;
     if (text.starts_with("switch_input:") || text.starts_with("indirect:")) markPreamble(line);
-    return !skeleton_.inGraph() && (isAttributeLine(text) || text == "No more function graphs.");
+    if (text == "No more function graphs.") {
+      awaitsMore_ = false;
+      return true;
+    }
+    return !skeleton_.inGraph() && isAttributeLine(text);
   }
 
   void reportUnknown(const Line& line) {
@@ -273,6 +278,8 @@ class Scanner {
       builder_.addProblem(lineCount, 1,
                           fmt::format("the file ends after {} of its {} subgraphs: {}", graphCount_,
                                       announcedGraphs_, kCause));
+    } else if (awaitsMore_) {
+      builder_.addProblem(lineCount, 1, fmt::format("the file ends before its closing line: {}", kCause));
     }
     skeleton_.closeGraph(lineCount);
     skeleton_.finish(isFailure_);
@@ -306,6 +313,7 @@ class Scanner {
   int64_t announcedGraphs_ = 0;
   int64_t graphCount_ = 0;
   bool isFailure_ = false;
+  bool awaitsMore_ = false;  // a failure that opens with its message also has a closing line
   std::string failureText_;
 };
 

@@ -9,6 +9,7 @@
 #include "service/debugging/frames.h"
 #include "service/debugging/subjects.h"
 #include "service/debugging/trace_steps.h"
+#include "service/gaps.h"
 #include "service/results.h"
 #include "support/error.h"
 #include "support/paths.h"
@@ -143,6 +144,7 @@ Value explain(Request& request) {
     return Value::list();
   }
   const OpenStage& stage = *found;
+  warnOfGap(request, stage);
   const Failure failure = stage.dump().failure().value_or(Failure());
   SourceFiles files(request, stage.path());
   const Frame* frame = nearestFrame(stage, failure, true);

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <mutex>
 #include <set>
 
+#include "service/gaps.h"
 #include "service/stages/diff_text.h"
 #include "service/stages/diff_value.h"
 #include "service/stages/stage_methods.h"
@@ -25,6 +27,8 @@ Value diffOfStages(Request& request) {
   });
   const OpenStage& from = *opened[0];
   const OpenStage& to = *opened[1];
+  warnOfGap(request, from);
+  warnOfGap(request, to);
   const auto folder = request.workspace.folder(from.path(), request.task);
   const StageId fromId = folder->find(from.path(), from.firstLine());
   const StageId toId = folder->find(to.path(), to.firstLine());
@@ -99,6 +103,11 @@ class FolderComparison {
 
   Value rowOf(size_t at) const {
     const StagePair stages = open(at);
+    {
+      const std::scoped_lock lock(warning_);
+      warnOfGap(request_, stages.from());
+      warnOfGap(request_, stages.to());
+    }
     const Diff& diff = stages.diff();
     const Stage& stage = from_->stages[pairs_[at].first];
     return Value::map({{"name", stage.name},
@@ -129,6 +138,7 @@ class FolderComparison {
   }
 
   Request& request_;
+  mutable std::mutex warning_;  // rows are made on all cores
   std::shared_ptr<const Folder> from_;
   std::shared_ptr<const Folder> to_;
   std::vector<std::pair<StageId, StageId>> pairs_;

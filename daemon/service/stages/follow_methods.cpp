@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "service/gaps.h"
 #include "service/results.h"
 #include "service/stages/match_text.h"
 #include "service/stages/stage_methods.h"
@@ -10,12 +11,29 @@
 namespace irnav {
 namespace {
 
-Value followIntoOtherFolder(Request& request, const Cursor& cursor, const OpenStage& target) {
+std::string whyApart(const Stage& to, std::string_view what) {
+  return fmt::format("{} belongs to {}, so no node leads there; diff can compare the two", fileName(to.path),
+                     what);
+}
+
+// As a renamed file is: nothing says which compilation it came from.
+bool standsAlone(const Folder& folder, StageId id) {
+  return !folder.stages[id].stale && folder.trackOf(id).kind == Track::Kind::Main &&
+         folder.trackOf(id).stages.size() == 1;
+}
+
+Value followByStructure(Request& request, const Cursor& cursor, std::string_view rank,
+                        const OpenStage& target) {
   const auto folder = request.folder(target.path());
   const StageId id = folder->find(target.path(), target.firstLine());
   const std::vector<NodeId> nodes = nodesToFollow(request, cursor);
   Value matches = Value::list();
   if (id == kNone || nodes.empty()) return matches;
+  if (const std::string& other = folder->trackOf(id).rank; !rank.empty() && !other.empty() && rank != other) {
+    request.warnings.push_back(whyApart(folder->stages[id], "another rank"));
+    return matches;
+  }
+  warnOfGap(request, target);
   const StagePair stages(request, cursor.stage, target, Kinship::OtherRun);
   for (const Match& match : crossOnce(stages, nodes[0], Direction::Forward, "the other run")) {
     matches.push(matchValue(*folder, id, target, match));
@@ -27,8 +45,7 @@ std::string whyApart(const Folder& folder, StageId from, StageId to) {
   std::string_view what = "another compilation";
   if (folder.trackOf(from).rank != folder.trackOf(to).rank) what = "another rank";
   if (folder.stages[from].stale != folder.stages[to].stale) what = "another run that used this folder";
-  return fmt::format("{} belongs to {}, so no node leads there; diff can compare the two",
-                     fileName(folder.stages[to].path), what);
+  return whyApart(folder.stages[to], what);
 }
 
 // Between two main stages, a node's own function may have been dumped after each of its passes.
@@ -50,7 +67,10 @@ Value follow(Request& request) {
   const Folder& folder = pipeline.folder();
   const StageId from = pipeline.find(request.path(), cursor.stage.firstLine());
   const StageId to = pipeline.find(target.path(), target.firstLine());
-  if (from == kNone || to == kNone) return followIntoOtherFolder(request, cursor, target);
+  const std::string rank = from == kNone ? "" : folder.trackOf(from).rank;
+  if (from == kNone || to == kNone || (from != to && standsAlone(folder, from) && standsAlone(folder, to))) {
+    return followByStructure(request, cursor, rank, target);
+  }
   if (!inOneCompilation(folder, from, to)) {
     request.warnings.push_back(whyApart(folder, from, to));
     return Value::list();

@@ -5,6 +5,8 @@
 #include <set>
 #include <unordered_set>
 
+#include "service/gaps.h"
+
 namespace irnav {
 namespace {
 
@@ -46,6 +48,7 @@ OpenStage Pipeline::open(StageId stage) {
 }
 
 void Pipeline::keep(StageId id, const OpenStage& stage) {
+  warnOfGap(request_, stage);
   std::erase_if(recent_, [&](const auto& entry) { return entry.first == id; });
   if (recent_.size() == kStagesKeptOpen) recent_.erase(recent_.begin());
   recent_.emplace_back(id, stage);
@@ -99,7 +102,19 @@ std::vector<StageId> Pipeline::branchesHolding(StageId stage, const std::vector<
 
 StageId Pipeline::next(StageId stage, const std::vector<NodeId>& nodes, Direction direction) {
   const std::vector<StageId> holders = branchesHolding(stage, nodes, direction);
-  return holders.empty() ? exitsOf(*folder_, stage, direction).onward : holders.front();
+  if (!holders.empty()) return holders.front();
+  // A stage that was cut short before these nodes says nothing about them, so the way leads past it.
+  StageId onward = exitsOf(*folder_, stage, direction).onward;
+  while (onward != kNone && isCutShort(open(onward).dump())) {
+    const StagePair stages = pair(stage, Hop{onward, direction});
+    const auto isThere = [&](NodeId node) { return stages.matching().hasLinks(node, direction); };
+    if (stages.isIdentical() || std::ranges::any_of(nodes, isThere)) break;
+    const Exits beyond = exitsOf(*folder_, onward, direction);
+    const StageId next = beyond.branches.size() == 1 ? beyond.branches[0] : beyond.onward;
+    if (next == kNone) break;
+    onward = next;
+  }
+  return onward;
 }
 
 void Pipeline::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {

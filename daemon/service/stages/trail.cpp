@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "service/gaps.h"
 #include "service/results.h"
 #include "support/text.h"
 
@@ -77,11 +78,12 @@ std::vector<Match> crossOnce(const StagePair& stages, NodeId node, Direction dir
 
   const Survivor survivor = stages.nearestSurvivor(node, direction);
   if (survivor.node == kNone) return {};
+  std::string fate =
+      fmt::format("{} in {}", direction == Direction::Forward ? "gone" : "first appears", later);
+  if (isCutShort(stages.end(direction).dump())) fate = "not in what there is of a stage that was cut short";
   return {{.node = survivor.node,
            .relation = Relation::Gone,
-           .reason =
-               fmt::format("{} in {}; this is {}", direction == Direction::Forward ? "gone" : "first appears",
-                           later, describe(survivor.kind))}};
+           .reason = fmt::format("{}; this is {}", fate, describe(survivor.kind))}};
 }
 
 Value stageValue(const Stage& stage) {

@@ -59,6 +59,8 @@ TEST_CASE("names give operators, stems, kinds and serials") {
   CHECK(operatorName("PrimFunc_MatMul") == "MatMul");
   CHECK(operatorName("DoSignaturePrimitive::S-Prim-add{prim_type=1}[a=1]") == "add");
   CHECK(operatorName("MetaFuncGraph-unpack_call.12") == "unpack_call");
+  CHECK(operatorName("PrimitivePy::MatMul@null{prim_type=2}") == "MatMul");
+  CHECK(withoutAddresses("NameSpace::ClassMember@null") == "ClassMember");
   CHECK(graphStem("452_218_1_f_1103") == "f");
   CHECK(graphStem("250_66_▸9_↵f_362") == "▸↵f");
   CHECK(graphKind("250_66_▸9_↵f_362") == GraphKind::LoopHead);
@@ -201,7 +203,8 @@ subgraph @f() {
   %0(a) = Neg(None)
 #------------------------> 2
   Return(%0)
-})");
+}
+No more function graphs.)");
   const Failure failure = last.dump.failure().value_or(Failure());
   CHECK(failure.message == "Shapes differ.\n  %0(x) = quoted(None)");
   REQUIRE(failure.traceback.size() == 2);
