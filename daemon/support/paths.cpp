@@ -1,8 +1,10 @@
 #include "support/paths.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
@@ -106,8 +108,15 @@ void throwFileError(const std::string& path, int errorNumber) {
 }
 
 std::vector<std::string> listFolder(const std::string& folder, size_t limit) {
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
-  if (!stream) throwFileError(folder, errno);
+  // Not opendir: TSan would not see the descriptor being made, and take it for one that libuv has closed.
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) throwFileError(folder, errno);
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(descriptor), closedir);
+  if (!stream) {
+    const int cause = errno;
+    close(descriptor);
+    throwFileError(folder, cause);
+  }
   std::vector<std::string> names;
   while (names.size() < limit) {
     const dirent* entry = readdir(stream.get());
