@@ -6,7 +6,7 @@ function(irnav_layer name)
   target_link_libraries(irnav_${name} PUBLIC ${ARGN})
   if(name STREQUAL support)
     target_precompile_headers(irnav_support PRIVATE <algorithm> <functional> <map> <memory> <mutex> <optional> <span>
-                              <string> <unordered_map> <unordered_set> <vector> <fmt/core.h>)
+                              <string> <unordered_map> <unordered_set> <vector> <fmt/format.h>)
   else()
     target_precompile_headers(irnav_${name} REUSE_FROM irnav_support)
   endif()

@@ -1,6 +1,6 @@
 #include "service/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "service/folder_listing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

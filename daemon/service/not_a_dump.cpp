@@ -1,6 +1,6 @@
 #include "service/not_a_dump.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

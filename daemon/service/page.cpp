@@ -1,6 +1,6 @@
 #include "service/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/shape.h"
 #include "support/paths.h"

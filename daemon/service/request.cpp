@@ -1,6 +1,6 @@
 #include "service/request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

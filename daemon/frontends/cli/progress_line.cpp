@@ -1,6 +1,6 @@
 #include "frontends/cli/progress_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

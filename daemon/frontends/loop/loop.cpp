@@ -1,6 +1,6 @@
 #include "frontends/loop/loop.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <csignal>

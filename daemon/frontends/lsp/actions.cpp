@@ -1,5 +1,5 @@
 // Code actions: questions whose answer is a page to read, not a place to go.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "frontends/lsp/connection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 

@@ -1,6 +1,6 @@
 #include "frontends/lsp/context.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

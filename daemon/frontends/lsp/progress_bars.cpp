@@ -1,6 +1,6 @@
 #include "frontends/lsp/progress_bars.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irnav::lsp {
 

@@ -1,6 +1,6 @@
 #include "frontends/lsp/report_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

@@ -1,5 +1,5 @@
 // From a dump to the program that was compiled.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "frontends/lsp/uri.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "frontends/rpc/client.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 
 #include <array>

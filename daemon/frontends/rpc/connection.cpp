@@ -1,6 +1,6 @@
 #include "frontends/rpc/connection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 

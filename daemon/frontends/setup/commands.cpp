@@ -1,6 +1,6 @@
 #include "frontends/setup/commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontends/setup/completions.h"
 #include "frontends/setup/helix.h"

@@ -1,6 +1,6 @@
 #include "frontends/setup/helix.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "readers/mindspore/arrange.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

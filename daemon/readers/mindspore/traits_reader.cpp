@@ -1,6 +1,6 @@
 #include "readers/mindspore/traits_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

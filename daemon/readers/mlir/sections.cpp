@@ -1,6 +1,6 @@
 #include "readers/mlir/sections.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

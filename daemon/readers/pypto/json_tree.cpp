@@ -1,6 +1,6 @@
 #include "readers/pypto/json_tree.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

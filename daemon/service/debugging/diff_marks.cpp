@@ -1,6 +1,6 @@
 #include "service/debugging/diff_marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "service/debugging/source_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

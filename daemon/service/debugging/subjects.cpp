@@ -1,6 +1,6 @@
 #include "service/debugging/subjects.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "service/debugging/trace_steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

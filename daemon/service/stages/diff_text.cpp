@@ -1,6 +1,6 @@
 #include "service/stages/diff_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // Colours for a screenful of a file that is too large for an editor to parse.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

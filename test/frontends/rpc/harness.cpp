@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

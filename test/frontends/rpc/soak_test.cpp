@@ -1,6 +1,6 @@
 // 32 clients ask about files that a writer keeps replacing. Each version of a file has its number in its
 // operator and its own right answers, so a stale answer or one that mixes two versions shows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

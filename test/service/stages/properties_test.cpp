@@ -1,5 +1,5 @@
 // What holds for any dump, tried on seeded random programs and on very large ones.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

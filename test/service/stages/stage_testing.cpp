@@ -1,6 +1,6 @@
 #include "service/stages/stage_testing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/paths.h"
 
