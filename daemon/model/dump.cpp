@@ -83,6 +83,7 @@ std::span<const NodeId> Dump::targets(const Reference& reference) const {
   return std::span(candidates_).subspan(at + 1, candidates_[at]);
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): how links are stored is private
 NodeId Dump::target(const Reference& reference) const {
   return (reference.link & kSeveral) == 0 ? reference.link : kNone;
 }

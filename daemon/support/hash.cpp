@@ -15,7 +15,7 @@ Digester::Digester() : state_(std::make_shared<XXH3_state_t>()) {
 
 void Digester::add(std::string_view bytes) {
   bytesAdded_ += bytes.size();
-#if defined(__x86_64__)
+#ifdef __x86_64__
   if (__builtin_cpu_supports("avx512f")) return addWithAvx512(state_.get(), bytes.data(), bytes.size());
   if (__builtin_cpu_supports("avx2")) return addWithAvx2(state_.get(), bytes.data(), bytes.size());
 #endif

@@ -6,7 +6,7 @@
 
 #include "support/limits.h"
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
@@ -28,7 +28,7 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
   return out;
 }
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 // Most blocks hold no newline or one. Storing the first unconditionally avoids a branch that cannot be
 // predicted.
 [[gnu::always_inline]] inline uint32_t* storeBits(uint64_t bits, size_t base, uint32_t* out) {
@@ -64,7 +64,7 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
 #endif
 
 uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   if (__builtin_cpu_supports("avx512bw")) return findNewlinesAvx512(text, from, to, out);
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
     return findNewlinesAvx2(text, from, to, out);

@@ -15,7 +15,7 @@ size_t residentBytes() {
 }
 
 void returnFreeMemory() {
-#if defined(__GLIBC__)
+#ifdef __GLIBC__
   malloc_trim(0);
 #endif
 }

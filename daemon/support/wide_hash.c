@@ -1,7 +1,9 @@
+#include "wide_hash.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
 void addWithAvx512(void* state, const char* bytes, size_t size) { XXH3_128bits_update(state, bytes, size); }
 #else
 void addWithAvx2(void* state, const char* bytes, size_t size) { XXH3_128bits_update(state, bytes, size); }

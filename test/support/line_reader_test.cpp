@@ -9,6 +9,7 @@ using namespace irnav;
 TEST_CASE("lines of every length come back whole, across chunks and vector blocks") {
   std::mt19937 random(Catch::rngSeed());
   std::vector<std::string> lines;
+  lines.reserve(3000);
   for (int count = 0; count < 3000; ++count) {
     lines.emplace_back(count % 500 == 499 ? 150000 : random() % 130, static_cast<char>('a' + count % 26));
   }

@@ -1,6 +1,7 @@
 #include "readers/mindspore/frames.h"
 
 #include <algorithm>
+#include <array>
 
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/statement.h"
@@ -72,11 +73,10 @@ bool isLibrary(std::string path) {
   if (package == kNowhere || (package > 0 && path[package - 1] != '/')) return false;
   const std::string_view inside =
       std::string_view(path).substr(package + std::string_view("mindspore/").size());
-  for (const std::string_view folder : {"nn/", "ops/", "_extends/", "common/", "train/", "parallel/", "mint/",
-                                        "numpy/", "boost/", "graph/", "_checkparam.py"}) {
-    if (inside.starts_with(folder)) return true;
-  }
-  return false;
+  constexpr std::array<std::string_view, 11> kParts = {"nn/",    "ops/",      "_extends/",     "common/",
+                                                       "train/", "parallel/", "mint/",         "numpy/",
+                                                       "boost/", "graph/",    "_checkparam.py"};
+  return std::ranges::any_of(kParts, [&](std::string_view part) { return inside.starts_with(part); });
 }
 
 // Removes the closing slash and what may follow it.

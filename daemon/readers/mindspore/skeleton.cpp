@@ -58,13 +58,13 @@ DumpBuilder::Span Skeleton::Places::of(std::string_view piece) {
 
 Skeleton::Skeleton(DumpBuilder& builder, const Source& stage)
     : builder_(builder), stage_(stage), call_{builder.intern("call"), Role::Call} {
-  resolver_.emplace(builder_, stage_);
+  resolver_ = std::make_unique<Resolver>(builder_, stage_);
 }
 
 void Skeleton::setEntry(std::string_view name) {
   if (entryName_ || builder_.nodeCount() > 0) {
     resolver_->finish(false);
-    resolver_.emplace(builder_, stage_);
+    resolver_ = std::make_unique<Resolver>(builder_, stage_);
     entry_ = kNone;
   }
   entryName_ = name;

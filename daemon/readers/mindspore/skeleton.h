@@ -1,6 +1,7 @@
 // Turns the pieces that the scanner cuts out (signatures, parameters, heads) into nodes and references.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -72,7 +73,7 @@ class Skeleton {
 
   DumpBuilder& builder_;
   const Source& stage_;
-  std::optional<Resolver> resolver_;
+  std::unique_ptr<Resolver> resolver_;
   std::optional<std::string> entryName_;
   GraphId entry_ = kNone;
   bool hasEntry_ = false;

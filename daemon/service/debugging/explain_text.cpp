@@ -124,8 +124,8 @@ class StackText {
     if (all_ || at + 1 == steps_.size() || step["line"] == result_["within"]["line"]) return true;
     if (!ownCode_)
       return at == 0 || (step.has("source") && step["source"]["path"] != steps_[at - 1]["source"]["path"]);
-    return step["source"]["user"].flag() &&
-           !(at > 0 && isGlue(step) && step["source"] == steps_[at - 1]["source"]);
+    const bool repeatsLine = at > 0 && isGlue(step) && step["source"] == steps_[at - 1]["source"];
+    return step["source"]["user"].flag() && !repeatsLine;
   }
 
   // Control flow becomes calls to graphs of its own, all of which quote the same line.

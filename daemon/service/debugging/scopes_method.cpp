@@ -25,12 +25,12 @@ Value scopes(Request& request) {
   };
   for (const ScopeId id : tree.depthFirst()) {
     const ScopeEntry& scope = tree.scopes[id];
-    if (scope.depth <= deepest) {
+    if (std::cmp_less_equal(scope.depth, deepest)) {
       finishRow();
       if (rows.size() == limitOf(request)) ++omitted;
     }
     if (omitted > 0) continue;
-    if (scope.depth <= deepest) {
+    if (std::cmp_less_equal(scope.depth, deepest)) {
       Value row = locationValue(stage, scope.first);
       row.set("text", scope.name)
           .set("name", scope.name)

@@ -90,10 +90,9 @@ const std::vector<SourceFiles::Candidate>& SourceFiles::candidatesFor(const std:
     if (part->empty() || *part == "." || *part == "..") break;
     suffixes.push_back(suffixes.empty() ? std::string(*part) : joinPath(*part, suffixes.back()));
   }
+  std::ranges::reverse(suffixes);
   for (const std::string& folder : nearFolders_) {
-    for (auto suffix = suffixes.rbegin(); suffix != suffixes.rend(); ++suffix) {
-      consider(joinPath(folder, *suffix), false);
-    }
+    for (const std::string& suffix : suffixes) consider(joinPath(folder, suffix), false);
   }
   return found;
 }

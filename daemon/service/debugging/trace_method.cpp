@@ -97,7 +97,8 @@ class TreeText {
   void writeTo(Table& table) {
     for (size_t first = 0; first < children_.size() && steps_[first].has("start");) {
       std::vector<size_t> roots = {first};
-      while (++first < children_.size() && !steps_[first].has("parent") && !steps_[first].has("start")) {
+      for (++first; first < children_.size() && !steps_[first].has("parent") && !steps_[first].has("start");
+           ++first) {
         roots.push_back(first);
       }
       const Value& start = steps_[roots[0]]["start"];

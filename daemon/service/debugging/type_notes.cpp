@@ -79,7 +79,7 @@ class Notes {
   }
 
   void addUnknowns(const TypeDetails& type) {
-    const Shape& shape = *type.shape;
+    const Shape shape = type.shape.value_or(Shape());
     if (shape == Shape{kUnknownRank})
       add("(-2) is an unknown rank: even the number of axes is decided at run time.");
     for (size_t axis = 0; axis < shape.size(); ++axis) {
