@@ -17,8 +17,7 @@ constexpr Argument kFileOrFolder = {"path", Argument::Type::Path, "a dump folder
 
 // For a file, only its own stages: its neighbours need not even be listed.
 std::shared_ptr<const Folder> stagesAt(Request& request) {
-  const auto stamp = stampOf(request.path());
-  if (stamp && stamp->isFolder()) return request.folder(request.path());
+  if (isFolder(request.path())) return request.folder(request.path());
   auto folder = std::make_shared<Folder>();
   for (const uint32_t line : request.workspace.stageLines(request.path(), request.task)) {
     folder->stages.push_back({.path = request.path(), .line = line});

@@ -25,10 +25,7 @@ std::string describeGap(const OpenStage& stage) {
 void warnOfGap(Request& request, const OpenStage& stage) {
   constexpr size_t kMostWarnings = 10;
   if (lastGap(stage.dump()) == nullptr || request.warnings.size() >= kMostWarnings) return;
-  std::string warning = "the answer may be incomplete: " + describeGap(stage);
-  if (std::ranges::find(request.warnings, warning) == request.warnings.end()) {
-    request.warnings.push_back(std::move(warning));
-  }
+  request.warnOnce("the answer may be incomplete: " + describeGap(stage));
 }
 
 bool isCutShort(const Dump& dump) {

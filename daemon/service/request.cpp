@@ -63,11 +63,13 @@ OpenStage Request::stage(std::string_view argument) const {
   return workspace.open(place.path, place.line, task);
 }
 
+void Request::warnOnce(std::string warning) {
+  if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(std::move(warning));
+}
+
 std::shared_ptr<const Folder> Request::folder(const std::string& path) {
   auto folder = workspace.folder(path, task);
-  for (const std::string& warning : folder->warnings) {
-    if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
-  }
+  for (const std::string& warning : folder->warnings) warnOnce(warning);
   return folder;
 }
 

@@ -40,6 +40,8 @@ struct Request {
   // From an argument of type Stage, and for "path" also from `line`.
   OpenStage stage(std::string_view argument = "path") const;
 
+  void warnOnce(std::string warning);
+
   // The stages under or around `path`. Passes the folder's warnings on.
   std::shared_ptr<const Folder> folder(const std::string& path);
 

@@ -94,6 +94,11 @@ std::optional<FileStamp> stampOf(int descriptor) {
   return fstat(descriptor, &status) == 0 ? std::optional(toStamp(status)) : std::nullopt;
 }
 
+bool isFolder(const std::string& path) {
+  const auto stamp = stampOf(path);
+  return stamp && stamp->isFolder();
+}
+
 std::optional<std::string> linkTarget(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_symlink(path, error)) return std::nullopt;

@@ -41,6 +41,7 @@ struct FileStamp {
 // These follow symbolic links. On failure errno says why.
 std::optional<FileStamp> stampOf(const std::string& path);
 std::optional<FileStamp> stampOf(int descriptor);
+bool isFolder(const std::string& path);
 
 // Where a symbolic link finally leads; nothing for any other path.
 std::optional<std::string> linkTarget(const std::string& path);

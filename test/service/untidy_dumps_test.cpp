@@ -2,7 +2,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "service/method.h"
 #include "support/limits.h"
 #include "testing/testing.h"
 
@@ -79,11 +78,6 @@ std::vector<std::string> factsOf(const std::string& path) {
     facts.push_back(fact);
   }
   return facts;
-}
-
-std::string warningsOf(std::string_view method, const Value& arguments) {
-  Workspace workspace;
-  return join(call(workspace, findMethod(method), arguments, Task()).warnings, "\n");
 }
 
 Value pathArgument(const std::string& path) { return Value::map({{"path", path}}); }

@@ -101,6 +101,11 @@ std::string askForText(std::string_view method, const Value& arguments, const st
   return page.text();
 }
 
+std::string warningsOf(std::string_view method, const Value& arguments) {
+  Workspace workspace;
+  return join(call(workspace, findMethod(method), arguments, Task()).warnings, "\n");
+}
+
 std::string errorOf(std::string_view method, const Value& arguments) {
   try {
     ask(method, arguments);

@@ -67,6 +67,9 @@ Value ask(Workspace& workspace, std::string_view method, const Value& arguments)
 // The answer as the command line prints it, with paths relative to `baseFolder`.
 std::string askForText(std::string_view method, const Value& arguments, const std::string& baseFolder = {});
 
+// The warnings that the call gives, one on each line.
+std::string warningsOf(std::string_view method, const Value& arguments);
+
 // The message of the error that the call throws, or "".
 std::string errorOf(std::string_view method, const Value& arguments);
 

@@ -78,11 +78,6 @@ Value operandValue(const OpenStage& stage, NodeId node, uint32_t slot, const Ope
 
 }  // namespace
 
-bool isFolder(const std::string& path) {
-  const auto stamp = stampOf(path);
-  return stamp && stamp->isFolder();
-}
-
 Value& setText(Value& map, std::string_view key, std::string_view text) {
   return text.empty() ? map : map.set(key, text);
 }

@@ -15,8 +15,6 @@ constexpr Argument kStage = {"path", Argument::Type::Place, "a dump; for a folde
                              Argument::Need::Positional};
 constexpr Argument kLimit = {"limit", Argument::Type::Integer, "list at most this many"};
 
-bool isFolder(const std::string& path);
-
 // The stage that `path` names. For a folder it is the last of the main track, and a warning says which.
 OpenStage oneStage(Request& request);
 

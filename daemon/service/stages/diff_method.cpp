@@ -15,11 +15,6 @@
 namespace irnav {
 namespace {
 
-bool isFolder(const std::string& path) {
-  const auto stamp = stampOf(path);
-  return stamp && stamp->isFolder();
-}
-
 Value diffOfStages(Request& request) {
   std::array<std::unique_ptr<OpenStage>, 2> opened;
   parallelFor(2, request.task, [&](size_t side) {

@@ -52,8 +52,7 @@ void addCounts(Pipeline& pipeline, StageId id, StageId before, Value& row) {
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {  // the other stages stay usable
-    std::vector<std::string>& warnings = pipeline.request().warnings;
-    if (std::ranges::find(warnings, error.what()) == warnings.end()) warnings.emplace_back(error.what());
+    pipeline.request().warnOnce(error.what());
   }
 }
 

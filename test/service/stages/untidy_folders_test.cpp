@@ -1,13 +1,7 @@
-#include "service/method.h"
 #include "stage_testing.h"
 
 namespace irnav::testing {
 namespace {
-
-std::string warningsOf(std::string_view method, const Value& arguments) {
-  Workspace workspace;
-  return join(call(workspace, findMethod(method), arguments, Task()).warnings, "\n");
-}
 
 constexpr std::string_view kRun = R"(
 //- 00_parse_0000.ir
