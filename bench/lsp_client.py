@@ -17,6 +17,10 @@ def opening(path: Path) -> bytes:
     return framed("textDocument/didOpen", {"textDocument": document})
 
 
+def place_of(path: Path, line: int, character: int) -> dict[str, object]:
+    return {"textDocument": {"uri": path.as_uri()}, "position": {"line": line, "character": character}}
+
+
 class LanguageServer:
     def __init__(self, *command: str | Path) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -57,8 +61,7 @@ class LanguageServer:
 
     def definitions(self, path: Path, line: int, character: int) -> list[tuple[int, int]]:
         """Lines and characters from 0, as in LSP."""
-        place = {"textDocument": {"uri": path.as_uri()}, "position": {"line": line, "character": character}}
-        found = self.ask("textDocument/definition", place) or []
+        found = self.ask("textDocument/definition", place_of(path, line, character)) or []
         starts = [each["range"]["start"] for each in found if each["uri"] == path.as_uri()]
         return [(start["line"], start["character"]) for start in starts]
 

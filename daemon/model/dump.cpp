@@ -46,12 +46,12 @@ const Dump::Links& Dump::links() const {
   std::call_once(links_->built, [&] {
     links_->uses.fill(nodes_.size(), [&](const auto& add) {
       for (ReferenceId id = 0; id < references_.size(); ++id) {
-        for (const NodeId target : targets(references_[id])) add(target, id);
+        for (const NodeId target : targets(references()[id])) add(target, id);
       }
     });
     links_->members.fill(graphs_.size() * 2, [&](const auto& add) {
       for (NodeId id = 0; id < nodes_.size(); ++id) {
-        const Node& node = nodes_[id];
+        const Node node = nodes_[id];
         if (node.graph == kNone || node.role == Role::Graph) continue;
         add(size_t{node.graph} * 2 + (node.role == Role::Parameter ? 0 : 1), id);
       }
@@ -65,15 +65,12 @@ std::span<const NodeId> Dump::body(GraphId id) const { return links().members[si
 std::span<const ReferenceId> Dump::uses(NodeId id) const { return links().uses[id]; }
 
 std::span<const Reference> Dump::references(NodeId id) const {
-  const size_t end = id + 1 < nodes_.size() ? nodes_[id + 1].firstReference : references_.size();
-  return references().subspan(nodes_[id].firstReference, end - nodes_[id].firstReference);
+  const size_t end = id + 1 < nodes_.size() ? nodes_.firstReference(id + 1) : references_.size();
+  return references().subspan(nodes_.firstReference(id), end - nodes_.firstReference(id));
 }
 
 NodeId Dump::owner(const Reference& reference) const {
-  const auto id = static_cast<ReferenceId>(&reference - references_.data());
-  const auto after = std::partition_point(nodes_.begin(), nodes_.end(),
-                                          [&](const Node& n) { return n.firstReference <= id; });
-  return static_cast<NodeId>(after - nodes_.begin()) - 1;
+  return nodes_.ownerOf(static_cast<ReferenceId>(&reference - references().data()), nodeCount());
 }
 
 std::span<const NodeId> Dump::targets(const Reference& reference) const {
@@ -108,53 +105,35 @@ NodeId Dump::callee(NodeId id) const {
   return kNone;
 }
 
+NodeId Dump::firstNodeFrom(uint32_t line) const {
+  return firstNodeNot([&](const Node& each) { return each.line < line; });
+}
+
 NodeId Dump::nodeAtLine(uint32_t line) const {
-  auto after =
-      std::partition_point(nodes_.begin(), nodes_.end(), [&](const Node& n) { return n.line < line; });
-  if (after != nodes_.end() && after->firstLine() <= line) return static_cast<NodeId>(after - nodes_.begin());
-  if (after == nodes_.begin()) return kNone;
-  const uint32_t above = std::prev(after)->line;
-  const auto first =
-      std::partition_point(nodes_.begin(), after, [&](const Node& n) { return n.line < above; });
-  const auto found = std::find_if(first, after, [&](const Node& n) { return n.lastLine >= line; });
-  if (found == after) return kNone;
-  const auto id = static_cast<NodeId>(found - nodes_.begin());
-  return found->role == Role::Result ? operand(id, 0) : id;
+  const NodeId after = firstNodeFrom(line);
+  if (after < nodeCount() && node(after).firstLine() <= line) return after;
+  if (after == 0) return kNone;
+  for (NodeId id = firstNodeFrom(node(after - 1).line); id < after; ++id) {
+    if (node(id).lastLine >= line) return role(id) == Role::Result ? operand(id, 0) : id;
+  }
+  return kNone;
 }
 
 NodeId Dump::nameAt(uint32_t line, uint32_t column) const {
-  const auto after = std::partition_point(nodes_.begin(), nodes_.end(), [&](const Node& n) {
-    return n.line < line || (n.line == line && n.column <= column);
-  });
-  if (after == nodes_.begin()) return kNone;
-  const auto id = static_cast<NodeId>(after - nodes_.begin()) - 1;
+  const NodeId after = firstNodeNot(
+      [&](const Node& each) { return each.line < line || (each.line == line && each.column <= column); });
+  if (after == 0) return kNone;
+  const NodeId id = after - 1;
   const size_t length = (name(id).empty() ? op(id) : name(id)).text().size();
-  return nodes_[id].line == line && column < nodes_[id].column + length ? id : kNone;
-}
-
-const Reference* Dump::referenceAt(uint32_t line, uint32_t column) const {
-  const auto startsBefore = [&](const Reference& r) {
-    return r.line < line || (r.line == line && r.column <= column);
-  };
-  const Reference* found = nullptr;
-  if (byPosition_.empty()) {
-    const auto after = std::partition_point(references_.begin(), references_.end(), startsBefore);
-    if (after != references_.begin()) found = &*std::prev(after);
-  } else {
-    const auto after = std::partition_point(byPosition_.begin(), byPosition_.end(),
-                                            [&](ReferenceId id) { return startsBefore(references_[id]); });
-    if (after != byPosition_.begin()) found = &references_[*std::prev(after)];
-  }
-  const bool covers = found != nullptr && found->line == line && column - found->column < found->length;
-  return covers ? found : nullptr;
+  return node(id).line == line && column < node(id).column + length ? id : kNone;
 }
 
 size_t Dump::memoryBytes() const {
-  const size_t linkBytes = (nodes_.size() * 2 + references_.size()) * sizeof(uint32_t);  // built or not
-  return sizeof(Dump) + nodes_.size() * sizeof(Node) + graphs_.size() * sizeof(Graph) +
-         references_.size() * sizeof(Reference) +
-         (candidates_.size() + byPosition_.size()) * sizeof(uint32_t) +
-         problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() + linkBytes;
+  const size_t linkBytes =
+      (size_t{nodes_.size()} * 2 + references_.size()) * sizeof(uint32_t);  // built or not
+  return sizeof(Dump) + nodes_.memoryBytes() + graphs_.size() * sizeof(Graph) + references_.memoryBytes() +
+         candidates_.size() * sizeof(NodeId) + problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() +
+         linkBytes;
 }
 
 }  // namespace irnav

@@ -12,73 +12,11 @@
 #include <vector>
 
 #include "model/frame.h"
+#include "model/node_table.h"
+#include "model/reference_table.h"
 #include "support/atom.h"
 
 namespace irnav {
-
-using NodeId = uint32_t;
-using GraphId = uint32_t;
-using ReferenceId = uint32_t;
-constexpr uint32_t kNone = UINT32_MAX;
-
-// What a node does, as far as analysis needs to know. Readers assign it.
-enum class Role : uint8_t {
-  Graph,        // a graph's own name: the target of calls
-  Parameter,    // of its graph
-  Compute,      // any other operation
-  Conversion,   // changes only the element type or layout: Cast, TransData
-  Collective,   // talks to other ranks
-  Call,         // has a Callee reference; operands bind to the callee's parameters in order
-  Partial,      // operand 0 is a function, the others bind its leading parameters
-  Switch,       // operand 0 picks one of the others
-  Return,       // operand 0 is the graph's result
-  MakeTuple,    // of its operands
-  TupleItem,    // of operand 0; NodeTraits::item says which
-  PassThrough,  // plumbing whose value is operand 0: Load, Depend
-  Effect,       // plumbing that only orders side effects: UpdateState(state, effect)
-  Lookup,       // finds something by the name in NodeTraits::label: resolve, getattr
-  Result,       // one more name for what its operand 0 computes
-  Argument,     // of a block or region inside its graph; Use::Flow says what arrives
-  Declaration,  // has a name but no value: a block label, an alias
-};
-
-// Everything that has a definition is a node, graphs and parameters included. Nodes are in text order.
-struct Node {
-  uint32_t begin = 0;  // the statement's bytes, with its type and comment lines
-  uint32_t end = 0;
-  uint32_t line = 0;  // where the name stands, or the operator when there is no name
-  uint32_t column = 0;
-  uint32_t lastLine = 0;
-  AtomId name = 0;  // as at `line` and `column`: %15, %para8_conv1.weight, @kernel_graph0
-  AtomId op = 0;  // as users write it: MatMul. "call" for every form of call; empty for graphs and parameters
-  GraphId graph = kNone;  // the graph it is in; for Role::Graph, the graph it names
-  ReferenceId firstReference = 0;
-  uint16_t linesBefore = 0;  // lines of the statement above `line`
-  Role role = Role::Compute;
-
-  uint32_t firstLine() const { return line - linesBefore; }
-  bool isOperation() const {
-    return role != Role::Graph && role != Role::Parameter && role != Role::Result && role != Role::Argument &&
-           role != Role::Declaration;
-  }
-};
-
-enum class Use : uint8_t {
-  Operand,  // a value or graph that the node takes, at `slot`
-  Callee,   // what the node calls
-  Hint,     // a graph that an indirect callee is known to be; it need not be in the dump
-  Mention,  // any other use of a name: a parent graph, a block label, an alias
-  Flow,     // implied: a value that control flow hands to a Role::Argument, or out of a node's regions
-};
-
-struct Reference {
-  uint32_t line = 0;
-  uint32_t column : 24 = 0;
-  Use use : 8 = Use::Operand;
-  uint32_t slot : 20 = 0;  // counts constants too; references inside one tuple constant share a slot
-  uint32_t length : 12 = 0;
-  uint32_t link = kNone;  // read it through Dump::targets
-};
 
 enum class GraphKind : uint8_t { Plain, LoopHead, LoopBody, Then, Else, After, Forward, Backward };
 
@@ -117,13 +55,12 @@ class Dump {
   Dump& operator=(Dump&& other) noexcept;
   ~Dump();
 
-  std::span<const Node> nodes() const { return nodes_; }
-  const Node& node(NodeId id) const { return nodes_[id]; }
-  uint32_t nodeCount() const { return static_cast<uint32_t>(nodes_.size()); }
+  [[gnu::always_inline]] Node node(NodeId id) const { return nodes_[id]; }
+  uint32_t nodeCount() const { return nodes_.size(); }
   uint32_t operationCount() const { return operationCount_; }
   Atom name(NodeId id) const { return atoms_.at(nodes_[id].name); }
   Atom op(NodeId id) const { return atoms_.at(nodes_[id].op); }
-  Role role(NodeId id) const { return nodes_[id].role; }
+  Role role(NodeId id) const { return nodes_.role(id); }
 
   std::span<const Graph> graphs() const { return graphs_; }
   const Graph& graph(GraphId id) const { return graphs_[id]; }
@@ -131,9 +68,10 @@ class Dump {
   std::span<const NodeId> parameters(GraphId id) const;
   std::span<const NodeId> body(GraphId id) const;  // all but its header and parameters, in text order
 
-  std::span<const Reference> references() const { return references_; }
+  std::span<const Reference> references() const { return references_.all(); }
   std::span<const Reference> references(NodeId id) const;
   NodeId owner(const Reference& reference) const;  // the node whose statement holds it
+  NameSpan spanOf(const Reference& reference) const { return references_.spanOf(reference); }
 
   // None when the dump lacks the definition; several when the dump does not say which.
   std::span<const NodeId> targets(const Reference& reference) const;
@@ -142,9 +80,24 @@ class Dump {
   NodeId callee(NodeId id) const;                      // a Role::Graph node for a direct call
   std::span<const ReferenceId> uses(NodeId id) const;  // indices into references(), ambiguous ones included
 
+  // The first node that `isBefore` does not hold for, or nodeCount(). It must hold for a leading run only.
+  template <typename Predicate>
+  NodeId firstNodeNot(const Predicate& isBefore) const {
+    NodeId first = 0;
+    for (NodeId last = nodeCount(); first < last;) {
+      const NodeId middle = first + (last - first) / 2;
+      if (isBefore(node(middle))) {
+        first = middle + 1;
+      } else {
+        last = middle;
+      }
+    }
+    return first;
+  }
+  NodeId firstNodeFrom(uint32_t line) const;            // the first on or below it, or nodeCount()
   NodeId nodeAtLine(uint32_t line) const;               // the first, where a line holds several
   NodeId nameAt(uint32_t line, uint32_t column) const;  // the node whose defining name covers the position
-  const Reference* referenceAt(uint32_t line, uint32_t column) const;
+  const Reference* referenceAt(uint32_t line, uint32_t column) const { return references_.at(line, column); }
 
   uint32_t lineCount() const { return lineCount_; }
   const std::vector<Problem>& problems() const { return problems_; }
@@ -157,11 +110,10 @@ class Dump {
   static constexpr uint32_t kSeveral = 1U << 31;  // a link with this bit is an index into candidates_
   const Links& links() const;
 
-  std::vector<Node> nodes_;
+  NodeTable nodes_;
   std::vector<Graph> graphs_;
-  std::vector<Reference> references_;
-  std::vector<NodeId> candidates_;       // runs of a count and that many nodes
-  std::vector<ReferenceId> byPosition_;  // empty when references_ is in text order already
+  ReferenceTable references_;
+  std::vector<NodeId> candidates_;  // runs of a count and that many nodes
   AtomPool atoms_;
   std::vector<Problem> problems_;
   std::optional<Failure> failure_;

@@ -8,46 +8,27 @@
 #include "support/limits.h"
 
 namespace irnav {
-namespace {
-
-template <unsigned Bits>
-uint32_t clampTo(size_t value) {
-  return static_cast<uint32_t>(std::min<size_t>(value, (size_t{1} << Bits) - 1));
-}
-
-bool standsBefore(const Reference& a, const Reference& b) {
-  return a.line != b.line ? a.line < b.line : a.column < b.column;
-}
-
-// A large table has pages of its own, and those that were never written cost nothing. Copying it would.
-template <typename Item>
-void trim(std::vector<Item>& table) {
-  if (table.size() * sizeof(Item) < limits::kMiB) table.shrink_to_fit();
-}
-
-}  // namespace
-
-NodeId DumpBuilder::addNode(const Node& node) {
-  dump_.nodes_.push_back(node);
-  return nodeCount() - 1;
-}
 
 GraphId DumpBuilder::addGraph(const Graph& graph) {
   dump_.graphs_.push_back(graph);
   return graphCount() - 1;
 }
 
+void DumpBuilder::startReferencesOf(uint32_t nodeCount) {
+  for (; started_ < nodeCount; ++started_) dump_.nodes_.firstReference(started_) = dump_.references_.size();
+}
+
 ReferenceId DumpBuilder::addReference(NodeId owner, Span where, Use use, size_t slot, NodeId target) {
-  // In place: copying a temporary that was just written in pieces stalls the processor.
-  Reference& added = dump_.references_.emplace_back();
-  added.line = where.line;
-  added.column = clampTo<24>(where.column);
-  added.use = use;
-  added.slot = clampTo<20>(slot);
-  added.length = clampTo<12>(where.length);
-  added.link = target;
-  owners_.push_back(owner);
-  return static_cast<ReferenceId>(owners_.size() - 1);
+  if (owner + 1 < started_) late_.push_back({dump_.references_.size(), owner});
+  startReferencesOf(owner + 1);
+  const NameSpan span = {where.line, static_cast<uint32_t>(where.column),
+                         static_cast<uint32_t>(where.length)};
+  return dump_.references_.add(span, use, slot, target);
+}
+
+NodeId DumpBuilder::owner(ReferenceId id) const {
+  const auto late = std::ranges::lower_bound(late_, id, {}, &Late::id);
+  return late != late_.end() && late->id == id ? late->owner : dump_.nodes_.ownerOf(id, started_);
 }
 
 void DumpBuilder::link(ReferenceId id, std::span<const NodeId> targets) {
@@ -68,61 +49,44 @@ void DumpBuilder::addProblem(uint32_t line, uint32_t column, std::string message
   problems.push_back({line, column, std::move(message), losesNothing});
 }
 
-// Only those that were added late are set aside, since a copy of all would be the peak of the whole process.
-void DumpBuilder::groupReferencesByOwner() {
-  auto& references = dump_.references_;
-  for (Node& each : dump_.nodes_) each.firstReference = 0;
-  std::vector<std::pair<NodeId, Reference>> late;
-  size_t kept = 0;
-  for (size_t id = 0; id < references.size(); ++id) {
-    ++node(owners_[id]).firstReference;
-    if (kept > 0 && owners_[id] < owners_[kept - 1]) {
-      late.emplace_back(owners_[id], references[id]);
-    } else {
-      owners_[kept] = owners_[id];
-      references[kept++] = references[id];
-    }
+// In place, since a copy of the table would be the peak of the whole process.
+void DumpBuilder::moveLateToOwners() {
+  const std::span<Reference> references = dump_.references_.all();
+  NodeTable& nodes = dump_.nodes_;
+  std::vector<std::pair<NodeId, Reference>> moved;
+  moved.reserve(late_.size());
+  auto kept = references.begin() + late_.front().id;
+  for (size_t at = 0; at < late_.size(); ++at) {
+    moved.emplace_back(late_[at].owner, references[late_[at].id]);
+    const auto next = at + 1 < late_.size() ? references.begin() + late_[at + 1].id : references.end();
+    kept = std::copy(references.begin() + late_[at].id + 1, next, kept);
   }
-  ReferenceId start = 0;
-  for (Node& each : dump_.nodes_) start += std::exchange(each.firstReference, start);
+  std::ranges::stable_sort(moved, {}, &std::pair<NodeId, Reference>::first);
 
-  std::stable_sort(late.begin(), late.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (size_t end = references.size(); !late.empty(); late.pop_back()) {
-    while (kept > 0 && owners_[kept - 1] > late.back().first) references[--end] = references[--kept];
-    references[--end] = late.back().second;
+  // From the back, each node's references move up by the number of late ones that the nodes before it own.
+  auto end = references.end();
+  size_t lateBefore = late_.size();
+  for (NodeId id = nodeCount(); id-- > 0;) {
+    for (; !moved.empty() && moved.back().first == id; moved.pop_back()) *--end = moved.back().second;
+    while (lateBefore > 0 && late_[lateBefore - 1].id >= nodes.firstReference(id)) --lateBefore;
+    const auto first = references.begin() + static_cast<ptrdiff_t>(nodes.firstReference(id) - lateBefore);
+    while (kept != first) *--end = *--kept;
+    nodes.firstReference(id) = static_cast<ReferenceId>(end - references.begin());
   }
-}
-
-void DumpBuilder::orderReferencesByPosition() {
-  const auto& references = dump_.references_;
-  if (std::is_sorted(references.begin(), references.end(), standsBefore)) return;
-  auto& order = dump_.byPosition_;
-  order = std::move(owners_);  // for its memory
-  order.clear();
-  for (ReferenceId id = 0; id < references.size(); ++id) {
-    if (references[id].length > 0) order.push_back(id);
-  }
-  const auto before = [&](ReferenceId a, ReferenceId b) {
-    return standsBefore(references[a], references[b]);
-  };
-  if (!std::is_sorted(order.begin(), order.end(), before))
-    std::stable_sort(order.begin(), order.end(), before);
 }
 
 void DumpBuilder::reserve(size_t nodes, size_t references) {
   dump_.nodes_.reserve(nodes);
   dump_.references_.reserve(references);
-  owners_.reserve(references);
 }
 
 Dump DumpBuilder::freeze(uint32_t lineCount) && {
-  groupReferencesByOwner();
-  orderReferencesByPosition();
+  startReferencesOf(nodeCount());
+  if (!late_.empty()) moveLateToOwners();
+  dump_.references_.indexPositions();
   dump_.lineCount_ = lineCount;
-  for (const Node& node : dump_.nodes_) dump_.operationCount_ += node.isOperation() ? 1 : 0;
-  trim(dump_.nodes_);
-  trim(dump_.references_);
-  trim(dump_.byPosition_);
+  for (NodeId id = 0; id < nodeCount(); ++id) dump_.operationCount_ += isOperation(dump_.role(id)) ? 1 : 0;
+  dump_.nodes_.shrink();
   dump_.graphs_.shrink_to_fit();
   dump_.atoms_.shrink();
   return std::move(dump_);

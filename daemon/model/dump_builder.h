@@ -18,8 +18,9 @@ class DumpBuilder {
   // Spares the copies that growing would make. A generous guess does no harm.
   void reserve(size_t nodes, size_t references);
 
-  NodeId addNode(const Node& node);
-  Node& node(NodeId id) { return dump_.nodes_[id]; }
+  NodeId addNode(const Node& node) { return dump_.nodes_.add(node); }
+  [[gnu::always_inline]] Node node(NodeId id) const { return dump_.nodes_[id]; }
+  void setNode(NodeId id, const Node& node) { dump_.nodes_.set(id, node); }
   uint32_t nodeCount() const { return dump_.nodeCount(); }
 
   GraphId addGraph(const Graph& graph = {});
@@ -35,12 +36,12 @@ class DumpBuilder {
 
   // `owner` may be an earlier node than the last. The id is valid until freeze().
   ReferenceId addReference(NodeId owner, Span where, Use use, size_t slot = 0, NodeId target = kNone);
-  const Reference& reference(ReferenceId id) const { return dump_.references_[id]; }
-  NodeId owner(ReferenceId id) const { return owners_[id]; }
-  void link(ReferenceId id, NodeId target) { dump_.references_[id].link = target; }
+  const Reference& reference(ReferenceId id) const { return dump_.references()[id]; }
+  NodeId owner(ReferenceId id) const;
+  void link(ReferenceId id, NodeId target) { dump_.references_.all()[id].link = target; }
   void link(ReferenceId id, std::span<const NodeId> targets);
   // Shares the other's list of candidates instead of copying it.
-  void linkLike(ReferenceId id, ReferenceId other) { link(id, dump_.references_[other].link); }
+  void linkLike(ReferenceId id, ReferenceId other) { link(id, reference(other).link); }
 
   // Past limits::kProblemsPerFile, one last entry says that more follow.
   void addProblem(uint32_t line, uint32_t column, std::string message, bool losesNothing = false);
@@ -49,11 +50,18 @@ class DumpBuilder {
   Dump freeze(uint32_t lineCount) &&;
 
  private:
-  void groupReferencesByOwner();
-  void orderReferencesByPosition();
+  // A reference that came after those of a later node.
+  struct Late {
+    ReferenceId id = 0;
+    NodeId owner = kNone;
+  };
+
+  void startReferencesOf(uint32_t nodeCount);
+  void moveLateToOwners();
 
   Dump dump_;
-  std::vector<NodeId> owners_;
+  uint32_t started_ = 0;  // how many nodes know their first reference
+  std::vector<Late> late_;
 };
 
 }  // namespace irnav

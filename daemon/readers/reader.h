@@ -2,6 +2,7 @@
 // Reading never fails on bad text; it yields what it understood, plus Dump::problems().
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +54,13 @@ class Reader {
   virtual Dump scan(const Source& stage, const Task& task) const = 0;
   virtual Traits readTraits(const Source& stage, const Dump& dump, const Task& task) const = 0;
   virtual Details readDetails(const Source& stage, const Dump& dump, NodeId node) const = 0;
+
+  // A small part of the stage, with `line` in it, that scans like a stage of its own: a value that resolves
+  // inside its first graph resolves to the same in the whole. None where the format promises no such thing.
+  virtual std::optional<Section> surroundings(const Source& /*stage*/, uint32_t /*line*/,
+                                              const Task& /*task*/) const {
+    return std::nullopt;
+  }
 
   // Colours for whole lines cut from a stage. None where another grammar colours the format.
   virtual std::vector<Token> colour(std::string_view /*text*/) const { return {}; }

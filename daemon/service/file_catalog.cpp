@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <unordered_set>
+#include <utility>
 
 namespace irnav {
 namespace {
@@ -27,28 +28,28 @@ std::shared_ptr<const FileRecord> recognise(const Source& file, bool settled, co
 
 }  // namespace
 
+std::shared_ptr<const FileRecord> FileCatalog::current(const std::string& path,
+                                                       const std::optional<FileStamp>& stamp) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(path);
+  if (found == entries_.end()) return nullptr;
+  Entry& entry = found->second;
+  entry.lastUse = ++clock_;
+  if (entry.record->settled && entry.record->stamp == stamp) return entry.record;
+  if (!stamp) erase(found);
+  return nullptr;
+}
+
 FileCatalog::Lookup FileCatalog::lookUp(const std::string& path, const Task& task,
                                         std::optional<FileStamp> stamp) {
   if (!stamp) stamp = stampOf(path);
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = entries_.find(path); found != entries_.end()) {
-      Entry& entry = found->second;
-      entry.lastUse = ++clock_;
-      if (entry.record->settled && entry.record->stamp == stamp) return {entry.record};
-      if (!stamp) erase(found);
-    }
-  }
+  if (auto known = current(path, stamp)) return {std::move(known)};
+  const Turns::Turn turn(turns_, hashOf(path), task);
+  if (auto known = current(path, stamp)) return {std::move(known)};
   Source file = Source::open(path);
   auto record = recognise(file, file.stamp().isSettled(), task);
-  {
-    // Another thread may have looked meanwhile, and be attaching contents to its record.
-    const std::scoped_lock lock(mutex_);
-    const auto found = entries_.find(path);
-    if (found != entries_.end() && found->second.record->settled &&
-        found->second.record->stamp == record->stamp)
-      return {found->second.record, std::move(file)};
-  }
+  // Background work, which nobody waits for, may have looked meanwhile and be attaching contents.
+  if (auto known = current(path, record->stamp)) return {std::move(known), std::move(file)};
   store(record);
   return {std::move(record), std::move(file)};
 }
@@ -61,6 +62,7 @@ void FileCatalog::store(std::shared_ptr<const FileRecord> record) {
   if (record->sections.empty()) entry.previous.clear();
   entry.contents.assign(record->sections.size(), nullptr);
   entry.attached = 0;
+  entry.wasAsked = entry.wasAsked && entry.record->stamp == record->stamp;
   entry.lastUse = ++clock_;
   entry.record = std::move(record);
 }
@@ -80,6 +82,13 @@ void FileCatalog::attach(const FileRecord& record, size_t section, std::shared_p
   if (!entry.contents[section]) ++entry.attached;
   entry.contents[section] = std::move(content);
   if (entry.attached == entry.contents.size()) entry.previous.clear();
+}
+
+bool FileCatalog::claimFirstQuestion(const FileRecord& record, size_t section) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(record.path);
+  if (found == entries_.end() || found->second.record.get() != &record) return false;
+  return !found->second.contents[section] && !std::exchange(found->second.wasAsked, true);
 }
 
 FileCatalog::Entries::iterator FileCatalog::erase(Entries::iterator entry) {

@@ -34,6 +34,8 @@ class FileCatalog {
 
   std::shared_ptr<Content> content(const FileRecord& record, size_t section);
   void attach(const FileRecord& record, size_t section, std::shared_ptr<Content> content);
+  // True once for each state of a file, and only while the section has no content.
+  bool claimFirstQuestion(const FileRecord& record, size_t section);
 
   // Forgets the files in or below `folder` that no longer exist.
   void forgetDeleted(const std::string& folder);
@@ -51,13 +53,16 @@ class FileCatalog {
     // Of the file's previous state, kept until it is read again: what did not change is then found by digest.
     std::vector<std::shared_ptr<Content>> previous;
     size_t attached = 0;
+    bool wasAsked = false;
     uint64_t lastUse = 0;
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 
+  std::shared_ptr<const FileRecord> current(const std::string& path, const std::optional<FileStamp>& stamp);
   void store(std::shared_ptr<const FileRecord> record);
   Entries::iterator erase(Entries::iterator entry);
 
+  Turns turns_;
   mutable std::mutex mutex_;
   Entries entries_;
   uint64_t clock_ = 0;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "service/core_methods.h"
 #include "service/gaps.h"
 #include "service/results.h"
@@ -15,7 +17,28 @@ std::string whyUndefined(const OpenStage& stage, const Reference& reference) {
   return "the dump does not say what this name stands for";
 }
 
+// So that the first jump in a large stage need not wait for all of it to be indexed. Null when not sure.
+Value nearbyDefinition(const Request& request) {
+  const int64_t line = request["line"].integer();
+  const int64_t column = request["column"].integer();
+  if (column <= 0 || std::max(line, column) > INT32_MAX) return {};
+  const auto part = request.workspace.openSurroundings(request.path(), line, request.task);
+  if (!part || part->dump().graphs().empty()) return {};
+  const Dump& dump = part->dump();
+  const Reference* use = dump.referenceAt(part->stageLine(line), column);
+  if (use == nullptr || use->use != Use::Operand || part->stageLine(line) >= dump.graph(0).lastLine)
+    return {};
+  const NodeId target = dump.target(*use);
+  // Its description names its callee and operands, which may stand elsewhere.
+  const auto isKnown = [&](const Reference& each) {
+    return each.use == Use::Mention || dump.target(each) != kNone;
+  };
+  if (target == kNone || !std::ranges::all_of(dump.references(target), isKnown)) return {};
+  return Value::list({locationValue(*part, target)});
+}
+
 Value definition(Request& request) {
+  if (Value nearby = nearbyDefinition(request); !nearby.isNull()) return nearby;
   const Cursor cursor = request.cursor();
   Value locations = Value::list();
   if (request.arguments.has("column") && cursor.reference == nullptr) {

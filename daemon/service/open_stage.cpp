@@ -67,13 +67,11 @@ Details OpenStage::details(NodeId node) const {
 }
 
 std::string OpenStage::lines(uint32_t first, uint32_t last) const {
-  const auto nodes = dump().nodes();
-  const auto after =
-      std::partition_point(nodes.begin(), nodes.end(), [&](const Node& n) { return n.line < first; });
-  const Node* start = after == nodes.begin() ? nullptr : &*std::prev(after);
-  const uint32_t skipped = start == nullptr ? 0 : start->firstLine() - 1;
+  const NodeId after = dump().firstNodeFrom(first);
+  const Node start = after == 0 ? Node{.line = 1} : dump().node(after - 1);
+  const uint32_t skipped = start.firstLine() - 1;
 
-  LineReader reader(source().slice(start == nullptr ? 0 : start->begin, source().size()), *task_);
+  LineReader reader(source().slice(start.begin, source().size()), *task_);
   std::string text;
   for (Line line; reader.next(line) && line.number + skipped <= last;) {
     if (line.number + skipped >= first) text.append(line.text).append("\n");

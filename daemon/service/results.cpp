@@ -69,7 +69,7 @@ Value located(const OpenStage& stage, uint32_t line, uint32_t column, size_t len
 Value describedNode(const OpenStage& stage, NodeId id, std::string_view element,
                     const std::optional<Shape>& shape, std::string_view scope) {
   const Dump& dump = stage.dump();
-  const Node& node = dump.node(id);
+  const Node node = dump.node(id);
   Value value = locationValue(stage, id);
   const auto setKnown = [&](std::string_view key, std::string_view text) {
     if (!text.empty()) value.set(key, text);
@@ -114,8 +114,8 @@ Value locationValue(const OpenStage& stage, NodeId node) {
 
 Value locationValue(const OpenStage& stage, const Reference& reference) {
   const Dump& dump = stage.dump();
-  return located(stage, reference.line, reference.column, reference.length,
-                 shortDescription(dump, dump.owner(reference)));
+  const NameSpan span = dump.spanOf(reference);
+  return located(stage, span.line, span.column, span.length, shortDescription(dump, dump.owner(reference)));
 }
 
 Value usesValue(const OpenStage& stage, std::span<const NodeId> nodes) {
@@ -130,7 +130,9 @@ Value usesValue(const OpenStage& stage, std::span<const NodeId> nodes) {
   for (const ReferenceId id : uses) {
     const Reference& use = dump.references()[id];
     // A second declaration of a parameter points at the first, but does not use it.
-    if (use.length == 0 || dump.nameAt(use.line, use.column) == dump.owner(use)) continue;
+    const NameSpan span = dump.spanOf(use);
+    const Node user = dump.node(dump.owner(use));
+    if (span.length == 0 || (span.line == user.line && span.column == user.column)) continue;
     locations.push(locationValue(stage, use));
     if (dump.targets(use).size() > 1) locations.mutableItems().back().set("ambiguous", true);
   }

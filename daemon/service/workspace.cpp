@@ -13,7 +13,6 @@
 #include "service/folder_listing.h"
 #include "service/memo_cache.h"
 #include "service/not_a_dump.h"
-#include "service/scan_turns.h"
 #include "support/error.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -69,7 +68,7 @@ struct Workspace::Parts {
   ContentStore contents;
   FileCatalog files;
   MemoCache memos;
-  ScanTurns turns;
+  Turns turns;
 
   size_t memoryBytes() const { return contents.memoryBytes() + files.memoryBytes() + memos.memoryBytes(); }
 
@@ -138,12 +137,36 @@ OpenStage Workspace::open(const std::string& path, uint32_t line, const Task& ta
     }
     if (!opened) opened = Source::open(path);
     if (opened->stamp() != record->stamp) throw FileChanged(path + " keeps changing while it is being read");
-    const ScanTurns::Turn turn(parts_->turns, mix(hashOf(path), section), task);
+    const Turns::Turn turn(parts_->turns, mix(hashOf(path), section), task);
     content = parts_->contents.obtain(*record->reader, opened->slice(range.begin, range.end), task);
     parts_->files.attach(*record, section, content);
   }
   trim();
   return {std::move(record), section, std::move(content), std::move(opened), task};
+}
+
+std::optional<OpenStage> Workspace::openSurroundings(const std::string& path, uint32_t line,
+                                                     const Task& task) {
+  const auto record = parts_->requireDump(path, task).record;
+  const size_t section = sectionAt(*record, line);
+  const Section& whole = record->sections[section];
+  const uint64_t size = whole.end - whole.begin;
+  if (size < limits::kMiB || size > limits::kFileBytes || line < whole.firstLine ||
+      !parts_->files.claimFirstQuestion(*record, section)) {
+    return std::nullopt;
+  }
+  Source file = Source::open(path);
+  if (file.stamp() != record->stamp) return std::nullopt;
+  const Source stage = file.slice(whole.begin, whole.end);
+  const auto part = record->reader->surroundings(stage, line - whole.firstLine + 1, task);
+  if (!part || part->end - part->begin > size / 4) return std::nullopt;
+
+  auto narrowed =
+      std::make_shared<FileRecord>(FileRecord{path, record->stamp, record->settled, record->reader});
+  narrowed->sections = {
+      {whole.begin + part->begin, whole.begin + part->end, whole.firstLine + part->firstLine - 1}};
+  auto content = parts_->contents.obtain(*record->reader, stage.slice(part->begin, part->end), task);
+  return OpenStage(std::move(narrowed), 0, std::move(content), std::move(file), task);
 }
 
 std::vector<uint32_t> Workspace::stageLines(const std::string& path, const Task& task) {
@@ -218,6 +241,8 @@ void Workspace::trim() {
   parts_->files.evict([&] { return parts_->memoryBytes() <= limit - limit / 8; });
   returnFreeMemory();
 }
+
+Turns& Workspace::turns() { return parts_->turns; }
 
 std::shared_ptr<const void> Workspace::recall(Hash key) { return parts_->memos.find(key); }
 

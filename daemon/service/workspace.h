@@ -4,11 +4,13 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/folder.h"
 #include "service/open_stage.h"
+#include "service/turns.h"
 #include "support/hash.h"
 #include "support/limits.h"
 #include "support/task.h"
@@ -26,6 +28,10 @@ class Workspace {
   // when it is no dump. Paths are absolute.
   OpenStage open(const std::string& path, uint32_t line, const Task& task);
   OpenStage open(const Stage& stage, const Task& task) { return open(stage.path, stage.line, task); }
+
+  // For the first question about a large stage: only what Reader::surroundings gives. Null if the stage has
+  // been asked about before, since it is then worth indexing.
+  std::optional<OpenStage> openSurroundings(const std::string& path, uint32_t line, const Task& task);
 
   // The first line of each stage in one file.
   std::vector<uint32_t> stageLines(const std::string& path, const Task& task);
@@ -48,7 +54,9 @@ class Workspace {
   // tag. T needs memoryBytes(), and must own its data: the Dump and Traits that it came from may be dropped
   // first.
   template <typename T, typename Compute>
-  std::shared_ptr<const T> remember(Hash key, const Compute& compute) {
+  std::shared_ptr<const T> remember(Hash key, const Task& task, const Compute& compute) {
+    if (auto known = recall(key)) return std::static_pointer_cast<const T>(known);
+    const Turns::Turn turn(turns(), key, task);
     if (auto known = recall(key)) return std::static_pointer_cast<const T>(known);
     auto made = std::make_shared<const T>(compute());
     keep(key, made, made->memoryBytes());
@@ -72,6 +80,7 @@ class Workspace {
   void trim();
 
  private:
+  Turns& turns();
   std::shared_ptr<const void> recall(Hash key);
   void keep(Hash key, std::shared_ptr<const void> value, size_t bytes);
 

@@ -1,13 +1,63 @@
 #include "support/atom.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <bit>
+#include <charconv>
 #include <cstring>
+#include <optional>
+#include <tuple>
+
+#include "support/text.h"
 
 namespace irnav {
 
+namespace {
+
+constexpr size_t kMostDigits = 6;
+constexpr size_t kNumbers = 1000000;
+
+std::optional<uint32_t> numberOf(std::string_view name) {
+  if (name[0] != '%' || name.size() < 2 || name.size() > 1 + kMostDigits ||
+      (name.size() > 2 && name[1] == '0'))
+    return std::nullopt;
+  uint32_t number = 0;
+  for (const char digit : name.substr(1)) {
+    if (!isDigit(digit)) return std::nullopt;
+    number = number * 10 + (digit - '0');
+  }
+  return number;
+}
+
+}  // namespace
+
+// Spelt out a page at a time, when first asked for, and kept for good: 24 MB if a dump has a million.
+Atom AtomPool::numbered(uint32_t number) {
+  struct Name {
+    Atom::Record record;
+    std::array<char, 1 + kMostDigits> text;
+  };
+  constexpr uint32_t kPage = 250;
+  static std::array<std::atomic<const Name*>, kNumbers / kPage> pages;
+  std::atomic<const Name*>& slot = pages[number / kPage];
+  if (slot == nullptr) {
+    auto page = std::make_unique<std::array<Name, kPage>>();
+    uint32_t next = number - number % kPage;
+    for (auto& [record, text] : *page) {
+      text[0] = '%';
+      const std::string_view name(text.data(), std::to_chars(&text[1], text.data() + text.size(), next).ptr);
+      record = {hashOf(name), static_cast<uint32_t>(name.size()), next++ * 2 + 1};
+    }
+    if (const Name* none = nullptr; slot.compare_exchange_strong(none, page->data()))
+      std::ignore = page.release();
+  }
+  return Atom(&slot.load()[number % kPage].record);
+}
+
 AtomId AtomPool::internId(std::string_view text) {
   if (text.empty()) return 0;
+  if (const auto number = numberOf(text)) return *number * 2 + 1;
   if (records_.size() * 2 >= table_.size()) growTable();
   const Hash hash = hashOf(text);
   const size_t mask = table_.size() - 1;
@@ -30,7 +80,7 @@ const Atom::Record* AtomPool::store(std::string_view text, Hash hash) {
   auto& block = blocks_.back();
   block.resize(block.size() + units);
   Atom::Record* record = &block[block.size() - units];
-  *record = {hash, static_cast<uint32_t>(text.size()), static_cast<uint32_t>(records_.size() + 1)};
+  *record = {hash, static_cast<uint32_t>(text.size()), static_cast<AtomId>(2 * (records_.size() + 1))};
   std::memcpy(record + 1, text.data(), text.size());
   records_.push_back(record);
   return record;

@@ -35,19 +35,24 @@ class Atom {
 };
 
 // Half the size of an Atom, for tables that are kept for every file. 0 is the empty text.
+// Most names are %0, %1 and so on, in every dump. Those get odd ids, and no pool stores them.
 using AtomId = uint32_t;
 
 class AtomPool {
  public:
   Atom intern(std::string_view text) { return at(internId(text)); }
   AtomId internId(std::string_view text);
-  Atom at(AtomId id) const { return id == 0 ? Atom() : Atom(records_[id - 1]); }
+  Atom at(AtomId id) const {
+    if (id % 2 == 1) return numbered(id / 2);
+    return id == 0 ? Atom() : Atom(records_[id / 2 - 1]);
+  }
 
   // Drops the lookup table. Interning afterwards builds it again.
   void shrink();
   size_t memoryBytes() const;
 
  private:
+  static Atom numbered(uint32_t number);
   const Atom::Record* store(std::string_view text, Hash hash);
   void growTable();
 

@@ -74,8 +74,11 @@ uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out) 
 
 }  // namespace
 
-LineReader::LineReader(Source source, const Task& task)
-    : source_(std::move(source)), task_(task), ends_(std::min<uint64_t>(kChunk, source_.size()) + 1) {}
+LineReader::LineReader(Source source, const Task& task, ChunkListener onChunk)
+    : source_(std::move(source)),
+      task_(task),
+      onChunk_(std::move(onChunk)),
+      ends_(std::min<uint64_t>(kChunk, source_.size()) + 1) {}
 
 bool LineReader::refill() {
   const size_t unfinished = tooLong_ || start_ > filled_ ? 0 : filled_ - start_;
@@ -90,6 +93,7 @@ bool LineReader::refill() {
     const size_t wanted = std::min<uint64_t>(kChunk, source_.size() - readOffset_);
     if (buffer_.size() < filled_ + wanted) buffer_.resize(filled_ + wanted);
     readOffset_ += source_.readInto(buffer_.data() + filled_, readOffset_, wanted);
+    if (onChunk_) onChunk_({buffer_.data() + filled_, wanted});
     endCount_ = findNewlines(buffer_.data(), filled_, filled_ + wanted, ends_.data()) - ends_.data();
     filled_ += wanted;
   }
@@ -106,7 +110,9 @@ void LineReader::skipRestOfLine() {
   while (const size_t count = source_.readInto(buffer_.data() + kChunk, readOffset_, kChunk)) {
     task_.checkpoint();
     const size_t end = std::string_view(buffer_.data() + kChunk, count).find('\n');
-    readOffset_ += end == std::string_view::npos ? count : end + 1;
+    const size_t skipped = end == std::string_view::npos ? count : end + 1;
+    if (onChunk_) onChunk_({buffer_.data() + kChunk, skipped});
+    readOffset_ += skipped;
     if (end != std::string_view::npos) return;
   }
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -21,7 +22,9 @@ struct Line {
 
 class LineReader {
  public:
-  LineReader(Source source, const Task& task);
+  // `onChunk` sees all the text, each piece before any line that ends in it.
+  using ChunkListener = std::function<void(std::string_view)>;
+  LineReader(Source source, const Task& task, ChunkListener onChunk = {});
 
   // Calls task.checkpoint() once for each chunk.
   bool next(Line& line) {
@@ -43,6 +46,7 @@ class LineReader {
 
   Source source_;
   const Task& task_;
+  ChunkListener onChunk_;
   std::vector<char> buffer_;
   std::vector<uint32_t> ends_;
   size_t endCount_ = 0;

@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const Dump dump = reader.scan(source, task);
   const Traits traits = reader.readTraits(source, dump, task);
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
-    const Node& node = dump.node(id);
+    const Node node = dump.node(id);
     require(node.begin <= node.end && node.end <= size && node.graph < dump.graphs().size());
     require(node.line <= node.lastLine && node.lastLine <= dump.lineCount());
     require(id == 0 || dump.node(id - 1).line <= node.line);

@@ -99,8 +99,9 @@ void checkAgreement(std::string text) {
     take({dump.node(id).line, dump.node(id).column}, kindOf(dump, id));
   }
   for (const Reference& reference : dump.references()) {
-    if (reference.length == 0) continue;
-    const Place place{reference.line, uint32_t{reference.column}};
+    const NameSpan span = dump.spanOf(reference);
+    if (span.length == 0) continue;
+    const Place place{span.line, span.column};
     // The scanner also links the second declaration of a shared weight to the first.
     if (reference.use == Use::Mention && dump.role(dump.owner(reference)) == Role::Parameter) continue;
     take(place, kindOf(reference.use));

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <string>
-#include <tuple>
+#include <utility>
 
 #include "readers/reader.h"
 
@@ -14,12 +14,12 @@ inline std::string faultInStage(const Reader& reader, const Source& stage) {
   const Traits traits = reader.readTraits(stage, dump, Task());
   if (traits.nodes.size() != dump.nodeCount()) return "traits and nodes differ in number";
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
-    const Node& node = dump.node(id);
+    const Node node = dump.node(id);
     if (node.begin > node.end || node.end > stage.size()) return "a node's bytes are outside the stage";
     if (node.line == 0 || node.line > node.lastLine || node.lastLine > dump.lineCount())
       return "a node's lines are outside the stage";
     if (id > 0 &&
-        std::tie(node.line, node.column) < std::tie(dump.node(id - 1).line, dump.node(id - 1).column))
+        std::pair(node.line, node.column) < std::pair(dump.node(id - 1).line, dump.node(id - 1).column))
       return "nodes are out of order";
     if (node.graph != kNone && node.graph >= dump.graphs().size()) return "a node is in no graph";
     if (node.role == Role::Result && dump.operand(id, 0) == kNone) return "a result has no operation";

@@ -72,7 +72,7 @@ std::vector<std::string> factsOf(const std::string& path) {
     }
     for (const Atom constant : stage.traits().constants(id)) fact.append("|").append(constant.text());
     for (const Reference& use : dump.references(id)) {
-      fact += "|" + std::to_string(use.column) + ">" + std::to_string(dump.target(use));
+      fact += "|" + std::to_string(dump.spanOf(use).column) + ">" + std::to_string(dump.target(use));
     }
     if (const Frame* frame = stage.traits().innermostFrame(id)) fact += "|" + frame->text;
     facts.push_back(fact);

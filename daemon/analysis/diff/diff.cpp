@@ -12,7 +12,7 @@ uint32_t listUnpaired(const Dump& dump, const Matching& matching, Direction dire
   uint32_t graphs = 0;
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
     if (isPaired(id)) continue;
-    const Node& node = dump.node(id);
+    const Node node = dump.node(id);
     const bool graphStays = node.graph != kNone && isPaired(dump.graph(node.graph).header);
     if (kinship == Kinship::Excerpt && !graphStays) continue;
     if (node.role == Role::Graph) ++graphs;

@@ -37,7 +37,7 @@ bool samePositions(const Program& from, const Program& to, Kinship kinship) {
     const NodeTraits& before = from.traits.nodes[node];
     const NodeTraits& after = to.traits.nodes[node];
     if (from.dump.op(node) != to.dump.op(node) || from.dump.role(node) != to.dump.role(node) ||
-        from.dump.node(node).firstReference != to.dump.node(node).firstReference ||
+        from.dump.references(node).size() != to.dump.references(node).size() ||
         !std::ranges::equal(from.traits.constants(node), to.traits.constants(node))) {
       return false;
     }

@@ -18,22 +18,19 @@ bool isAscii(std::string_view text) {
 }  // namespace
 
 FileText::FileText(const Source& source, const Task& task) {
-  constexpr size_t kBatchBytes = 32768;  // hashing short lines one by one costs more than reading them
-  std::string batch;
   TextPrinter printer;
-  LineReader reader(source, task);
+  bool isAsciiSoFar = true;
+  LineReader reader(source, task, [&](std::string_view chunk) {
+    printer.add(chunk);
+    isAsciiSoFar = isAsciiSoFar && isAscii(chunk);
+    if (contains(chunk, {"\0", 1})) loadsVerbatim_ = false;
+  });
   for (Line line; reader.next(line);) {
     if (line.text.ends_with('\r')) line.text.remove_suffix(1);
-    batch.append(line.text).push_back('\n');
-    if (batch.size() >= kBatchBytes) {
-      printer.add(batch);
-      batch.clear();
-    }
     lineBytes_.push_back(static_cast<uint32_t>(line.text.size()));
-    if (line.tooLong || contains(line.text, {"\0", 1})) loadsVerbatim_ = false;
-    if (!isAscii(line.text)) addRuns(line.number - 1, line.text);
+    if (line.tooLong) loadsVerbatim_ = false;
+    if (!isAsciiSoFar && !isAscii(line.text)) addRuns(line.number - 1, line.text);
   }
-  printer.add(batch);
   print_ = printer.print();
 }
 
@@ -44,7 +41,7 @@ std::shared_ptr<const FileText> FileText::of(Workspace& workspace, const std::st
   if (!stamp.isSettled()) return std::make_shared<const FileText>(source, task);
   const Hash times = mix(static_cast<Hash>(stamp.modifiedNs), static_cast<Hash>(stamp.changedNs));
   const Hash key = mix(mix(hashOf("lsp text"), stamp.device, stamp.inode), stamp.size, times);
-  return workspace.remember<FileText>(key, [&] { return FileText(source, task); });
+  return workspace.remember<FileText>(key, task, [&] { return FileText(source, task); });
 }
 
 void FileText::addRuns(uint32_t line, std::string_view text) {
@@ -98,7 +95,7 @@ bool FileText::isShownBy(const TextPrint& buffer) const {
 }
 
 size_t FileText::memoryBytes() const {
-  return sizeof(*this) + lineBytes_.capacity() * sizeof(uint32_t) + runs_.capacity() * sizeof(Run);
+  return sizeof(*this) + lineBytes_.size() * sizeof(uint32_t) + runs_.capacity() * sizeof(Run);
 }
 
 }  // namespace irnav::lsp

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,7 +46,7 @@ class FileText {
   void addRuns(uint32_t line, std::string_view text);
   std::span<const Run> runsOf(uint32_t line) const;
 
-  std::vector<uint32_t> lineBytes_;
+  std::deque<uint32_t> lineBytes_;
   std::vector<Run> runs_;
   TextPrint print_;
   bool loadsVerbatim_ = true;  // false where editors must guess an encoding

@@ -1,7 +1,10 @@
 #include "frontends/lsp/text_filter.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <utility>
 
 #include "support/text.h"
@@ -11,11 +14,51 @@ namespace {
 
 constexpr size_t kUnicodeEscapeBytes = 6;
 
-char unescaped(char letter) {
+constexpr auto kUnescaped = [] {
   constexpr std::string_view kLetters = "bfnrt";
   constexpr std::string_view kMeanings = "\b\f\n\r\t";
-  const size_t at = kLetters.find(letter);
-  return at == std::string_view::npos ? letter : kMeanings[at];
+  std::array<char, 256> table{};
+  for (size_t letter = 0; letter < table.size(); ++letter) {
+    const size_t at = kLetters.find(static_cast<char>(letter));
+    table[letter] = at == std::string_view::npos ? static_cast<char>(letter) : kMeanings[at];
+  }
+  return table;
+}();
+
+char unescaped(char letter) { return kUnescaped[static_cast<unsigned char>(letter)]; }
+
+// The top bit of the first such byte of `word` is set, and none below it.
+uint64_t marksOf(uint64_t word, char byte) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  word ^= kOnes * byte;
+  return (word - kOnes) & ~word & (kOnes << 7U);
+}
+
+// Nearly all of a text, eight bytes at a time. Stops at its end, at a \u escape, or shortly before `bytes`
+// end, and returns how many it took.
+size_t decodeQuickly(std::string_view bytes, std::string& decoded) {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<char, 256> piece{};
+  size_t at = 0;
+  size_t filled = 0;
+  for (uint64_t word = 0; at + sizeof word < bytes.size();) {
+    if (filled + sizeof word > piece.size()) decoded.append(piece.data(), std::exchange(filled, 0));
+    std::memcpy(&word, &bytes[at], sizeof word);
+    std::memcpy(&piece[filled], &word, sizeof word);
+    const size_t plain = std::countr_zero(marksOf(word, '"') | marksOf(word, '\\')) / 8;
+    if (plain == sizeof word) {
+      at += sizeof word;
+      filled += sizeof word;
+      continue;
+    }
+    at += plain;
+    filled += plain;
+    if (bytes[at] == '"' || bytes[at + 1] == 'u') break;
+    piece[filled++] = unescaped(bytes[at + 1]);
+    at += 2;
+  }
+  decoded.append(piece.data(), filled);
+  return at;
 }
 
 }  // namespace
@@ -62,9 +105,8 @@ std::string_view TextFilter::takeText(std::string_view bytes) {
     } else if (bytes.front() == '"') {
       state_ = State::Outside;
     } else {
-      taken =
-          std::ranges::find_if(bytes, [](char byte) { return byte == '"' || byte == '\\'; }) - bytes.begin();
-      decoded_ += bytes.substr(0, taken);
+      decoded_ += bytes.front();
+      taken += decodeQuickly(bytes.substr(1), decoded_);
     }
     bytes.remove_prefix(taken);
   }

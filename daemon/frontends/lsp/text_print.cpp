@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace irnav::lsp {
+namespace {
+
+// Counting in a byte lets the compiler compare a whole vector at a time, which std::count does not.
+uint64_t countLineEnds(std::string_view text) {
+  constexpr size_t kMostInAByte = 240;
+  uint64_t total = 0;
+  for (size_t at = 0; at < text.size(); at += kMostInAByte) {
+    uint8_t count = 0;
+    for (const char byte : text.substr(at, kMostInAByte)) count += byte == '\n' ? 1 : 0;
+    total += count;
+  }
+  return total;
+}
+
+}  // namespace
 
 void TextPrinter::add(std::string_view bytes) {
   if (digester_.bytesAdded() == 0) {
@@ -18,7 +33,7 @@ void TextPrinter::add(std::string_view bytes) {
 void TextPrinter::addWithoutReturns(std::string_view bytes) {
   const std::string_view text = bytes.substr(0, bytes.find_last_not_of('\n') + 1);
   if (!text.empty()) {
-    lineEnds_ += heldLineEnds_ + static_cast<uint64_t>(std::ranges::count(text, '\n'));
+    lineEnds_ += heldLineEnds_ + countLineEnds(text);
     for (; heldLineEnds_ > 0; --heldLineEnds_) digester_.add("\n");
     digester_.add(text);
   }

@@ -44,7 +44,7 @@ void Resolver::declareGraph(GraphId graph, std::string_view name, std::string_vi
 }
 
 void Resolver::declareParameter(NodeId node, const ParameterName& name) {
-  const Node& declared = builder_.node(node);
+  const Node declared = builder_.node(node);
   const Hash nameKey = hashOf(name.name);
   signatures_.add(mix(declared.graph, nameKey), node);
   parameterNames_.add(nameKey, node);

@@ -156,10 +156,11 @@ class Scanner {
   void endStatement() {
     if (state_ == State::Head) endHead(0);
     if (state_ != State::Notes) return;
-    Node& node = builder_.node(node_);
+    Node node = builder_.node(node_);
     node.end =
         static_cast<uint32_t>(std::min<uint64_t>(end_, uint64_t{node.begin} + limits::kStatementBytes));
     node.lastLine = lastLine_;
+    builder_.setNode(node_, node);
     if (node.end < end_) reportLimit(node.line, "the rest of this statement", limits::kStatementBytes);
   }
 

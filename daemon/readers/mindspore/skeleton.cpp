@@ -70,19 +70,8 @@ void Skeleton::setEntry(std::string_view name) {
   entryName_ = name;
 }
 
-Skeleton::Numbered& Skeleton::numbered(std::string_view name) {
-  constexpr size_t kLongestSmall = 6;
-  const std::string_view digits = name.substr(1);
-  if (digits.size() > kLongestSmall || (digits.size() > 1 && digits[0] == '0'))
-    return otherNumbers_[hashOf(name)];
-  size_t number = 0;
-  for (const char digit : digits) number = number * 10 + (digit - '0');
-  if (number >= smallNumbers_.size()) smallNumbers_.resize(number + 1);
-  return smallNumbers_[number];
-}
-
 NodeId Skeleton::localNode(std::string_view name) {
-  const NodeId node = numbered(name).latest;
+  const NodeId node = latest_[builder_.intern(name)];
   return node != kNone && builder_.node(node).graph == graph_ ? node : kNone;
 }
 
@@ -118,8 +107,10 @@ bool Skeleton::openGraph(const Line& line, const Line& preamble, std::string_vie
 
   const NodeId header = addNamed(line, signature->name, Role::Graph, graph_);
   if (preamble.number != 0 && line.number - preamble.number <= UINT16_MAX) {
-    builder_.node(header).begin = static_cast<uint32_t>(preamble.offset);
-    builder_.node(header).linesBefore = static_cast<uint16_t>(line.number - preamble.number);
+    Node node = builder_.node(header);
+    node.begin = static_cast<uint32_t>(preamble.offset);
+    node.linesBefore = static_cast<uint16_t>(line.number - preamble.number);
+    builder_.setNode(header, node);
   }
   builder_.graph(graph_).header = header;
   builder_.graph(graph_).kind = graphKind(isSubgraph ? signature->name.substr(1) : realName);
@@ -204,23 +195,20 @@ NodeId Skeleton::addStatement(const Line& first, std::string_view text, uint64_t
   const Operator op = isCall ? call_ : operatorOf(callee.name);
   Places places(text, first.number);
   const std::string_view anchor = head_.name.empty() ? operatorName(callee.name) : head_.name;
+  const AtomId name = builder_.intern(head_.name);
   const NodeId node =
       builder_.addNode({.begin = static_cast<uint32_t>(first.offset),
                         .end = static_cast<uint32_t>(first.offset + text.size()),
                         .line = first.number,
                         .column = static_cast<uint32_t>(anchor.empty() ? 1 : places.of(anchor).column),
                         .lastLine = first.number,
+                        .name = name,
                         .op = op.name,
                         .graph = graph_,
                         .role = op.role});
   if (op.role == Role::Return) builder_.graph(graph_).result = node;
   addReferences(node, callee, places);
-  if (!head_.name.empty()) {
-    Numbered& number = numbered(head_.name);
-    if (number.name == 0) number.name = builder_.intern(head_.name);
-    number.latest = node;
-    builder_.node(node).name = number.name;
-  }
+  if (name != 0) latest_.set(name, node);
   resolver_->declareNode(node, head_.debugName);
   if (!head_.complete) {
     builder_.addProblem(first.number, builder_.node(node).column, "this statement is cut short or damaged");

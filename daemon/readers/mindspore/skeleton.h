@@ -10,6 +10,7 @@
 #include "model/dump_builder.h"
 #include "readers/mindspore/head.h"
 #include "readers/mindspore/resolver.h"
+#include "readers/nodes_by_name.h"
 #include "support/line_reader.h"
 
 namespace irnav::mindspore {
@@ -57,12 +58,6 @@ class Skeleton {
     Role role = Role::Compute;
   };
 
-  struct Numbered {
-    AtomId name = 0;
-    NodeId latest = kNone;
-  };
-
-  Numbered& numbered(std::string_view name);
   NodeId localNode(std::string_view name);
   GraphId entryGraph();
   NodeId addNamed(const Line& line, std::string_view name, Role role, GraphId graph);
@@ -79,8 +74,7 @@ class Skeleton {
   bool hasEntry_ = false;
   GraphId graph_ = kNone;
   std::unordered_map<Hash, Operator> operators_;
-  std::vector<Numbered> smallNumbers_;
-  std::unordered_map<Hash, Numbered> otherNumbers_;
+  NodesByName latest_;
   Operator call_;
   Head head_;
   std::vector<std::string_view> names_;

@@ -156,7 +156,7 @@ class TraitsReader {
 
   void readParameter(NodeId id, std::string_view line) {
     NodeTraits& parameter = traits_.nodes[id];
-    const Node& node = dump_.node(id);
+    const Node node = dump_.node(id);
     const Declaration declaration = Declaration::of(dump_, id, line);
     setDebugName(declaration.name, parameter);
     if (!declaration.type.empty()) setType(declaration.type, parameter);

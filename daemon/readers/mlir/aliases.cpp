@@ -22,7 +22,7 @@ NodeId Aliases::find(const Lexeme& alias) const {
 
 Statement Aliases::definition(NodeId alias) {
   constexpr size_t kWindowBytes = 4096;
-  const Node& node = dump_.node(alias);
+  const Node node = dump_.node(alias);
   const size_t length = std::min<size_t>(node.end - node.begin, limits::kStatementBytes);
   if (node.begin < windowBegin_ || node.begin + length > windowBegin_ + window_.size()) {
     windowBegin_ = node.begin;

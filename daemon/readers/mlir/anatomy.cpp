@@ -221,7 +221,7 @@ class Dissector {
   }
 
   const Statement& statement_;
-  const Node& node_;
+  Node node_;
   std::string_view op_;
   Aliases& aliases_;
   Anatomy anatomy_;

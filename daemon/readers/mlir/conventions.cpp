@@ -8,23 +8,20 @@ using Kind = Lexeme::Kind;
 
 std::string_view mnemonicOf(std::string_view op) { return op.substr(op.rfind('.') + 1); }
 
-bool isModule(std::string_view op) { return mnemonicOf(op) == "module"; }
-
-bool isFunction(std::string_view op) { return mnemonicOf(op) == "func" || mnemonicOf(op) == "function"; }
-
-bool isCall(std::string_view op) {
+OperatorKind kindOf(std::string_view op) {
   const std::string_view mnemonic = mnemonicOf(op);
-  return mnemonic == "call" || mnemonic == "invoke" || mnemonic.ends_with("Call") ||
-         mnemonic == "generic_call";
+  if (mnemonic == "module") return OperatorKind::Module;
+  if (mnemonic == "func" || mnemonic == "function") return OperatorKind::Function;
+  if (mnemonic == "call" || mnemonic == "invoke" || mnemonic.ends_with("Call") || mnemonic == "generic_call")
+    return OperatorKind::Call;
+  if (mnemonic.ends_with("cast") && !mnemonic.ends_with("broadcast")) return OperatorKind::Cast;
+  return mnemonic == "return" || mnemonic.starts_with("Return") ? OperatorKind::Return : OperatorKind::Other;
 }
 
-Role roleOf(std::string_view op, bool hasResults, bool inFunctionBody) {
-  const std::string_view mnemonic = mnemonicOf(op);
-  if (isCall(op)) return Role::Call;
-  if (hasResults)
-    return mnemonic.ends_with("cast") && !mnemonic.ends_with("broadcast") ? Role::Conversion : Role::Compute;
-  return inFunctionBody && (mnemonic == "return" || mnemonic.starts_with("Return")) ? Role::Return
-                                                                                    : Role::Compute;
+Role roleOf(OperatorKind kind, bool hasResults, bool inFunctionBody) {
+  if (kind == OperatorKind::Call) return Role::Call;
+  if (kind == OperatorKind::Cast && hasResults) return Role::Conversion;
+  return kind == OperatorKind::Return && !hasResults && inFunctionBody ? Role::Return : Role::Compute;
 }
 
 std::optional<size_t> leadingSymbol(const Statement& statement, size_t first) {

@@ -12,10 +12,10 @@ namespace irnav::mlir {
 
 // arith.addi without "arith.".
 std::string_view mnemonicOf(std::string_view op);
-bool isModule(std::string_view op);
-bool isFunction(std::string_view op);
-bool isCall(std::string_view op);
-Role roleOf(std::string_view op, bool hasResults, bool inFunctionBody);
+
+enum class OperatorKind : uint8_t { Other, Module, Function, Call, Cast, Return };
+OperatorKind kindOf(std::string_view op);
+Role roleOf(OperatorKind kind, bool hasResults, bool inFunctionBody);
 
 // The lexeme that would be the operation's own symbol: in custom form the first one before any value or
 // bracket, in generic form the string given as sym_name. Looks from `first` on.

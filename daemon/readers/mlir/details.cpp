@@ -33,7 +33,7 @@ class StatementFinder : public StatementVisitor {
   size_t index = 0;
 
  private:
-  const Node& node_;
+  Node node_;
 };
 
 class DetailReader {
@@ -78,7 +78,7 @@ class DetailReader {
     if (dump_.role(id) == Role::Result) id = dump_.operand(id, 0);
     const auto [known, isNew] = parsed_.try_emplace(id);
     if (!isNew) return known->second;
-    const Node& node = dump_.node(id);
+    const Node node = dump_.node(id);
     StatementFinder finder(node);
     splitStatements(stage_.slice(node.begin, node.end), node.firstLine(), Task(), finder);
     bytesRead_ += node.end - node.begin;
@@ -126,11 +126,11 @@ class DetailReader {
   }
 
   std::string enclosure(NodeId id) const {
-    const Node& node = dump_.node(id);
+    const Node node = dump_.node(id);
     const bool isValue = node.role == Role::Parameter || node.role == Role::Argument;
     std::vector<std::string> parts;
     for (NodeId outer = id; outer-- > 0;) {
-      const Node& candidate = dump_.node(outer);
+      const Node candidate = dump_.node(outer);
       if (candidate.op == 0 || candidate.end < node.end || (candidate.begin == node.begin && !isValue))
         continue;
       std::string_view name =

@@ -42,7 +42,7 @@ void Flows::finish() {
   for (const Branch& branch : branches_) resolve(branch);
   for (const auto& [argument, operand] : flows_) {
     const NodeId value = builder_.reference(operand).link;
-    const Node& node = builder_.node(argument);
+    const Node node = builder_.node(argument);
     if (value != kNone && value != argument && node.role == Role::Argument)
       builder_.addReference(argument, {node.line, node.column, 0}, Use::Flow, 0, value);
   }

@@ -140,8 +140,9 @@ void arrangeTree(std::vector<Entry>& entries, Folder& folder) {
                            entry.counters == placed->counters && entry.folder() == placed->folder() &&
                            !entry.range().title.empty();
     if (!samePlace) {
-      const bool nested = entry.counters.size() > 1 && !entry.range().title.empty() &&
-                          (isOperationFolder(fileName(entry.folder())) || !isModule(entry.op()));
+      const bool nested =
+          entry.counters.size() > 1 && !entry.range().title.empty() &&
+          (isOperationFolder(fileName(entry.folder())) || kindOf(entry.op()) != OperatorKind::Module);
       const std::string_view name =
           entry.op() == "builtin.module" ? fileName(entry.folder()) : entry.symbol();
       placedStage = compilation.add(

@@ -3,6 +3,7 @@
 #include "readers/mlir/layout.h"
 #include "readers/mlir/scanner.h"
 #include "readers/mlir/sections.h"
+#include "readers/mlir/surroundings.h"
 #include "readers/mlir/traits.h"
 
 namespace irnav::mlir {
@@ -30,6 +31,10 @@ class MlirReader : public Reader {
 
   Details readDetails(const Source& stage, const Dump& dump, NodeId node) const override {
     return mlir::readDetails(stage, dump, node);
+  }
+
+  std::optional<Section> surroundings(const Source& stage, uint32_t line, const Task& task) const override {
+    return functionUpTo(stage, line, task);
   }
 
   std::string_view describeSibling(std::string_view /*name*/, std::string_view head) const override {

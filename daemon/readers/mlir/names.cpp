@@ -32,14 +32,13 @@ void Names::closeScope() {
   scopes_.pop_back();
   resolveWaiting(scope);
   for (; shadowed_.size() > scope.shadowed; shadowed_.pop_back())
-    visible_[shadowed_.back().name] = shadowed_.back().node;
+    visible_.set(shadowed_.back().name, shadowed_.back().node);
 }
 
 void Names::define(NodeId node) {
   const AtomId name = builder_.node(node).name;
-  if (name >= visible_.size()) visible_.resize(name + 1, kNone);
   if (!scopes_.empty()) shadowed_.push_back({name, visible_[name]});
-  visible_[name] = node;
+  visible_.set(name, node);
 }
 
 void Names::useValue(ReferenceId reference, AtomId name) {

@@ -2,10 +2,12 @@
 // are defined; symbols and aliases are looked up once everything has been read.
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 #include <vector>
 
 #include "model/dump_builder.h"
+#include "readers/nodes_by_name.h"
 
 namespace irnav::mlir {
 
@@ -18,7 +20,7 @@ class Names {
 
   // A value, label or alias, under the node's name.
   void define(NodeId node);
-  NodeId visible(AtomId name) const { return name < visible_.size() ? visible_[name] : kNone; }
+  NodeId visible(AtomId name) const { return visible_[name]; }
 
   void useValue(ReferenceId reference, AtomId name);
   void useLabel(ReferenceId reference, AtomId name) { labels_.push_back({reference, name}); }
@@ -58,8 +60,8 @@ class Names {
   void resolveWaiting(const Scope& scope);
 
   DumpBuilder& builder_;
-  std::vector<NodeId> visible_;  // by AtomId
-  std::vector<Shadowed> shadowed_;
+  NodesByName visible_;
+  std::deque<Shadowed> shadowed_;
   std::vector<Scope> scopes_;
   std::vector<Waiting> values_;
   std::vector<Waiting> labels_;

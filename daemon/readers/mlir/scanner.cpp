@@ -1,6 +1,7 @@
 #include "readers/mlir/scanner.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <utility>
 
@@ -20,6 +21,7 @@ using Kind = Lexeme::Kind;
 // The operation being read at one depth.
 struct Operation {
   NodeId node = kNone;  // kNone for a statement that was not understood
+  Role role = Role::Compute;
   uint32_t resultNames = 0;
   size_t symbolIndex = 0;  // the lexeme that names it, or 0
   uint32_t regions = 0;
@@ -52,6 +54,8 @@ class Scanner : public StatementVisitor {
     region_->dialect = "func";
   }
 
+  bool needsOnlyNames() const override { return true; }
+
   void part(const Statement& statement, size_t first, bool opensRegion) override {
     if (statement.kind == Statement::Kind::Alias) return readAlias(statement);
     if (statement.kind == Statement::Kind::Label) return readLabel(statement);
@@ -70,9 +74,9 @@ class Scanner : public StatementVisitor {
     const Operation& terminator = region_->last;
     region_ = &regions_[--depth_];
     const Operation& owner = region_->last;
-    if (owner.node == kNone || builder_.node(owner.node).role == Role::Graph) return;
+    if (owner.node == kNone || owner.role == Role::Graph) return;
     if (terminator.node == kNone || terminator.resultNames > 0) return;
-    const Node& node = builder_.node(owner.node);
+    const Node node = builder_.node(owner.node);
     builder_.addReference(owner.node, {node.line, node.column, 0}, Use::Flow, 0, terminator.node);
   }
 
@@ -89,22 +93,27 @@ class Scanner : public StatementVisitor {
   }
 
  private:
-  NodeId addNode(const Statement& statement, const Lexeme& where, AtomId name, Role role) {
+  Node nodeAt(const Statement& statement, const Lexeme& where, AtomId name, Role role) const {
     constexpr uint32_t kMostLinesBefore = UINT16_MAX;
-    return builder_.addNode(
-        {.begin = static_cast<uint32_t>(statement.begin),
-         .end = static_cast<uint32_t>(statement.end),
-         .line = where.line,
-         .column = where.column,
-         .lastLine = where.line,
-         .name = name,
-         .graph = region_->graph,
-         .linesBefore = static_cast<uint16_t>(std::min(where.line - statement[0].line, kMostLinesBefore)),
-         .role = role});
+    return {.begin = static_cast<uint32_t>(statement.begin),
+            .end = static_cast<uint32_t>(statement.end),
+            .line = where.line,
+            .column = where.column,
+            .lastLine = where.line,
+            .name = name,
+            .graph = region_->graph,
+            .linesBefore = static_cast<uint16_t>(std::min(where.line - statement[0].line, kMostLinesBefore)),
+            .role = role};
   }
 
-  NodeId addNamed(const Statement& statement, size_t index, Role role) {
-    return addNode(statement, statement[index], builder_.intern(statement.text(index)), role);
+  Node namedAt(const Statement& statement, size_t index, Role role) {
+    return nodeAt(statement, statement[index], builder_.intern(statement.text(index)), role);
+  }
+
+  NodeId addNamed(const Statement& statement, size_t index, Role role, GraphId graph) {
+    Node node = namedAt(statement, index, role);
+    node.graph = graph;
+    return builder_.addNode(node);
   }
 
   ReferenceId addReference(NodeId owner, const Lexeme& where, Use use, size_t slot = 0) {
@@ -117,8 +126,9 @@ class Scanner : public StatementVisitor {
   }
 
   void readAlias(const Statement& statement) {
-    const NodeId node = addNamed(statement, 0, Role::Declaration);
-    builder_.node(node).lastLine = statement[statement.size() - 1].line;
+    Node alias = namedAt(statement, 0, Role::Declaration);
+    alias.lastLine = statement[statement.size() - 1].line;
+    const NodeId node = builder_.addNode(alias);
     for (size_t index = 1; index < statement.size(); ++index) {
       if (statement.is(index, Kind::Alias)) useAlias(node, statement, index);
     }
@@ -127,13 +137,14 @@ class Scanner : public StatementVisitor {
 
   void readLabel(const Statement& statement) {
     const bool isEntry = !std::exchange(region_->started, true) && depth_ > 0;
-    NodeId node = addNamed(statement, 0, Role::Declaration);
+    NodeId node = addNamed(statement, 0, Role::Declaration, region_->graph);
     names_.define(node);
     std::vector<NodeId> arguments;
     for (size_t index = 1; index < statement.size(); ++index) {
       if (statement.is(index, Kind::Alias)) useAlias(node, statement, index);
       if (!statement.is(index, Kind::Value)) continue;
-      node = addNamed(statement, index, isEntry && region_->isBody ? Role::Parameter : Role::Argument);
+      node = addNamed(statement, index, isEntry && region_->isBody ? Role::Parameter : Role::Argument,
+                      region_->graph);
       names_.define(node);
       arguments.push_back(node);
     }
@@ -153,8 +164,7 @@ class Scanner : public StatementVisitor {
     return builder_.intern(region_->dialect + "." + std::string(name));
   }
 
-  size_t ownSymbol(const Statement& statement, size_t opIndex, std::string_view op, bool opensRegion) {
-    if (opIndex > 0 || isCall(op)) return 0;
+  size_t ownSymbol(const Statement& statement, bool opensRegion) {
     if (region_->last.generic) return symbolAttribute(statement, 1).value_or(0);
     const size_t index = leadingSymbol(statement, 1).value_or(0);
     if (index == 0 || (opensRegion && (region_->holdsSymbols || statement.is(index + 1, '(')))) return index;
@@ -181,52 +191,65 @@ class Scanner : public StatementVisitor {
       return 0;
     }
 
-    const AtomId op = operatorName(statement, opIndex);
-    const std::string_view opText = builder_.text(op);
-    operation.symbolIndex = ownSymbol(statement, opIndex, opText, opensRegion);
-    const bool named = operation.symbolIndex > 0;
-    operation.hasSignature = named && statement.is(operation.symbolIndex + 1, '(');
-    const bool isGraph = opIndex == 0 && (opensRegion ? named || isModule(opText) || isFunction(opText)
-                                                      : named && isFunction(opText));
-    const Role role = isGraph ? Role::Graph : roleOf(opText, opIndex > 0, region_->isBody);
-    if (named) {
-      const AtomId name = builder_.intern(symbolName(statement.text(operation.symbolIndex)));
-      operation.node = addNode(statement, statement[operation.symbolIndex], name, role);
-      names_.defineSymbol(region_->graph, operation.node);
-    } else if (opIndex > 0) {
-      operation.node = addNamed(statement, 0, role);
-    } else {
-      Lexeme where = statement[0];
-      where.column += operation.generic ? 1 : 0;
-      operation.node = addNode(statement, where, 0, role);
-    }
-    builder_.node(operation.node).op = op;
-    builder_.node(operation.node).lastLine = statement[statement.size() - 1].line;
-    if (isGraph) {
-      startGraph(operation.node);
-    } else if (region_->graph == kNone && !named) {
-      if (excerpt_ == kNone) excerpt_ = builder_.addGraph();
-      builder_.node(operation.node).graph = excerpt_;
-    }
-    if (role == Role::Return) builder_.graph(region_->graph).result = operation.node;
+    operation.node = addOperation(statement, opIndex, opensRegion);
+    if (operation.symbolIndex > 0) names_.defineSymbol(region_->graph, operation.node);
     addResults(statement, opIndex);
     return opIndex + 1;
   }
 
-  void startGraph(NodeId header) {
-    const GraphId graph = builder_.addGraph({.header = header, .parent = region_->graph});
-    builder_.node(header).graph = graph;
-    if (depth_ > 0) return;
+  NodeId addOperation(const Statement& statement, size_t opIndex, bool opensRegion) {
+    Operation& operation = region_->last;
+    const AtomId op = operatorName(statement, opIndex);
+    const OperatorKind kind = kindOf(op);
+    const bool hasResults = opIndex > 0;
+    operation.symbolIndex = hasResults || kind == OperatorKind::Call ? 0 : ownSymbol(statement, opensRegion);
+    const bool named = operation.symbolIndex > 0;
+    operation.hasSignature = named && statement.is(operation.symbolIndex + 1, '(');
+    const bool isFunction = kind == OperatorKind::Function;
+    const bool isGraph = !hasResults && (opensRegion ? named || isFunction || kind == OperatorKind::Module
+                                                     : named && isFunction);
+    operation.role = isGraph ? Role::Graph : roleOf(kind, hasResults, region_->isBody);
+
+    Node node = nodeAt(statement, statement[operation.symbolIndex], 0, operation.role);
+    node.op = op;
+    node.lastLine = statement[statement.size() - 1].line;
+    if (named) {
+      node.name = builder_.intern(symbolName(statement.text(operation.symbolIndex)));
+    } else if (hasResults) {
+      node.name = builder_.intern(statement.text(0));
+    } else if (operation.generic) {
+      ++node.column;
+    }
+    if (isGraph) {
+      node.graph = startGraph(kind);
+    } else if (region_->graph == kNone && !named) {
+      if (excerpt_ == kNone) excerpt_ = builder_.addGraph();
+      node.graph = excerpt_;
+    }
+    if (operation.role == Role::Return) builder_.graph(region_->graph).result = builder_.nodeCount();
+    return builder_.addNode(node);
+  }
+
+  OperatorKind kindOf(AtomId op) {
+    auto& [known, kind] = kinds_[op / 2 % kinds_.size()];
+    if (std::exchange(known, op) != op) kind = mlir::kindOf(builder_.text(op));
+    return kind;
+  }
+
+  // For the node that is added next.
+  GraphId startGraph(OperatorKind kind) {
+    const GraphId graph = builder_.addGraph({.header = builder_.nodeCount(), .parent = region_->graph});
+    if (depth_ > 0) return graph;
     if (topGraphs_++ == 0) firstTopGraph_ = graph;
-    insideModule_ = isModule(builder_.text(builder_.node(header).op));
+    insideModule_ = kind == OperatorKind::Module;
+    return graph;
   }
 
   void addResults(const Statement& statement, size_t opIndex) {
     Operation& operation = region_->last;
     for (size_t index = 0; index < opIndex; ++index) {
       if (!statement.is(index, Kind::Value) || operation.resultNames++ == 0) continue;
-      const NodeId result = addNamed(statement, index, Role::Result);
-      builder_.node(result).graph = builder_.node(operation.node).graph;
+      const NodeId result = addNamed(statement, index, Role::Result, builder_.node(operation.node).graph);
       builder_.addReference(result, {statement[index].line, statement[index].column, 0}, Use::Operand, 0,
                             operation.node);
     }
@@ -237,8 +260,7 @@ class Scanner : public StatementVisitor {
   bool declaresArgument(const Statement& statement, size_t index, AtomId name, size_t& listEnd) {
     const Operation& operation = region_->last;
     const NodeId known = names_.visible(name);
-    if (builder_.node(operation.node).role == Role::Graph)
-      return known == kNone || statement.is(index + 1, ':');
+    if (operation.role == Role::Graph) return known == kNone || statement.is(index + 1, ':');
     if (known != kNone) return known > operation.node && looksDeclared(statement, index, listEnd);
     const bool isNumberedArgument =
         statement.text(index).starts_with("%arg") && region_->graph != kNone && region_->graph != excerpt_;
@@ -247,17 +269,17 @@ class Scanner : public StatementVisitor {
 
   void readNames(const Statement& statement, size_t first, bool opensRegion) {
     Operation& operation = region_->last;
-    const bool isGraph = builder_.node(operation.node).role == Role::Graph;
+    const bool isGraph = operation.role == Role::Graph;
     size_t listEnd = 0;
     // A loop's counter and bounds, as against the `%x = %y` pairs in brackets.
     std::vector<NodeId> unpairedArguments;
     std::vector<ReferenceId> unpairedOperands;
-    if (builder_.node(operation.node).role == Role::Call) readCallee(statement, first);
+    if (operation.role == Role::Call) readCallee(statement, first);
     for (size_t index = first; index < statement.size(); ++index) {
       const Lexeme& lexeme = statement[index];
       if (lexeme.kind == Kind::Value) {
         const std::string_view text = statement.text(index);
-        const AtomId name = builder_.intern(text.substr(0, text.find('#')));
+        const AtomId name = builder_.intern({text.begin(), std::ranges::find(text, '#')});
         if (!operation.generic && (opensRegion || isGraph) &&
             declaresArgument(statement, index, name, listEnd)) {
           unpairedArguments.push_back(addArgument(statement, index, opensRegion));
@@ -279,7 +301,7 @@ class Scanner : public StatementVisitor {
         operation.successors.push_back(addReference(operation.node, lexeme, Use::Mention));
         names_.useLabel(operation.successors.back(), builder_.intern(statement.text(index)));
       } else if (lexeme.kind == Kind::Symbol && index != operation.symbolIndex &&
-                 builder_.node(operation.node).role != Role::Call) {
+                 operation.role != Role::Call) {
         useSymbol(statement, index, Use::Mention);
       }
     }
@@ -290,8 +312,7 @@ class Scanner : public StatementVisitor {
     Operation& operation = region_->last;
     const Node owner = builder_.node(operation.node);
     const NodeId node =
-        addNamed(statement, index, owner.role == Role::Graph ? Role::Parameter : Role::Argument);
-    builder_.node(node).graph = owner.graph;
+        addNamed(statement, index, owner.role == Role::Graph ? Role::Parameter : Role::Argument, owner.graph);
     if (opensRegion) names_.define(node);
     operation.arguments.push_back(node);
     return node;
@@ -326,37 +347,40 @@ class Scanner : public StatementVisitor {
     region_->dialect = outer.dialect;
     names_.openScope();
     if (outer.last.node == kNone) return;
-    const Node& owner = builder_.node(outer.last.node);
+    const Node owner = builder_.node(outer.last.node);
     const std::string_view op = builder_.text(owner.op);
     region_->graph = owner.graph;
     region_->isBody = owner.role == Role::Graph;
-    region_->holdsSymbols = region_->isBody && !isFunction(op) && !outer.last.hasSignature;
+    region_->holdsSymbols =
+        region_->isBody && kindOf(owner.op) != OperatorKind::Function && !outer.last.hasSignature;
     if (region_->isBody && op != "builtin.module") region_->dialect = op.substr(0, op.find('.'));
   }
 
   void finishOperation(const Statement& statement) {
     const Operation& operation = region_->last;
-    builder_.node(operation.node).end = static_cast<uint32_t>(statement.end);
     for (uint32_t result = 0; result < operation.resultNames; ++result)
       names_.define(operation.node + result);
     flows_.addBranch(operation.successors, operation.operands);
-    Node& node = builder_.node(operation.node);
-    if (node.role == Role::Graph) builder_.graph(node.graph).lastLine = statement[statement.size() - 1].line;
+    if (operation.role == Role::Graph)
+      builder_.graph(builder_.node(operation.node).graph).lastLine = statement[statement.size() - 1].line;
     if (operation.regions == 0) return;
     const Operation& terminator = regions_[depth_ + 1].last;
     if (operation.carriesValues && terminator.node != kNone)
       flows_.addTrailing(operation.arguments, terminator.operands);
+    Node node = builder_.node(operation.node);
+    node.end = static_cast<uint32_t>(statement.end);
     // Without properties, the generic form prints a symbol's name after its regions.
-    if (const auto index = symbolAttribute(statement, 1); index && node.name == 0) {
-      node.name = builder_.intern(symbolName(statement.text(*index)));
-      names_.defineSymbol(region_->graph, operation.node);
-    }
+    const auto lateName = node.name == 0 ? symbolAttribute(statement, 1) : std::nullopt;
+    if (lateName) node.name = builder_.intern(symbolName(statement.text(*lateName)));
+    builder_.setNode(operation.node, node);
+    if (lateName) names_.defineSymbol(region_->graph, operation.node);
   }
 
   bool isPassDump_;
   DumpBuilder builder_;
   Names names_;
   Flows flows_;
+  std::array<std::pair<AtomId, OperatorKind>, 256> kinds_{};  // of the operators seen last
   std::deque<Region> regions_{1};
   Region* region_ = &regions_.front();
   size_t depth_ = 0;

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "readers/mlir/conventions.h"
-#include "readers/mlir/splitter.h"
+#include "readers/mlir/openings.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/line_reader.h"

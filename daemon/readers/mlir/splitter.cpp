@@ -7,6 +7,7 @@
 #include <deque>
 #include <optional>
 
+#include "readers/mlir/openings.h"
 #include "readers/mlir/relay.h"
 #include "support/limits.h"
 #include "support/line_reader.h"
@@ -16,66 +17,9 @@
 namespace irnav::mlir {
 namespace {
 
-// What the first lexemes of a line could begin.
-enum class Opening : uint8_t { Operation, BareWord, Label, Alias, Other };
-
-bool startsWithResults(std::string_view text) {
-  for (size_t at = 0; at < text.size(); ++at) {
-    at += wordLength(text.substr(at));
-    if (at == text.size() || text[at] == '=') return at < text.size();
-    const char c = text[at];
-    if (c != ' ' && c != '%' && c != ',' && c != ':' && c != '-' && c != '\t') return false;
-  }
-  return false;
-}
-
-Opening openingOf(std::string_view text) {
-  if (text.starts_with('%')) return startsWithResults(text) ? Opening::Operation : Opening::Other;
-  Lexeme lexeme;
-  size_t at = 0;
-  if (!nextLexeme(text, 0, at, lexeme)) return Opening::Other;
-  const std::string_view word = text.substr(0, at);
-  const std::string_view rest = text.substr(at);
-  switch (lexeme.kind) {
-    case Lexeme::Kind::String:
-      return rest.starts_with('(') ? Opening::Operation : Opening::Other;
-    case Lexeme::Kind::Label:
-      return Opening::Label;
-    case Lexeme::Kind::Alias:
-      return trimLeft(rest).starts_with('=') ? Opening::Alias : Opening::Other;
-    case Lexeme::Kind::Word:
-      // A colon or slash follows the file name that starts a diagnostic.
-      if ((!isLetter(word[0]) && word[0] != '_') || word.ends_with('.') || rest.starts_with(':') ||
-          rest.starts_with('/') || trimLeft(rest).starts_with('=')) {
-        return Opening::Other;
-      }
-      return contains(word, ".") || word == "module" || word == "return" || word == "call" || word == "func"
-                 ? Opening::Operation
-                 : Opening::BareWord;
-    default:
-      return Opening::Other;
-  }
-}
-
-bool isEmpty(std::string_view text) { return text.empty() || text.starts_with("//"); }
-
-// Whether the text after a brace is a region's, and not a dictionary's.
-bool startsRegion(std::string_view text, bool onNextLine) {
-  const Opening opening = openingOf(text);
-  if (opening == Opening::Label || (opening == Opening::Operation && !isLetter(text[0]))) return true;
-  Lexeme lexeme;
-  size_t at = 0;
-  nextLexeme(text, 0, at, lexeme);
-  const std::string_view rest = trimLeft(text.substr(at));
-  if (rest.starts_with('=') || rest.starts_with(',')) return false;
-  if (onNextLine || text.substr(0, at).ends_with("return") || text.substr(0, at).ends_with(".yield"))
-    return true;
-  return opening != Opening::Other && !rest.starts_with('}');
-}
-
 class Splitter {
  public:
-  explicit Splitter(StatementVisitor& visitor) : visitor_(visitor), levels_(1) {}
+  Splitter(StatementVisitor& visitor, bool skims) : visitor_(visitor), skims_(skims), levels_(1) {}
 
   void read(const Line& line, uint32_t number, uint64_t end) {
     line_.text = line.text;
@@ -89,6 +33,8 @@ class Splitter {
     if (skippedDepth_ == 0) {
       if (brace_) decideBrace(text);
       if (level_->open && !continues(text)) finish();
+      if (level_->open) level_->statement.undoSkim();
+      if (!level_->open && !line.tooLong && skim()) return;
     }
     Lexeme lexeme;
     size_t at = indent_ > 0 ? indent_ - 1 : 0;
@@ -124,6 +70,17 @@ class Splitter {
     size_t first = 0;  // of the part being read
     bool open = false;
   };
+
+  bool skim() {
+    if (!skims_ || opening_ != Opening::Operation) return false;
+    Statement& statement = level_->statement;
+    statement.start(Statement::Kind::Operation, line_.offset, indent_);
+    if (!statement.skim(line_.text, line_.number)) return false;
+    statement.end = lineEnd_;
+    level_->first = 0;
+    level_->open = true;
+    return true;
+  }
 
   bool skipsResources(std::string_view text) {
     if (!inResources_ && !text.starts_with("{-#")) return false;
@@ -265,6 +222,7 @@ class Splitter {
   }
 
   StatementVisitor& visitor_;
+  bool skims_;
   std::deque<Level> levels_;  // one for each depth, reused so that statements cost no allocation
   Level* level_ = &levels_.front();
   size_t depth_ = 0;
@@ -284,14 +242,14 @@ uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& tas
   LineReader reader(text, task);
   uint32_t number = firstLine - 1;
   if (text.size() < kSmallestPipelined) {
-    Splitter splitter(visitor);
+    Splitter splitter(visitor, visitor.needsOnlyNames());
     for (Line line; reader.next(line);) splitter.read(line, ++number, reader.offset());
     splitter.end();
     return number;
   }
 
   Recorder recorder;
-  Splitter splitter(recorder);
+  Splitter splitter(recorder, visitor.needsOnlyNames());
   Player player(visitor);
   std::array<StatementBatch, 4> batches;
   const auto split = [&](size_t slot) {
@@ -307,22 +265,6 @@ uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& tas
   };
   pipeline(batches.size(), task, split, [&](size_t slot) { player.play(batches[slot]); });
   return number;
-}
-
-bool looksLikeStatement(std::string_view line) {
-  line = trim(line);
-  const Opening opening = openingOf(line);
-  if (opening != Opening::Operation && opening != Opening::Alias) return false;
-  const Statement statement = Statement::ofText(line, 1);
-  if (opening == Opening::Alias)
-    return statement.isWord(2, "loc") || statement.text(2).starts_with("affine_");
-  const size_t op = statement.operatorIndex();
-  const std::string_view name = statement.text(op);
-  if (statement.is(op, Lexeme::Kind::String)) return contains(name, ".") && contains(line, "(");
-  if (op > 0) return statement.is(op, Lexeme::Kind::Word) && contains(name, ".") && contains(line, " : ");
-  if (name.ends_with("module") && (statement.is(1, '{') || statement.isWord(1, "attributes"))) return true;
-  return (statement.is(1, Lexeme::Kind::Symbol) || statement.is(2, Lexeme::Kind::Symbol)) &&
-         (name.ends_with("func") || name.ends_with("module"));
 }
 
 }  // namespace irnav::mlir

@@ -15,6 +15,9 @@ class StatementVisitor {
  public:
   virtual ~StatementVisitor() = default;
 
+  // Whether it can do with what Statement::skim keeps of a plain operation.
+  virtual bool needsOnlyNames() const { return false; }
+
   // A statement comes in parts: one before each of its regions, and a last one that opens none. The lexemes
   // from `first` on are new; `first` is 0 only in the first part.
   virtual void part(const Statement& statement, size_t first, bool opensRegion) = 0;
@@ -25,8 +28,5 @@ class StatementVisitor {
 // Every region that was opened is ended, and every statement gets its last part, however the text ends.
 // The visitor of a large text may be called on another thread. Returns the number of the last line.
 uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& task, StatementVisitor& visitor);
-
-// Whether an operation or alias definition starts here, beyond reasonable doubt.
-bool looksLikeStatement(std::string_view line);
 
 }  // namespace irnav::mlir

@@ -1,6 +1,5 @@
 #include "readers/mlir/statement.h"
 
-#include <array>
 #include <charconv>
 
 #include "support/limits.h"
@@ -11,129 +10,20 @@ namespace {
 
 using LexemeKind = Lexeme::Kind;
 
-constexpr auto kWordCharacters = [] {
-  std::array<bool, 256> table{};
-  for (int c = 0; c < 128; ++c) {
-    table[c] =
-        isLetter(static_cast<char>(c)) || isDigit(static_cast<char>(c)) || c == '_' || c == '.' || c == '$';
-  }
-  return table;
-}();
-
-bool isWordCharacter(char c) { return kWordCharacters[static_cast<unsigned char>(c)]; }
-
-// What follows a sigil: digits alone, or an identifier that may hold hyphens.
-size_t suffixLength(std::string_view text) {
-  if (const size_t digits = countDigits(text)) return digits;
-  size_t length = 0;
-  while (length < text.size() &&
-         (isWordCharacter(text[length]) || (text[length] == '-' && !text.substr(length).starts_with("->")))) {
-    ++length;
-  }
-  return length;
-}
-
-size_t stringLength(std::string_view text) {
-  for (size_t at = 1; at < text.size(); ++at) {
-    if (text[at] == '"') return at + 1;
-    if (text[at] == '\\') ++at;
-  }
-  return text.size();
-}
-
-// Constants can hold millions of numbers, none of which matters alone.
-size_t lengthWithData(std::string_view text, size_t length) {
-  if (length == text.size() || text[length] != '<') return length;
-  const std::string_view word = text.substr(0, length);
-  if (word != "dense" && word != "sparse") return length;
-  for (size_t at = length; at < text.size(); ++at) {
-    if (text[at] == '>') return at + 1;
-    if (text[at] == '"') at += stringLength(text.substr(at)) - 1;
-  }
-  return text.size();
-}
-
-struct Spelling {
-  LexemeKind kind;
-  size_t length;
-};
-
-[[gnu::always_inline]] inline Spelling spellingAt(std::string_view text) {
-  if (isWordCharacter(text[0])) return {LexemeKind::Word, lengthWithData(text, wordLength(text))};
-  const std::string_view rest = text.substr(1);
-  switch (text[0]) {
-    case '"':
-      return {LexemeKind::String, stringLength(text)};
-    case '%': {
-      size_t length = 1 + suffixLength(rest);
-      if (length == 1) break;
-      if (length + 1 < text.size() && text[length] == '#' && isDigit(text[length + 1]))
-        length += 1 + countDigits(text.substr(length + 1));
-      return {LexemeKind::Value, length};
-    }
-    case '^':
-      if (const size_t length = suffixLength(rest)) return {LexemeKind::Label, 1 + length};
-      break;
-    case '@':
-      if (rest.starts_with('"')) return {LexemeKind::Symbol, 1 + stringLength(rest)};
-      if (const size_t length = wordLength(rest)) return {LexemeKind::Symbol, 1 + length};
-      break;
-    case '#':
-    case '!':
-      if (const size_t length = suffixLength(rest)) {
-        const bool ofDialect = contains(rest.substr(0, length), ".") || rest.substr(length).starts_with('<');
-        return {ofDialect ? LexemeKind::Word : LexemeKind::Alias, 1 + length};
-      }
-      break;
-    case '-':
-      if (rest.starts_with('>')) return {LexemeKind::Arrow, 2};
-      break;
-    case '<':
-    case '>':
-      // A comparison in an integer set is no bracket.
-      if (rest.starts_with("= ")) return {LexemeKind::Word, 2};
-      break;
-    default:
-      break;
-  }
-  return {LexemeKind::Mark, 1};
-}
-
 }  // namespace
-
-size_t wordLength(std::string_view text) {
-  size_t length = 0;
-  while (length < text.size() && isWordCharacter(text[length])) ++length;
-  return length;
-}
-
-bool nextLexeme(std::string_view line, uint32_t lineNumber, size_t& at, Lexeme& lexeme) {
-  const size_t from = at;
-  while (at < line.size() && isBlank(line[at])) ++at;
-  const std::string_view rest = line.substr(at);
-  if (rest.empty() || rest.starts_with("//")) return false;
-  const Spelling spelling = spellingAt(rest);
-  lexeme.length = static_cast<uint32_t>(spelling.length);
-  lexeme.line = lineNumber;
-  lexeme.column = static_cast<uint32_t>(at + 1);
-  lexeme.kind = spelling.kind;
-  lexeme.mark = spelling.kind == LexemeKind::Mark ? rest[0] : '\0';
-  lexeme.spaced = at > from || from == 0;
-  at += spelling.length;
-  return true;
-}
 
 const Lexeme Statement::kNothing = {};
 
 Statement Statement::ofText(std::string_view text, uint32_t firstLine) {
   Statement statement;
-  for (const std::string_view line : split(text, '\n')) {
-    Lexeme lexeme;
-    for (size_t at = 0; nextLexeme(line, firstLine, at, lexeme);)
-      statement.add(lexeme, line.substr(lexeme.column - 1, lexeme.length));
-    ++firstLine;
-  }
+  for (const std::string_view line : split(text, '\n')) statement.addLine(line, firstLine++);
   return statement;
+}
+
+void Statement::addLine(std::string_view line, uint32_t lineNumber) {
+  Lexeme lexeme;
+  for (size_t at = 0; nextLexeme(line, lineNumber, at, lexeme);)
+    add(lexeme, line.substr(lexeme.column - 1, lexeme.length));
 }
 
 void Statement::start(Kind newKind, uint64_t offset, size_t newIndent) {
@@ -144,7 +34,7 @@ void Statement::start(Kind newKind, uint64_t offset, size_t newIndent) {
   lexemes_.clear();
   brackets_.clear();
   openBraces_ = opaqueDepth_ = 0;
-  overLimit_ = false;
+  overLimit_ = isSkimmed_ = false;
 }
 
 void Statement::close(char opener) {

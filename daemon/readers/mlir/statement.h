@@ -8,35 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "readers/mlir/lexer.h"
+
 namespace irnav::mlir {
-
-struct Lexeme {
-  enum class Kind : uint8_t {
-    Word,    // a keyword, number, type or dialect attribute; dense<…> with all its data
-    String,  // with its quotes
-    Value,   // %0, %0#1
-    Label,   // ^bb1
-    Symbol,  // @f
-    Alias,   // #map, !t
-    Arrow,
-    Mark,    // one character of punctuation
-    Region,  // stands for a region and all that it holds
-  };
-  uint32_t at = 0;  // in Statement::text
-  uint32_t length = 0;
-  uint32_t line = 0;
-  uint32_t column = 0;
-  uint32_t depth = 0;  // of the brackets around it; a bracket itself has the outer depth
-  Kind kind = Kind::Mark;
-  char mark = 0;  // of a Kind::Mark
-  bool spaced = false;
-};
-
-// Reads the lexeme at or after `at` and moves `at` past it. False at the line's end or at a comment.
-bool nextLexeme(std::string_view line, uint32_t lineNumber, size_t& at, Lexeme& lexeme);
-
-// How many characters at the start of `text` make a bare identifier or number.
-size_t wordLength(std::string_view text);
 
 class Statement {
  public:
@@ -47,6 +21,12 @@ class Statement {
 
   void start(Kind newKind, uint64_t offset, size_t newIndent);
   void add(const Lexeme& lexeme, std::string_view spelling);
+
+  // Nearly every line is one whole operation that holds no region, symbol or label. Of such a line this keeps
+  // only the results, the operator, and the values and aliases, at a third of the cost. False for any other.
+  bool skim(std::string_view line, uint32_t lineNumber);
+  // Reads a skimmed line in full, for a statement that turns out to go on.
+  void undoSkim();
 
   // For copying a statement piece by piece. The copy does not follow brackets.
   std::span<const Lexeme> lexemesFrom(size_t first) const { return std::span(lexemes_).subspan(first); }
@@ -81,6 +61,7 @@ class Statement {
 
  private:
   static const Lexeme kNothing;
+  void addLine(std::string_view line, uint32_t lineNumber);
   void close(char opener);
   uint32_t followBracket(const Lexeme& lexeme);
 
@@ -91,6 +72,7 @@ class Statement {
   size_t openBraces_ = 0;
   uint32_t opaqueDepth_ = 0;  // inside a dialect's own type or attribute, where % and ^ name nothing
   bool overLimit_ = false;
+  bool isSkimmed_ = false;  // text_ is then the line as it stands
 };
 
 // The text between a string's quotes, with escapes resolved.

@@ -64,7 +64,7 @@ class TraitReader : public StatementVisitor {
     if (lexeme.kind == Lexeme::Kind::Region) return kNone;
     const auto startsBefore = [&](uint32_t column) {
       return next_ < dump_.nodeCount() &&
-             std::tie(dump_.node(next_).line, dump_.node(next_).column) < std::tie(lexeme.line, column);
+             std::pair(dump_.node(next_).line, dump_.node(next_).column) < std::pair(lexeme.line, column);
     };
     while (startsBefore(lexeme.column)) ++next_;
     return startsBefore(lexeme.column + lexeme.length) ? next_++ : kNone;

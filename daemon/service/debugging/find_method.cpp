@@ -54,7 +54,7 @@ void addPrintedOperators(const OpenStage& stage, std::vector<std::string>& ops) 
 // Traits leave out attributes that are ids or addresses, so those are looked for in the statements
 // themselves.
 bool hasPrintedAttribute(const OpenStage& stage, NodeId id, const AttributePattern& pattern) {
-  const Node& node = stage.dump().node(id);
+  const Node node = stage.dump().node(id);
   if (!matchesPart(pattern.key, stage.source().read(node.begin, node.end - node.begin))) return false;
   return std::ranges::any_of(stage.details(id).attributes,
                              [&](const Attribute& each) { return pattern.matches(each.key, each.value); });

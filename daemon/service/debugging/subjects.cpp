@@ -136,7 +136,7 @@ GraphId graphAskedFor(const Request& request, const OpenStage& stage) {
 }
 
 std::shared_ptr<const CallGraph> callGraphOf(const Request& request, const OpenStage& stage) {
-  return request.workspace.remember<CallGraph>(mix(hashOf("call graph"), stage.contentId()),
+  return request.workspace.remember<CallGraph>(mix(hashOf("call graph"), stage.contentId()), request.task,
                                                [&] { return CallGraph(stage.program(), request.task); });
 }
 

@@ -77,8 +77,8 @@ Value linkedLinesValue(const StagePair& stages) {
   std::ranges::stable_sort(links, {}, &Link::kind);
   Value list = Value::list();
   for (const Link& link : links) {
-    const Node& from = stages.from().dump().node(link.from);
-    const Node& to = stages.to().dump().node(link.to);
+    const Node from = stages.from().dump().node(link.from);
+    const Node to = stages.to().dump().node(link.to);
     list.push(Value::list(
         {stages.from().fileLine(from.line), from.column, stages.to().fileLine(to.line), to.column}));
   }

@@ -13,7 +13,7 @@ const Matching& StagePair::matching() const {
   static const Matching kIdentical(Evidence::Identical);
   if (isIdentical()) return kIdentical;
   if (matching_) return *matching_;
-  matching_ = request_->workspace.remember<Matching>(keyFor("matching"), [&] {
+  matching_ = request_->workspace.remember<Matching>(keyFor("matching"), request_->task, [&] {
     parallelFor(2, request_->task, [&](size_t side) { (side == 0 ? from_ : to_).traits(); });
     return matchStages(from_.program(), to_.program(), kinship_, request_->task);
   });
@@ -24,7 +24,7 @@ const Diff& StagePair::diff() const {
   static const Diff kEmpty;
   if (isIdentical()) return kEmpty;
   if (diff_) return *diff_;
-  diff_ = request_->workspace.remember<Diff>(keyFor("diff"), [&] {
+  diff_ = request_->workspace.remember<Diff>(keyFor("diff"), request_->task, [&] {
     const Matching& links = matching();
     return diffStages({from_.program(), to_.program(), links}, kinship_);
   });

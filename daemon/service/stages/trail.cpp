@@ -110,10 +110,8 @@ std::vector<NodeId> nodesToFollow(const Request& request, const Cursor& cursor) 
   const Dump& dump = cursor.stage.dump();
   const int64_t line = request["line"].integer() - cursor.stage.firstLine() + 1;
   if (std::cmp_greater(line, dump.lineCount()) || dump.nodeCount() == 0) return {};
-  const auto nodes = dump.nodes();
-  const auto below = std::partition_point(nodes.begin(), nodes.end(),
-                                          [&](const Node& node) { return std::cmp_less(node.line, line); });
-  const GraphId graph = below == nodes.end() ? nodes.back().graph : below->graph;
+  const NodeId below = dump.firstNodeNot([&](const Node& node) { return std::cmp_less(node.line, line); });
+  const GraphId graph = dump.node(std::min(below, dump.nodeCount() - 1)).graph;
   if (graph != kNone && dump.graph(graph).header != kNone) return {dump.graph(graph).header};
   return {};
 }

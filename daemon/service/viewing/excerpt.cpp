@@ -45,7 +45,7 @@ void forEachExcerpt(const Request& request, const std::function<void(const Excer
 }
 
 uint32_t lastLineOf(const Dump& dump, NodeId id) {
-  const Node& node = dump.node(id);
+  const Node node = dump.node(id);
   if (node.role != Role::Graph || node.graph == kNone) return node.lastLine;
   return std::max(node.lastLine, dump.graph(node.graph).lastLine);
 }

@@ -55,7 +55,7 @@ void addFolds(const Excerpt& excerpt, Value& folds) {
   };
   uint32_t covered = 0;
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
-    const Node& node = dump.node(id);
+    const Node node = dump.node(id);
     add(covered + 1, std::max(node.firstLine(), 1U) - 1, "between");
     add(node.line, lastLineOf(dump, id), node.role == Role::Graph ? "graph" : "node");
     covered = std::max(covered, lastLineOf(dump, id));

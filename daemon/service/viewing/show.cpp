@@ -65,23 +65,25 @@ class Operands {
     // A use can misspell a parameter's name. A node's name, though, may mean another node in this graph.
     const auto targets = dump_.targets(reference);
     const std::string_view name = targets.empty() ? "" : dump_.name(targets[0]).text();
-    const bool isBareNumber = reference.length + size_t{1} == name.size();  // written without its sigil
+    const NameSpan span = dump_.spanOf(reference);
+    const bool isBareNumber = span.length + size_t{1} == name.size();  // written without its sigil
     const bool byName = (kind != "node" || isBareNumber) && !name.empty();
     return Value::map({{"text", byName ? name : written(reference)},
                        {"kind", kind},
-                       {"line", stage_.fileLine(reference.line)},
-                       {"column", uint32_t{reference.column}}});
+                       {"line", stage_.fileLine(span.line)},
+                       {"column", span.column}});
   }
 
   std::string_view written(const Reference& reference) {
-    const Node& node = dump_.node(id_);
+    const Node node = dump_.node(id_);
     if (lines_.empty()) {
       text_ = stage_.source().read(node.begin, node.end - node.begin);
       lines_ = split(text_, '\n');
     }
-    const size_t index = reference.line - node.firstLine();
-    if (index >= lines_.size() || reference.column > lines_[index].size()) return "?";
-    return lines_[index].substr(reference.column - 1, reference.length);
+    const NameSpan span = dump_.spanOf(reference);
+    const size_t index = span.line - node.firstLine();
+    if (index >= lines_.size() || span.column > lines_[index].size()) return "?";
+    return lines_[index].substr(span.column - 1, span.length);
   }
 
   const OpenStage& stage_;
@@ -101,7 +103,7 @@ void addDevice(const NodeTraits& traits, Value& row) {
 }
 
 Value rowValue(const OpenStage& stage, NodeId id, uint32_t depth, const ShortScopes& scopes) {
-  const Node& node = stage.dump().node(id);
+  const Node node = stage.dump().node(id);
   const NodeTraits& traits = stage.traits().nodes[id];
   Value row = nodeValue(stage, id);
   row.set("first_line", stage.fileLine(node.firstLine())).set("last_line", stage.fileLine(node.lastLine));
@@ -137,7 +139,7 @@ void addRows(const Excerpt& excerpt, const Task& task, Value& rows) {
   const auto onStack = stackDepths(dump);
   const std::optional<Failure>& failure = dump.failure();
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
-    const Node& node = dump.node(id);
+    const Node node = dump.node(id);
     if (node.role == Role::Declaration || !excerpt.overlaps(node.firstLine(), node.lastLine)) continue;
     if (rows.size() > limits::kResultItems) {
       rows.push({});  // only to be counted

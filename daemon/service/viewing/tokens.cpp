@@ -13,11 +13,9 @@ constexpr uint32_t kLinesAtOnce = 2000;
 
 // The nearest line at or above `line` from which the text reads as it does in the whole file.
 uint32_t statementStart(const Dump& dump, uint32_t line) {
-  const auto nodes = dump.nodes();
-  const auto after =
-      std::partition_point(nodes.begin(), nodes.end(), [&](const Node& n) { return n.firstLine() <= line; });
-  if (after == nodes.begin()) return 1;
-  const Node& above = *std::prev(after);
+  const NodeId after = dump.firstNodeNot([&](const Node& node) { return node.firstLine() <= line; });
+  if (after == 0) return 1;
+  const Node above = dump.node(after - 1);
   if (above.role == Role::Parameter && above.graph != kNone) {
     const NodeId header = dump.graph(above.graph).header;
     if (header != kNone && dump.node(header).line <= line) return dump.node(header).firstLine();

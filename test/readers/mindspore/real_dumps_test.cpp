@@ -30,8 +30,8 @@ std::set<std::string> linksOf(const Dump& dump) {
   std::set<std::string> links;
   for (const Reference& use : dump.references()) {
     for (const NodeId target : dump.targets(use)) {
-      links.insert(std::to_string(use.line) + ":" + std::to_string(use.column) + ">" +
-                   std::to_string(dump.node(target).line));
+      links.insert(std::to_string(dump.spanOf(use).line) + ":" + std::to_string(dump.spanOf(use).column) +
+                   ">" + std::to_string(dump.node(target).line));
     }
   }
   return links;
@@ -77,7 +77,8 @@ TEST_CASE("every reference is among the references of its definition") {
     const Dump dump = mindsporeReader().scan(Source::open(file), Task());
     for (int turn = 0; turn < 200; ++turn) {
       const Reference& use = dump.references()[random() % dump.references().size()];
-      const Value at = position(file, static_cast<int>(use.line), static_cast<int>(use.column));
+      const Value at =
+          position(file, static_cast<int>(dump.spanOf(use).line), static_cast<int>(dump.spanOf(use).column));
       const Value definitions = ask("definition", at);
       CHECK(definitions.size() == dump.targets(use).size());
       for (const Value& each : definitions.items()) {

@@ -26,6 +26,15 @@ TEST_CASE("every result of a group leads to the group") {
 })");
 }
 
+TEST_CASE("an operation that is printed without its dialect uses its first operand too") {
+  check(R"(func.func @f() -> i32 {
+  «def»%0 = a.b : i32
+  %1 = call @g(«use»%0) : (i32) -> i32
+  return «use»%0 : i32
+}
+func.func private @g(i32) -> i32)");
+}
+
 TEST_CASE("named results are told apart") {
   check(R"(func.func @f(%arg0: i32) {
   %low, «def»%high = arith.mulsi_extended %arg0, %arg0 : i32

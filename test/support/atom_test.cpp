@@ -1,0 +1,23 @@
+#include "support/atom.h"
+
+#include <set>
+
+#include "testing/testing.h"
+
+using namespace irnav;
+
+TEST_CASE("numbered names, which no pool stores, behave like any other") {
+  AtomPool pool;
+  std::set<AtomId> ids;
+  for (const std::string_view name :
+       {"%0", "%00", "%7", "%07", "%249", "%250", "%999999", "%1000000", "%", "%7a", "7", "%-1"}) {
+    const AtomId id = pool.internId(name);
+    CHECK(ids.insert(id).second);
+    CHECK(pool.internId(name) == id);
+    CHECK(pool.at(id).text() == name);
+    CHECK(pool.at(id).hash() == hashOf(name));
+  }
+  const size_t bytes = pool.memoryBytes();
+  for (int number = 0; number < 10000; ++number) pool.intern("%" + std::to_string(number));
+  CHECK(pool.memoryBytes() == bytes);
+}
