@@ -32,8 +32,9 @@ class Buckets {
 }  // namespace
 
 struct Dump::Links {
-  std::once_flag built;
+  std::once_flag usesBuilt;
   Buckets uses;
+  std::once_flag membersBuilt;
   Buckets members;  // two for each graph: parameters, then body
 };
 
@@ -42,13 +43,35 @@ Dump::Dump(Dump&& other) noexcept = default;
 Dump& Dump::operator=(Dump&& other) noexcept = default;
 Dump::~Dump() = default;
 
-const Dump::Links& Dump::links() const {
-  std::call_once(links_->built, [&] {
+std::span<const ReferenceId> Dump::uses(NodeId id) const {
+  std::call_once(links_->usesBuilt, [&] {
     links_->uses.fill(nodes_.size(), [&](const auto& add) {
-      for (ReferenceId id = 0; id < references_.size(); ++id) {
-        for (const NodeId target : targets(references()[id])) add(target, id);
+      for (ReferenceId use = 0; use < references_.size(); ++use) {
+        for (const NodeId target : targets(references()[use])) add(target, use);
       }
     });
+  });
+  return links_->uses[id];
+}
+
+std::vector<ReferenceId> Dump::findUses(std::span<const NodeId> nodes) const {
+  std::vector<NodeId> wanted(nodes.begin(), nodes.end());
+  std::ranges::sort(wanted);
+  const auto isWanted = [&](NodeId node) { return std::ranges::binary_search(wanted, node); };
+  std::vector<ReferenceId> found;
+  for (size_t block = 0; block < reachOfBlocks_.size() && !wanted.empty(); ++block) {
+    if (wanted.back() < reachOfBlocks_[block].first || wanted.front() > reachOfBlocks_[block].second)
+      continue;
+    const size_t end = std::min((block + 1) * kReferencesInBlock, references().size());
+    for (auto id = static_cast<ReferenceId>(block * kReferencesInBlock); id < end; ++id) {
+      if (std::ranges::any_of(targets(references()[id]), isWanted)) found.push_back(id);
+    }
+  }
+  return found;
+}
+
+std::span<const NodeId> Dump::members(size_t bucket) const {
+  std::call_once(links_->membersBuilt, [&] {
     links_->members.fill(graphs_.size() * 2, [&](const auto& add) {
       for (NodeId id = 0; id < nodes_.size(); ++id) {
         const Node node = nodes_[id];
@@ -57,12 +80,11 @@ const Dump::Links& Dump::links() const {
       }
     });
   });
-  return *links_;
+  return links_->members[bucket];
 }
 
-std::span<const NodeId> Dump::parameters(GraphId id) const { return links().members[size_t{id} * 2]; }
-std::span<const NodeId> Dump::body(GraphId id) const { return links().members[size_t{id} * 2 + 1]; }
-std::span<const ReferenceId> Dump::uses(NodeId id) const { return links().uses[id]; }
+std::span<const NodeId> Dump::parameters(GraphId id) const { return members(size_t{id} * 2); }
+std::span<const NodeId> Dump::body(GraphId id) const { return members(size_t{id} * 2 + 1); }
 
 std::span<const Reference> Dump::references(NodeId id) const {
   const size_t end = id + 1 < nodes_.size() ? nodes_.firstReference(id + 1) : references_.size();
@@ -132,8 +154,8 @@ size_t Dump::memoryBytes() const {
   const size_t linkBytes =
       (size_t{nodes_.size()} * 2 + references_.size()) * sizeof(uint32_t);  // built or not
   return sizeof(Dump) + nodes_.memoryBytes() + graphs_.size() * sizeof(Graph) + references_.memoryBytes() +
-         candidates_.size() * sizeof(NodeId) + problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() +
-         linkBytes;
+         (candidates_.size() + 2 * reachOfBlocks_.size()) * sizeof(NodeId) +
+         problems_.size() * 2 * sizeof(Problem) + atoms_.memoryBytes() + linkBytes;
 }
 
 }  // namespace irnav

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/frame.h"
@@ -79,6 +80,8 @@ class Dump {
   NodeId operand(NodeId id, uint32_t slot) const;      // kNone for a constant, or without exactly one target
   NodeId callee(NodeId id) const;                      // a Role::Graph node for a direct call
   std::span<const ReferenceId> uses(NodeId id) const;  // indices into references(), ambiguous ones included
+  // The same in order, for one question: it spares building the table that uses() keeps.
+  std::vector<ReferenceId> findUses(std::span<const NodeId> nodes) const;
 
   // The first node that `isBefore` does not hold for, or nodeCount(). It must hold for a leading run only.
   template <typename Predicate>
@@ -108,12 +111,15 @@ class Dump {
   friend class DumpBuilder;
   struct Links;
   static constexpr uint32_t kSeveral = 1U << 31;  // a link with this bit is an index into candidates_
-  const Links& links() const;
+  std::span<const NodeId> members(size_t bucket) const;
 
   NodeTable nodes_;
   std::vector<Graph> graphs_;
   ReferenceTable references_;
   std::vector<NodeId> candidates_;  // runs of a count and that many nodes
+  // For each block of references, the first and last of their targets. Most values are used close by.
+  static constexpr size_t kReferencesInBlock = 64;
+  std::vector<std::pair<NodeId, NodeId>> reachOfBlocks_;
   AtomPool atoms_;
   std::vector<Problem> problems_;
   std::optional<Failure> failure_;

@@ -75,6 +75,19 @@ void DumpBuilder::moveLateToOwners() {
   }
 }
 
+void DumpBuilder::noteReachOfBlocks() {
+  const auto references = dump_.references();
+  dump_.reachOfBlocks_.assign((references.size() + Dump::kReferencesInBlock - 1) / Dump::kReferencesInBlock,
+                              {kNone, 0});
+  for (size_t id = 0; id < references.size(); ++id) {
+    const uint32_t link = references[id].link;
+    if (link == kNone) continue;
+    auto& [first, last] = dump_.reachOfBlocks_[id / Dump::kReferencesInBlock];
+    first = std::min(first, (link & Dump::kSeveral) == 0 ? link : 0);  // a list may reach anywhere
+    last = std::max(last, link);
+  }
+}
+
 void DumpBuilder::reserve(size_t nodes, size_t references) {
   dump_.nodes_.reserve(nodes);
   dump_.references_.reserve(references);
@@ -84,6 +97,7 @@ Dump DumpBuilder::freeze(uint32_t lineCount) && {
   startReferencesOf(nodeCount());
   if (!late_.empty()) moveLateToOwners();
   dump_.references_.indexPositions();
+  noteReachOfBlocks();
   dump_.lineCount_ = lineCount;
   for (NodeId id = 0; id < nodeCount(); ++id) dump_.operationCount_ += isOperation(dump_.role(id)) ? 1 : 0;
   dump_.nodes_.shrink();

@@ -58,6 +58,7 @@ class DumpBuilder {
 
   void startReferencesOf(uint32_t nodeCount);
   void moveLateToOwners();
+  void noteReachOfBlocks();
 
   Dump dump_;
   uint32_t started_ = 0;  // how many nodes know their first reference

@@ -20,6 +20,10 @@ struct Section {
   uint32_t firstLine = 1;
   std::string entry;  // the graph that it shows
   std::string title;  // whatever else its reader needs to place it, such as a banner
+  // Where a stage shows many graphs: the names that more than one has, once for each repeat, and how many
+  // stand above the graph that its title names.
+  std::vector<std::string> repeatedGraphs;
+  uint32_t graphsAboveSubject = 0;
 };
 
 struct Stage {

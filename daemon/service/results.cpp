@@ -120,11 +120,7 @@ Value locationValue(const OpenStage& stage, const Reference& reference) {
 
 Value usesValue(const OpenStage& stage, std::span<const NodeId> nodes) {
   const Dump& dump = stage.dump();
-  std::vector<ReferenceId> uses;
-  for (const NodeId node : nodes) uses.insert(uses.end(), dump.uses(node).begin(), dump.uses(node).end());
-  std::sort(uses.begin(), uses.end());
-  uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
-
+  const std::vector<ReferenceId> uses = dump.findUses(nodes);
   Value locations = Value::list();
   locations.mutableItems().reserve(uses.size());
   for (const ReferenceId id : uses) {

@@ -2,12 +2,19 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <utility>
 
 #include "readers/reader.h"
 
 namespace irnav::testing {
+
+inline std::vector<ReferenceId> distinct(std::span<const ReferenceId> sorted) {
+  std::vector<ReferenceId> ids;
+  std::ranges::unique_copy(sorted, std::back_inserter(ids));
+  return ids;
+}
 
 inline std::string faultInStage(const Reader& reader, const Source& stage) {
   const Dump dump = reader.scan(stage, Task());
@@ -28,6 +35,8 @@ inline std::string faultInStage(const Reader& reader, const Source& stage) {
         own.firstStack + own.stackCount > traits.stacks.size())
       return "traits point outside their tables";
     constexpr NodeId kMostDetails = 40;
+    if (id < kMostDetails && !std::ranges::equal(dump.findUses({&id, 1}), distinct(dump.uses(id))))
+      return "searching for uses finds others than the table has";
     if (id < kMostDetails) reader.readDetails(stage, dump, id);
   }
   for (ReferenceId id = 0; id < dump.references().size(); ++id) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "analysis/diff/successors.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -105,6 +106,10 @@ void spellOutInputs(const Comparison& stages, NodeId from, NodeId to, std::vecto
   }
   if (differing > kMostOperandsSpelled)
     phrases.push_back(counted(differing - kMostOperandsSpelled, "more operand"));
+  if (const auto blocks = changedSuccessor(stages, from, to)) {
+    const Dump& dump = stages.to.dump;
+    phrases.push_back(arrow("leads to", dump.name(blocks->first).text(), dump.name(blocks->second).text()));
+  }
 }
 
 void spellOutAttributes(Atom before, Atom after, std::vector<std::string>& phrases) {
@@ -153,7 +158,8 @@ Changes changesBetween(const Comparison& stages, NodeId from, NodeId to) {
   const bool bothReturn =
       stages.from.dump.role(from) == Role::Return && stages.to.dump.role(to) == Role::Return;
   if (stages.from.dump.op(from) != stages.to.dump.op(to) && !bothReturn) changes.add(Change::Operator);
-  if (!stages.matching.isIdentity() && !sameInputs(stages, from, to)) changes.add(Change::Operands);
+  if (!stages.matching.isIdentity() && (!sameInputs(stages, from, to) || changedSuccessor(stages, from, to)))
+    changes.add(Change::Operands);
   if (before.shape != after.shape) changes.add(Change::Shape);
   if (before.element != after.element || (before.shape == after.shape && before.type != after.type)) {
     changes.add(Change::Type);

@@ -36,8 +36,9 @@ Diff diffStages(const Comparison& stages, Kinship kinship) {
   diff.graphsAdded = listUnpaired(stages.to.dump, stages.matching, Direction::Backward, kinship, diff.added);
   for (NodeId to = 0; to < stages.to.dump.nodeCount(); ++to) {
     const NodeId from = stages.matching.partner(to, Direction::Backward);
-    if (from == kNone || stages.to.dump.role(to) == Role::Graph ||
-        stages.to.dump.role(to) == Role::Declaration)
+    // A graph has something to change only where it is an operation too, as a function is.
+    const Role role = stages.to.dump.role(to);
+    if (from == kNone || role == Role::Declaration || (role == Role::Graph && stages.to.dump.op(to).empty()))
       continue;
     if (const Changes what = changesBetween(stages, from, to); !what.empty())
       diff.changed.push_back({from, to, what});

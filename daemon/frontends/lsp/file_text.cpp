@@ -27,7 +27,8 @@ FileText::FileText(const Source& source, const Task& task) {
   });
   for (Line line; reader.next(line);) {
     if (line.text.ends_with('\r')) line.text.remove_suffix(1);
-    lineBytes_.push_back(static_cast<uint32_t>(line.text.size()));
+    lineBytes_.push_back(static_cast<uint8_t>(std::min<size_t>(line.text.size(), kLong)));
+    if (line.text.size() >= kLong) longLines_.emplace_back(line.number - 1, line.text.size());
     if (line.tooLong) loadsVerbatim_ = false;
     if (!isAsciiSoFar && !isAscii(line.text)) addRuns(line.number - 1, line.text);
   }
@@ -42,6 +43,12 @@ std::shared_ptr<const FileText> FileText::of(Workspace& workspace, const std::st
   const Hash times = mix(static_cast<Hash>(stamp.modifiedNs), static_cast<Hash>(stamp.changedNs));
   const Hash key = mix(mix(hashOf("lsp text"), stamp.device, stamp.inode), stamp.size, times);
   return workspace.remember<FileText>(key, task, [&] { return FileText(source, task); });
+}
+
+uint32_t FileText::lineBytes(uint32_t line) const {
+  if (line >= lineBytes_.size()) return 0;
+  if (lineBytes_[line] < kLong) return lineBytes_[line];
+  return std::ranges::lower_bound(longLines_, std::pair(line, 0U))->second;
 }
 
 void FileText::addRuns(uint32_t line, std::string_view text) {
@@ -95,7 +102,8 @@ bool FileText::isShownBy(const TextPrint& buffer) const {
 }
 
 size_t FileText::memoryBytes() const {
-  return sizeof(*this) + lineBytes_.size() * sizeof(uint32_t) + runs_.capacity() * sizeof(Run);
+  return sizeof(*this) + lineBytes_.size() + longLines_.size() * sizeof(longLines_[0]) +
+         runs_.capacity() * sizeof(Run);
 }
 
 }  // namespace irnav::lsp

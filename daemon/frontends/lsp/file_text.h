@@ -23,7 +23,7 @@ class FileText {
   // Throws an Error if the file cannot be read.
   static std::shared_ptr<const FileText> of(Workspace& workspace, const std::string& path, const Task& task);
 
-  uint32_t lineBytes(uint32_t line) const { return line < lineBytes_.size() ? lineBytes_[line] : 0; }
+  uint32_t lineBytes(uint32_t line) const;
   uint32_t toUtf16(uint32_t line, uint32_t byte) const;
   uint32_t toBytes(uint32_t line, uint32_t unit) const;
 
@@ -46,7 +46,9 @@ class FileText {
   void addRuns(uint32_t line, std::string_view text);
   std::span<const Run> runsOf(uint32_t line) const;
 
-  std::deque<uint32_t> lineBytes_;
+  static constexpr uint8_t kLong = 255;
+  std::deque<uint8_t> lineBytes_;
+  std::deque<std::pair<uint32_t, uint32_t>> longLines_;  // the line and its bytes, where lineBytes_ has kLong
   std::vector<Run> runs_;
   TextPrint print_;
   bool loadsVerbatim_ = true;  // false where editors must guess an encoding

@@ -1,6 +1,7 @@
 #include "readers/mlir/anatomy.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "readers/mlir/conventions.h"
 #include "readers/mlir/types.h"
@@ -22,14 +23,16 @@ bool startsLocation(const Statement& statement, size_t index) {
 
 // Past the type at `index`; `index` itself if none stands there.
 size_t afterType(const Statement& statement, size_t index) {
-  if (statement.is(index, '(')) return statement.afterGroup(index);
+  if (statement.is(index, '('))
+    return statement.is(index + 1, Kind::Value) ? index : statement.afterGroup(index);
   if (statement.is(index, Kind::Alias)) return index + 1;
   if (!statement.is(index, Kind::Word) || isDigit(statement.text(index)[0]) ||
       startsLocation(statement, index))
     return index;
-  const bool hasBody =
-      (statement.is(index + 1, '<') || statement.is(index + 1, '(')) && !statement[index + 1].spaced;
-  return hasBody ? statement.afterGroup(index + 1) : index + 1;
+  if (statement[index + 1].spaced) return index + 1;
+  if (statement.is(index + 1, '(') && !statement.text(index).starts_with('!')) return index;  // benefit(1)
+  return statement.is(index + 1, '<') || statement.is(index + 1, '(') ? statement.afterGroup(index + 1)
+                                                                      : index + 1;
 }
 
 // The items of the bracketed list at `index`.
@@ -44,6 +47,27 @@ std::vector<Range> itemsOf(const Statement& statement, size_t index) {
   return items;
 }
 
+// Stops at the first, which keeps a list of arguments linear when a brace is never closed.
+bool holdsValues(const Statement& statement, size_t group) {
+  for (size_t at = group + 1; at < statement.size() && statement[at].depth > statement[group].depth; ++at) {
+    if (statement.is(at, Kind::Value)) return true;
+  }
+  return false;
+}
+
+// Returns the lexeme after it.
+size_t readDictionary(const Statement& statement, size_t index, Aliases& aliases,
+                      std::vector<Attribute>& attributes) {
+  for (const auto& [first, last] : itemsOf(statement, index)) {
+    if (!statement.is(first + 1, '=')) {
+      attributes.push_back({aliases.text(statement, first, last), "unit"});
+    } else if (!statement.isWord(first, "sym_name")) {
+      attributes.push_back({unquoted(statement.text(first)), aliases.text(statement, first + 2, last)});
+    }
+  }
+  return statement.afterGroup(index);
+}
+
 // A run of types after a colon or arrow: `: a, b into c`.
 struct Signature {
   size_t end = 0;
@@ -53,6 +77,7 @@ struct Signature {
 
 Signature readSignature(const Statement& statement, size_t index) {
   Signature signature{.end = index};
+  bool listsResults = false;  // -> a, b
   for (bool first = true;; first = false) {
     const size_t at = signature.end;
     const bool points =
@@ -63,7 +88,8 @@ Signature readSignature(const Statement& statement, size_t index) {
     if (end == at + 1) break;
     signature.end = end;
     if (points) signature.results.clear();
-    if (points || (!signature.stated && !from)) {
+    listsResults = statement.is(at, Kind::Arrow) || (listsResults && statement.is(at, ','));
+    if (points || listsResults || (!signature.stated && !from)) {
       const auto types =
           statement.is(at + 1, '(') ? itemsOf(statement, at + 1) : std::vector<Range>{{at + 1, end}};
       signature.results.insert(signature.results.end(), types.begin(), types.end());
@@ -78,7 +104,8 @@ std::string impliedResult(std::string_view op, std::string printed) {
   const std::string_view name = mnemonicOf(op);
   if (name == "dim" || name == "rank") return "index";
   if (name == "extractvalue") return {};
-  if (name == "cmpi" || name == "cmpf" || name == "icmp" || name == "fcmp") {
+  if (name == "cmpi" || name == "cmpf" || name == "icmp" || name == "fcmp" || name.ends_with("Equal") ||
+      name.ends_with("Than")) {
     const TypeDetails type = parseType(printed);
     return type.shape ? printed.replace(printed.rfind(type.element), type.element.size(), "i1") : "i1";
   }
@@ -133,13 +160,18 @@ class Dissector {
     }
     if (lexeme.depth > 0) return takeSyntax(index);
     if (lexeme.mark == '<' && lexeme.spaced && statement_.is(index + 1, '{')) {
-      readDictionary(index + 1);
+      readDictionary(statement_, index + 1, aliases_, anatomy_.attributes);
       return statement_.afterGroup(index);
     }
-    if (lexeme.mark == '{' && !statement_.is(index + 1, Kind::Value)) return readDictionary(index);
+    if (lexeme.mark == '{' && !statement_.is(index + 1, Kind::Value))
+      return readDictionary(statement_, index, aliases_, anatomy_.attributes);
     if (lexeme.kind == Kind::Symbol && lexeme.line == node_.line && lexeme.column == node_.column) {
-      const bool hasParameters = node_.role == Role::Graph && statement_.is(index + 1, '(');
-      return hasParameters ? statement_.afterGroup(index + 1) : index + 1;
+      if (node_.role != Role::Graph || !statement_.is(index + 1, '(')) return index + 1;
+      const size_t end = statement_.afterGroup(index + 1);
+      // Without a body there are no parameters to carry the types.
+      if (!statement_.is(index + 2, Kind::Value) && end > index + 3)
+        anatomy_.attributes.push_back({"inputs", aliases_.text(statement_, index + 1, end)});
+      return end;
     }
     if (lexeme.kind == Kind::Symbol && node_.role == Role::Call && statement_.is(index + 1, '(')) {
       anatomy_.attributes.push_back({"callee", std::string(statement_.text(index))});
@@ -183,18 +215,6 @@ class Dissector {
     return last;
   }
 
-  size_t readDictionary(size_t index) {
-    for (const auto& [first, last] : itemsOf(statement_, index)) {
-      if (!statement_.is(first + 1, '=')) {
-        anatomy_.attributes.push_back({aliases_.text(statement_, first, last), "unit"});
-      } else if (!statement_.isWord(first, "sym_name")) {
-        anatomy_.attributes.push_back(
-            {unquoted(statement_.text(first)), aliases_.text(statement_, first + 2, last)});
-      }
-    }
-    return statement_.afterGroup(index);
-  }
-
   void nameTypes(size_t op) {
     std::vector<std::string> types;
     types.reserve(signature_.results.size());
@@ -211,7 +231,11 @@ class Dissector {
     if (counts.empty()) counts.push_back(types.size());
     if (!signature_.stated && counts.size() == 1 && counts[0] == 1)
       types = {impliedResult(op_, types.back())};
-    // One printed type may serve several results.
+    // Results that every such operation has, as a token, come first and are left out after an arrow.
+    const size_t results = std::reduce(counts.begin(), counts.end());
+    if (signature_.stated && counts.size() > types.size())
+      types.insert(types.begin(), results - types.size(), "");
+    // Else one printed type may serve several results.
     for (size_t at = 0; const size_t count : counts) {
       const auto first = types.begin() + static_cast<ptrdiff_t>(std::min(at, types.size() - 1));
       const auto last = types.begin() + static_cast<ptrdiff_t>(std::min(at + count, types.size()));
@@ -252,6 +276,8 @@ Anatomy dissectArgument(const Statement& statement, size_t index, Aliases& alias
   };
   while (!ends(end) && !followsType(end)) ++end;
   anatomy.types = {aliases.text(statement, index + 2, end)};
+  if (!ends(end) && statement.is(end, '{') && !holdsValues(statement, end))
+    readDictionary(statement, end, aliases, anatomy.attributes);
   for (; !ends(end) && !anatomy.location; ++end) {
     if (statement[end].depth == depth && startsLocation(statement, end)) anatomy.location = end;
   }

@@ -1,5 +1,7 @@
 #include "readers/mlir/layout.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -49,6 +51,9 @@ struct Entry {
   std::string_view symbol() const { return trim(std::string_view(range().entry).substr(op().size())); }
   std::string_view folder() const { return parentPath(file->path); }
 
+  // With --mlir-print-ir-module-scope, the banner names the function and the text is its module's.
+  bool showsWholeModule() const { return contains(range().title, " @") && op() == "builtin.module"; }
+
   Stage stage() const {
     std::string_view name = range().title;
     if (name.empty()) {
@@ -62,6 +67,13 @@ struct Entry {
 
 // Of two files in one place, the compiler's latest comes first.
 bool dumpedBefore(const Entry& a, const Entry& b) {
+  // A function goes through all its passes before the next one starts, which shows in whole modules.
+  const auto turn = [](const Entry& entry) {
+    const bool waits = entry.counters.size() > 1 && entry.showsWholeModule();
+    return std::pair(entry.counters.empty() ? -1 : entry.counters[0],
+                     waits ? entry.range().graphsAboveSubject + 1 : 0);
+  };
+  if (turn(a) != turn(b)) return turn(a) < turn(b);
   if (a.counters != b.counters) return a.counters < b.counters;
   if (a.counters.empty() || a.folder() != b.folder()) return naturallyBefore(a.file->path, b.file->path);
   return std::tuple(isCopy(fileName(a.file->path)), b.file->stamp.modifiedNs,
@@ -74,15 +86,16 @@ class Compilation {
   explicit Compilation(Folder& folder)
       : folder_(folder), number_(folder.tracks.empty() ? 0 : folder.tracks.back().compilation + 1) {}
 
-  // `branch` is empty on the main track.
-  StageId add(const Entry& entry, const std::string& branch) {
+  // `branch` is empty on the main track. `title` names a new branch.
+  StageId add(const Entry& entry, const std::string& branch, const std::string& title) {
     Stage stage = entry.stage();
     auto [known, isNew] = tracks_.emplace(branch, kNone);
-    if (isNew) known->second = addTrack(entry, branch.empty());
+    if (isNew) known->second = addTrack(title, branch.empty());
     stage.track = known->second;
-    const StageId id = folder_.add(std::move(stage));
-    if (branch.empty()) lastMain_ = id;
-    return id;
+    stage.name += causeOf(stage);
+    last_ = folder_.add(std::move(stage));
+    if (branch.empty()) lastMain_ = last_;
+    return last_;
   }
 
   void joinTracks() {
@@ -92,10 +105,24 @@ class Compilation {
   }
 
  private:
-  TrackId addTrack(const Entry& entry, bool isMain) {
+  // What a dump from before one pass shows is the work of the passes before. Empty after a dump of those.
+  std::string causeOf(const Stage& stage) const {
+    const auto passAbout = [&](StageId id) {
+      std::string_view name = id == kNone ? std::string_view() : folder_.stages[id].name;
+      return consume(name, "before ") ? name.substr(0, name.find(" (")) : std::string_view();
+    };
+    const Track& track = folder_.tracks[stage.track];
+    const bool isMain = track.kind == Track::Kind::Main;
+    const bool goesOn = !track.stages.empty() && (lastMain_ == kNone || track.stages.back() > lastMain_);
+    const std::string_view last = passAbout(isMain ? last_ : goesOn ? track.stages.back() : lastMain_);
+    if (!stage.name.starts_with("before ") || last.empty()) return {};
+    const std::string_view first = isMain && last_ != lastMain_ ? passAbout(lastMain_) : "";
+    return fmt::format(" (after {}{}{})", first, first.empty() ? "" : " … ", last);
+  }
+
+  TrackId addTrack(const std::string& title, bool isMain) {
     if (isMain) return folder_.add(Track{.name = "main", .compilation = number_});
-    // The sigil stays, since a function may well be called main.
-    return folder_.add(Track{.name = std::string(entry.symbol().empty() ? entry.op() : entry.symbol()),
+    return folder_.add(Track{.name = title,
                              .kind = Track::Kind::Branch,
                              .compilation = number_,
                              .origin = lastMain_,
@@ -106,11 +133,50 @@ class Compilation {
   uint32_t number_;
   std::map<std::string, TrackId> tracks_;
   StageId lastMain_ = kNone;
+  StageId last_ = kNone;
 };
 
-// A function keeps its track when a lowering turns func.func into llvm.func.
+// A function keeps its track when a lowering turns func.func into llvm.func. The sigil stays, since a
+// function may well be called main.
 std::string branchOf(const Entry& entry) {
   return std::string(entry.symbol().empty() ? entry.op() : entry.symbol());
+}
+
+// A log does not say in which module a function is. `dumps` are those of one name between two dumps of the
+// whole, and `count` functions have that name. Gives for each the first dump of its function.
+std::vector<size_t> tellNamesakesApart(const std::vector<const Section*>& dumps, size_t count) {
+  const size_t each = dumps.size() / count;
+  bool takeTurns = dumps.size() % count == 0;
+  for (size_t at = each; takeTurns && at < dumps.size(); ++at)
+    takeTurns = dumps[at]->title == dumps[at - each]->title;
+  // Threads mix them, and then no dump is known to follow another.
+  std::vector<size_t> firsts(dumps.size());
+  for (size_t at = 0; at < dumps.size(); ++at) firsts[at] = takeTurns ? at - at % each : at;
+  return firsts;
+}
+
+// Adds the sections from `first` to `last`, which lie beside the dump of the whole module, if there is one.
+void addLogBranches(const DumpFile& file, uint32_t first, uint32_t last, const Section* whole,
+                    Compilation& compilation) {
+  std::map<std::string, std::vector<const Section*>> byName;
+  for (uint32_t section = first; section < last; ++section)
+    byName[branchOf({&file, section})].push_back(&file.sections[section]);
+  std::map<std::string_view, size_t> repeats;
+  if (whole != nullptr && first < last) {
+    for (const std::string& name : whole->repeatedGraphs) ++repeats[name];
+  }
+  std::vector<std::string> suffixes(last - first);
+  for (const auto& [name, dumps] : byName) {
+    if (!repeats.contains(name)) continue;
+    const std::vector<size_t> firsts = tellNamesakesApart(dumps, 1 + repeats[name]);
+    for (size_t at = 0; at < dumps.size(); ++at)
+      suffixes[dumps[at] - &file.sections[first]] =
+          fmt::format(" (from line {})", dumps[firsts[at]]->firstLine);
+  }
+  for (uint32_t section = first; section < last; ++section) {
+    const std::string branch = branchOf({&file, section}) + suffixes[section - first];
+    compilation.add({&file, section}, branch, branch);
+  }
 }
 
 void arrangeLog(const DumpFile& file, Folder& folder) {
@@ -120,11 +186,17 @@ void arrangeLog(const DumpFile& file, Folder& folder) {
     if (section.entry.starts_with("builtin.module")) outermost = section.entry;
   }
   Compilation compilation(folder);
+  const Section* whole = nullptr;
+  uint32_t first = 0;
   for (uint32_t section = 0; section < file.sections.size(); ++section) {
     const Entry entry{&file, section};
-    const bool isMain = file.sections.size() == 1 || entry.range().entry == outermost || entry.op().empty();
-    compilation.add(entry, isMain ? "" : branchOf(entry));
+    if (file.sections.size() > 1 && entry.range().entry != outermost && !entry.op().empty()) continue;
+    addLogBranches(file, first, section, whole != nullptr ? whole : &entry.range(), compilation);
+    compilation.add(entry, "", "");
+    whole = &entry.range();
+    first = section + 1;
   }
+  addLogBranches(file, first, static_cast<uint32_t>(file.sections.size()), whole, compilation);
   compilation.joinTracks();
 }
 
@@ -141,12 +213,15 @@ void arrangeTree(std::vector<Entry>& entries, Folder& folder) {
                            !entry.range().title.empty();
     if (!samePlace) {
       const bool nested =
-          entry.counters.size() > 1 && !entry.range().title.empty() &&
+          entry.counters.size() > 1 && !entry.range().title.empty() && !entry.showsWholeModule() &&
           (isOperationFolder(fileName(entry.folder())) || kindOf(entry.op()) != OperatorKind::Module);
       const std::string_view name =
           entry.op() == "builtin.module" ? fileName(entry.folder()) : entry.symbol();
-      placedStage = compilation.add(
-          entry, nested ? joinPath(parentPath(entry.folder()), name.empty() ? entry.op() : name) : "");
+      const std::string_view outer = parentPath(entry.folder());
+      const std::string title =
+          (entry.counters.size() > 2 ? std::string(fileName(outer)) + "/" : "") + branchOf(entry);
+      placedStage =
+          compilation.add(entry, nested ? joinPath(outer, name.empty() ? entry.op() : name) : "", title);
       placed = &entry;
     } else if (entry.range().title == placed->range().title) {
       Stage view = entry.stage();
@@ -163,7 +238,8 @@ void arrangeTree(std::vector<Entry>& entries, Folder& folder) {
                             stale[0]->file->path);
   Compilation earlier(folder);
   for (const Entry* entry : stale) {
-    const StageId id = earlier.add(*entry, entry->counters.size() > 1 ? branchOf(*entry) : "");
+    const StageId id =
+        earlier.add(*entry, entry->counters.size() > 1 ? branchOf(*entry) : "", branchOf(*entry));
     folder.stages[id].stale = true;
   }
   earlier.joinTracks();

@@ -68,6 +68,8 @@ inline size_t stringLength(std::string_view text) {
   return text.size();
 }
 
+inline bool isClosedString(std::string_view text) { return text.size() > 1 && text.back() == '"'; }
+
 // Constants can hold millions of numbers, none of which matters alone.
 inline size_t lengthWithData(std::string_view text, size_t length) {
   if (length == text.size() || text[length] != '<') return length;

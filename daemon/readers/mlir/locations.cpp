@@ -39,7 +39,9 @@ Location Locations::readAny(const Statement& statement, size_t& index) {
   } else if (statement.is(index, Kind::Alias)) {
     if (const NodeId alias = aliases_.find(statement[index++]); alias != kNone) location = ofAlias(alias);
   } else if (statement.is(index, Kind::String) && statement.is(index + 1, ':')) {
-    location.stacks = {{readFrame(statement, index)}};
+    // Line 0 stands for a whole file, as for a module that the parser added.
+    if (const uint32_t frame = readFrame(statement, index); frames[frame].line > 0)
+      location.stacks = {{frame}};
   } else if (statement.is(index, Kind::String)) {
     location = readNamed(statement, index);
   } else if (statement.isWord(index, "callsite")) {

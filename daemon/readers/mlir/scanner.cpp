@@ -29,8 +29,10 @@ struct Operation {
   bool hasSignature = false;
   std::vector<ReferenceId> operands;
   std::vector<ReferenceId> successors;
-  std::vector<NodeId> arguments;  // declared in its own syntax, or by its last region's first block
-  bool carriesValues = false;     // its regions hand values back to those arguments
+  std::vector<NodeId> arguments;      // declared in its own syntax, or by its last region's first block
+  std::vector<ReferenceId> handedOn;  // the operands that ended its last region
+  bool isWhile = false;               // its first region decides, and hands values to the second or out
+  bool carriesValues = false;         // its regions hand values back to those arguments
 };
 
 struct Region {
@@ -73,9 +75,11 @@ class Scanner : public StatementVisitor {
     names_.closeScope();
     const Operation& terminator = region_->last;
     region_ = &regions_[--depth_];
-    const Operation& owner = region_->last;
-    if (owner.node == kNone || owner.role == Role::Graph) return;
+    Operation& owner = region_->last;
+    owner.handedOn.clear();
+    if (owner.node == kNone || owner.role == Role::Graph || owner.isWhile) return;
     if (terminator.node == kNone || terminator.resultNames > 0) return;
+    owner.handedOn = terminator.operands;
     const Node node = builder_.node(owner.node);
     builder_.addReference(owner.node, {node.line, node.column, 0}, Use::Flow, 0, terminator.node);
   }
@@ -85,6 +89,8 @@ class Scanner : public StatementVisitor {
   }
 
   Dump finish(uint32_t lineCount) && {
+    if (isPassDump_ && builder_.nodeCount() == 0)
+      builder_.addProblem(lineCount, 1, "no operation follows the banner: the dump was cut short");
     names_.finish();
     flows_.finish();
     if (excerpt_ != kNone) builder_.graph(excerpt_).lastLine = lineCount;
@@ -150,6 +156,9 @@ class Scanner : public StatementVisitor {
     }
     if (!isEntry) return;
     Operation& owner = regions_[depth_ - 1].last;
+    // A condition, and then one value for each argument.
+    owner.isWhile = owner.regions == 2 && !arguments.empty() && owner.handedOn.size() == arguments.size() + 1;
+    if (owner.isWhile) return flows_.addTrailing(arguments, owner.handedOn);
     flows_.addEntry(arguments, owner.operands);
     if (owner.regions > 1) return;
     owner.arguments = std::move(arguments);
@@ -178,7 +187,7 @@ class Scanner : public StatementVisitor {
     Operation& operation = region_->last;
     operation.node = kNone;
     operation.resultNames = operation.regions = 0;
-    operation.carriesValues = false;
+    operation.carriesValues = operation.isWhile = false;
     operation.operands.clear();
     operation.successors.clear();
     operation.arguments.clear();

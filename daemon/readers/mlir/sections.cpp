@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <unordered_set>
 #include <utility>
 
 #include "readers/mlir/conventions.h"
@@ -73,11 +74,13 @@ class SectionFinder {
     const std::string_view text = line.text;
     if (state_ == State::Inside && text.starts_with("  ") && !sections_.empty()) {
       sections_.back().end = end;
+      noteFunction(trimLeft(text));
     } else if (isBanner(text)) {
       sections_.push_back(
           {.begin = line.offset, .end = end, .firstLine = line.number, .title = stageName(text)});
       state_ = State::Before;
       aliases_.reset();
+      functions_.clear();
       afterDiagnostic_ = false;
     } else if (sections_.empty()) {
       if (plainEntry_.empty() && looksLikeStatement(text.substr(0, kLongestHeader)))
@@ -98,6 +101,19 @@ class SectionFinder {
 
  private:
   enum class State : uint8_t { Before, Inside, After, Between };  // the dump's outermost operation
+
+  void noteFunction(std::string_view text) {
+    const std::string_view op = text.substr(text.starts_with('"') ? 1 : 0);
+    if (text.starts_with('%') || kindOf(op.substr(0, wordLength(op))) != OperatorKind::Function) return;
+    const std::string entry = entryOf(text);
+    const size_t at = entry.find('@');
+    if (at == std::string::npos) return;
+    const std::string name = entry.substr(at);
+    Section& section = sections_.back();
+    if (section.title.ends_with(" " + name))
+      section.graphsAboveSubject = static_cast<uint32_t>(functions_.size());
+    if (!functions_.insert(hashOf(name)).second) section.repeatedGraphs.push_back(name);
+  }
 
   void readInLog(const Line& line, uint64_t end) {
     const std::string_view text = trimRight(line.text);
@@ -132,6 +148,7 @@ class SectionFinder {
     const bool quoted = std::exchange(afterDiagnostic_, isDiagnostic(line.text));
     if (quoted || !startsModule(line.text)) return false;
     sections_.push_back(output);
+    functions_.clear();
     state_ = State::Before;
     return true;
   }
@@ -141,6 +158,7 @@ class SectionFinder {
   std::optional<Section> aliases_;  // where the output would start
   bool afterDiagnostic_ = false;
   std::string plainEntry_;
+  std::unordered_set<Hash> functions_;  // of the last section
 };
 
 bool startsLikeMlir(std::string_view head) {

@@ -65,11 +65,12 @@ class Skimmer {
     const bool isQuoted = rest.starts_with('"');
     const size_t length = isQuoted ? stringLength(rest) : wordLength(rest);
     keep(isQuoted ? Lexeme::Kind::String : Lexeme::Kind::Word, length);
-    return length > 0;
+    return isQuoted ? isClosedString(rest.substr(0, length)) : length > 0;
   }
 
   bool readName() {
     const auto [kind, length] = spellingAt(line_.substr(at_));
+    if (kind == Lexeme::Kind::String && !isClosedString(line_.substr(at_, length))) return false;
     if (kind == Lexeme::Kind::Value || kind == Lexeme::Kind::Alias) {
       keep(kind, length);
     } else {

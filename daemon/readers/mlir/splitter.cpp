@@ -25,6 +25,7 @@ class Splitter {
     line_.text = line.text;
     line_.offset = line.offset;
     line_.number = number;
+    line_.tooLong = line.tooLong;
     lineEnd_ = end;
     const std::string_view text = trimLeft(line.text);
     indent_ = line.text.size() - text.size();
@@ -55,8 +56,9 @@ class Splitter {
     finish();
     if (depth_ > 0) {
       const Statement& outer = levels_[depth_ - 1].statement;
-      visitor_.problem(outer[0].line, outer[0].column,
-                       "the text ends before this operation's region is closed: the dump was cut short");
+      visitor_.problem(line_.number, 1,
+                       fmt::format("the text ends inside a region of {}: the dump was cut short",
+                                   shortened(outer.text(outer.operatorIndex()), 200)));
     }
     while (depth_ > 0) {
       closeRegion();
@@ -137,7 +139,10 @@ class Splitter {
         return true;
       }
     }
-    statement.add(lexeme, line_.text.substr(lexeme.column - 1, lexeme.length));
+    const std::string_view spelling = line_.text.substr(lexeme.column - 1, lexeme.length);
+    if (lexeme.kind == Lexeme::Kind::String && !line_.tooLong && !isClosedString(spelling))
+      visitor_.problem(lexeme.line, lexeme.column, "this string is never closed");
+    statement.add(lexeme, spelling);
     if (statement.kind == Statement::Kind::Label && lexeme.mark == ':' && statement.openBrackets().empty())
       finish();
     return true;

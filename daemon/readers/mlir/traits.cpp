@@ -79,7 +79,8 @@ class TraitReader : public StatementVisitor {
     node.region = level.region;
     if (role == Role::Parameter || role == Role::Argument) {
       if (level.node != kNone) std::tie(node.scope, node.region) = inside(level);
-      const Anatomy anatomy = dissectArgument(statement, index, aliases_);
+      Anatomy anatomy = dissectArgument(statement, index, aliases_);
+      setAttributes(node, anatomy.attributes);
       if (!anatomy.types.empty()) setType(node, anatomy.types[0]);
       if (anatomy.location) setLocation(node, locations_.read(statement, *anatomy.location));
     } else if (role != Role::Result) {
@@ -106,12 +107,7 @@ class TraitReader : public StatementVisitor {
   void readOperation(const Statement& statement, NodeId id) {
     Anatomy anatomy = dissectOperation(statement, dump_, id, aliases_);
     NodeTraits& node = traits_.nodes[id];
-    std::stable_sort(anatomy.attributes.begin(), anatomy.attributes.end(),
-                     [](const Attribute& a, const Attribute& b) { return a.key < b.key; });
-    std::string lines;
-    for (const auto& [key, value] : anatomy.attributes)
-      lines.append(lines.empty() ? "" : "\n").append(key).append(": ").append(value);
-    node.attributes = traits_.atoms.intern(lines);
+    setAttributes(node, anatomy.attributes);
     if (!anatomy.constant.empty()) {
       node.firstOperand = static_cast<uint32_t>(traits_.operands.size());
       node.operandCount = 1;
@@ -127,6 +123,14 @@ class TraitReader : public StatementVisitor {
       other.item = static_cast<int32_t>(result - id);
       if (result - id < anatomy.types.size()) setType(other, anatomy.types[result - id]);
     }
+  }
+
+  void setAttributes(NodeTraits& node, std::vector<Attribute>& attributes) {
+    std::ranges::stable_sort(attributes, {}, &Attribute::key);
+    std::string lines;
+    for (const auto& [key, value] : attributes)
+      lines.append(lines.empty() ? "" : "\n").append(key).append(": ").append(value);
+    node.attributes = traits_.atoms.intern(lines);
   }
 
   void setType(NodeTraits& node, const std::string& text) {

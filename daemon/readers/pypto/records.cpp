@@ -90,6 +90,10 @@ const Json& nameOfFunction(const Json& function) {
   return function["func_magicname"].text.empty() ? function["rawname"] : function["func_magicname"];
 }
 
+const Json& tensorOfCast(const Json& item) {
+  return item.kind == Json::Kind::List && !item.items.empty() ? item.items[0] : item;
+}
+
 std::string elementOf(const Json& rawTensor) { return nameIn(kElements, rawTensor["datatype"], "datatype "); }
 std::string layoutOf(const Json& rawTensor) { return nameIn(kLayouts, rawTensor["format"], "format "); }
 

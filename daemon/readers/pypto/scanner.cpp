@@ -64,8 +64,7 @@ class Scanner {
     if (!list.text.empty() && list.text != "null")
       complain(list, fmt::format("\"{}\" is not a list", list.key));
     for (const Json& item : list.items) {
-      // An incast is a pair of the tensor and its slots.
-      const Json& magic = item.kind == Json::Kind::List && !item.items.empty() ? item.items[0] : item;
+      const Json& magic = tensorOfCast(item);
       if (magic.integer()) {
         names.push_back(nameOf('%', magic));
       } else {
@@ -77,10 +76,12 @@ class Scanner {
 
   bool readOperation(const Json& json, Entry& entry) {
     const Json& opcode = json["opcode"];
-    if (opcode.text.empty()) {
+    if (opcode.text.empty() || opcode.text == "null") {
       complain(json, "the operation has no \"opcode\", and was skipped");
       return false;
     }
+    if (const Json& magic = json["opmagic"]; magic.kind != Json::Kind::Missing && !magic.integer())
+      complain(magic, "\"opmagic\" is not a number");
     entry.node.op = builder_.intern(opcode.text);
     entry.node.role = opcode.text == "CAST" ? Role::Conversion : Role::Compute;
     entry.inputs = tensorsIn(json["ioperands"]);

@@ -40,7 +40,7 @@ class TraitReader {
       tensors_[name] = {hashOf("@" + json["rawtensor"].text), shapeOf(json), memoryOf(json),
                         linesOf(tensorAttributes(json))};
     } else {
-      rawTensors_[name] = {elementOf(json), layoutOf(json), json["symbol"].text};
+      rawTensors_[name] = {elementOf(json), layoutOf(json), json["symbol"].text, shapeOf(json)};
     }
   }
 
@@ -55,11 +55,13 @@ class TraitReader {
     std::optional<Shape> shape;
     std::string memory;
     std::string attributes;
+    bool isListedOutcast = false;
   };
   struct RawTensor {
     std::string element;
     std::string layout;
     std::string symbol;
+    std::optional<Shape> shape;
   };
 
   Atom intern(std::string_view text) { return traits_.atoms.intern(text); }
@@ -94,6 +96,8 @@ class TraitReader {
     NodeTraits& header = traits_.nodes[dump_.graph(graph_).header];
     header.label = intern(nameOfFunction(function).text);
     header.id = intern(prefix);
+    for (const Json& outcast : function["outcasts"].items)
+      tensors_[hashOf("%" + tensorOfCast(outcast).text)].isListedOutcast = true;
     for (const NodeId id : dump_.parameters(graph_)) finishNode(id, prefix);
     for (const NodeId id : dump_.body(graph_)) {
       if (dump_.role(id) != Role::Declaration) finishNode(id, prefix);
@@ -125,7 +129,10 @@ class TraitReader {
     node.element = intern(raw.element);
     if (tensor.shape) node.shape = intern(formatShape(*tensor.shape));
     node.deviceFormat = intern(memory);
-    node.attributes = intern(sorted(std::string(node.attributes.text()) + tensor.attributes));
+    std::string attributes = std::string(node.attributes.text()) + tensor.attributes;
+    if (raw.shape) attributes += "rawshape: " + formatShape(*raw.shape) + "\n";
+    if (tensor.isListedOutcast) attributes += "in outcasts: true\n";
+    node.attributes = intern(sorted(attributes));
     if (dump_.role(id) == Role::Parameter) node.label = node.debugName = intern(raw.symbol);
   }
 

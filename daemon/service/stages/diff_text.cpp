@@ -61,6 +61,7 @@ std::vector<std::pair<std::string, std::vector<Row>>> groupRows(const Value& dif
   for (const Row& row : rows) {
     const Value& node = *row.node;
     std::string heading = node.has("scope") ? node["scope"].string() : "@" + node["graph"].string();
+    if (heading == "@") heading = "top level";
     if (node["kind"].string() == "parameter") heading = "parameters";
     const auto [at, isNew] = groupIndex.try_emplace(heading, groups.size());
     if (isNew) groups.emplace_back(heading, std::vector<Row>());

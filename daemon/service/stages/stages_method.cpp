@@ -114,9 +114,11 @@ void renderStages(const Value& rows, const Value& /*arguments*/, Page& page) {
         addCount(row["modified"], '~', TokenKind::Changed);
       }
       page.add("  ").add(page.shortPath(row["path"].string()), idle ? TokenKind::Comment : TokenKind::Path);
-      if (row["line"].integer() > 1)
-        page.add(fmt::format(":{}  {}", row["line"].integer(), row["name"].string()),
-                 idle ? TokenKind::Comment : TokenKind::Plain);
+      const TokenKind plain = idle ? TokenKind::Comment : TokenKind::Plain;
+      const bool sharesFile = row["line"].integer() > 1;
+      if (sharesFile) page.add(fmt::format(":{}", row["line"].integer()), plain);
+      // A name of one word is in its file's name already.
+      if (sharesFile || contains(row["name"].string(), " ")) page.add("  " + row["name"].string(), plain);
     }
   }
 }

@@ -95,6 +95,8 @@ TEST_CASE("columns convert between bytes and UTF-16") {
   CHECK(text.toBytes(1, 5) == 7);  // between two surrogates
   CHECK(text.toUtf16(0, 4) == 4);
   CHECK(text.lineBytes(1) == 19);
+  const FileText wide(Source::fromText(std::string(255, 'a') + "\n\n" + std::string(70000, 'b')), Task());
+  CHECK((wide.lineBytes(0) == 255 && wide.lineBytes(1) == 0 && wide.lineBytes(2) == 70000));
 }
 
 TEST_CASE("URIs are escaped, and only local files have paths") {

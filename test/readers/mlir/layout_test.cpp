@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "testing/testing.h"
 
 namespace irnav::testing {
@@ -50,6 +52,46 @@ TEST_CASE("a log is split at banners of every style, and its diagnostics belong 
   const Value findings = ask("check", Value::map({{"path", log}}));
   CHECK(findings["unparsed"] == Value::list());
   CHECK(findings["unresolved"] == Value::list());
+}
+
+TEST_CASE("a dump from before a pass names the pass that made it") {
+  const TempFolder folder;
+  const std::string log = dump("Before CSE (cse)", "func.func @f()") +
+                          dump("Before CSE (cse)", "func.func @g()") +
+                          dump("Before LICM (licm)", "func.func @f()") + dump("Before DCE (dce)", "module") +
+                          dump("After DCE (dce)", "module") + dump("Before CSE (cse)", "func.func @f()");
+  CHECK(stagesOf(folder.write("a.log", log)) ==
+        std::vector<std::string>{"0 @f before cse", "0 @g before cse", "0 @f before licm (after cse)",
+                                 "0 main before dce (after licm)", "0 main dce", "0 @f before cse"});
+}
+
+TEST_CASE("whole modules in a tree are ordered function by function") {
+  const TempFolder tree;
+  const std::string module = "module {\n  func.func @z()\n  func.func @a()\n}\n";
+  for (const std::string name : {"a", "z"}) {
+    for (const std::string file : {"0_0_p", "0_1_q"}) {
+      tree.write(fmt::format("builtin_module_m/func_func_{}/{}.mlir", name, file),
+                 fmt::format("// -----// IR Dump After P ({}) ('func.func' operation: @{}) //----- //\n{}",
+                             file.back(), name, module));
+    }
+  }
+  CHECK(stagesOf(tree.path()) ==
+        std::vector<std::string>{"0 main p @z", "0 main q @z", "0 main p @a", "0 main q @a"});
+}
+
+TEST_CASE("functions of one name in two modules have a track each") {
+  const TempFolder folder;
+  const std::string whole =
+      "// -----// IR Dump After O (o) //----- //\nmodule {\n  gpu.module @a {\n    gpu.func @k()\n"
+      "  }\n  gpu.module @b {\n    gpu.func @k()\n  }\n}\n\n";
+  const std::string p = dump("After P (p)", "gpu.func @k()");
+  const std::string q = dump("After Q (q)", "gpu.func @k()");
+  CHECK(stagesOf(folder.write("turns.log", whole + p + q + p + q)) ==
+        std::vector<std::string>{"0 main o", "0 @k (from line 11) p", "0 @k (from line 11) q",
+                                 "0 @k (from line 21) p", "0 @k (from line 21) q"});
+  CHECK(stagesOf(folder.write("threads.log", whole + p + p + q + q)) ==
+        std::vector<std::string>{"0 main o", "0 @k (from line 11) p", "0 @k (from line 16) p",
+                                 "0 @k (from line 21) q", "0 @k (from line 26) q"});
 }
 
 TEST_CASE("a dump that lacks its end says so in its name") {

@@ -63,6 +63,8 @@ TEST_CASE("the result's type, shape and attributes are read from any syntax") {
        "p: [1, 2]\nq: \"s\""},
       {"torch.aten.relu %a : f32 -> !torch.vtensor<[2,?],f32>", "!torch.vtensor<[2,?],f32>", "(2, -1)", ""},
       {"x.generic ins(%a : f32) {\n  x.yield %a : i8\n} -> tensor<3xf32>", "tensor<3xf32>", "(3)", ""},
+      {"spirv.SLessThan %a, %a : i32", "i1", "", ""},
+      {"pdl.operation (%a : !pdl.value) -> (%a : !pdl.type)", "", "", ""},
       {"func.call @f(%a) : (f32) -> i8", "i8", "", "callee: @f"},
   }));
   CAPTURE(statement);
@@ -107,12 +109,39 @@ TEST_CASE("each result has its own type") {
   CHECK(sum.operands[1].type.text == "i8");
 }
 
+TEST_CASE("types after an arrow belong to the last results") {
+  const Read read(R"(%base, %offset = memref.extract_strided_metadata %m : memref<8xf32> -> memref<f32>, index
+%token, %value = async.execute -> !async.value<f32> {
+})");
+  CHECK(read["%base"].type.text() == "memref<f32>");
+  CHECK(read["%offset"].type.text() == "index");
+  CHECK(read["%token"].type.empty());
+  CHECK(read["%value"].type.text() == "!async.value<f32>");
+}
+
+TEST_CASE("a while loop's body gets what its condition hands on") {
+  const Read read(R"(func.func @f(%init: i32) {
+  %r = scf.while (%i = %init) : (i32) -> i32 {
+    %square = x.y %i : i32
+    scf.condition(%i) %square : i32
+  } do {
+  ^bb0(%j: i32):
+    %k = x.y %j : i32
+    scf.yield %k : i32
+  }
+})");
+  CHECK(read.flows("%j") == "%square");
+  CHECK(read.flows("%i") == "%init %k");
+  CHECK(read.flows("%r") == "scf.condition");
+}
+
 TEST_CASE("locations become frames") {
   const Read read(R"(#caller = loc("main.py":9:1)
 %a = x.y : i1 loc("a\22b.py":3:4 to 5:6)
 %b = x.y : i1 loc(callsite("relu"("lib.py":2:1) at #caller))
 %c = x.y : i1 loc(fused<"meta">[#late, "b.py":7:1, unknown])
 %d = x.y : i1 loc(#circle)
+%e = x.y : i1 loc("whole.mlir":0:0)
 #late = loc(callsite(#caller at #caller))
 #circle = loc(fused[#circle, #circle])
 )");
@@ -122,6 +151,7 @@ TEST_CASE("locations become frames") {
   CHECK(read["%b"].scope.text() == "relu");
   CHECK(read.frames("%c") == "main.py:9 main.py:9 | b.py:7");
   CHECK(read.frames("%d").empty());
+  CHECK(read.frames("%e").empty());
 }
 
 TEST_CASE("values flow into arguments and out of regions") {

@@ -40,7 +40,11 @@ TEST_CASE("damage is reported with its place, and stays within its statement") {
   CHECK(problemsOf(around("  ?? garbled {\n    x.inner %a\n  }")) ==
         "3:3: not an operation, a block label or an alias\n");
   CHECK(problemsOf(scanned("module {\n}\n}\n")) == "3:1: this brace closes no region\n");
-  CHECK(contains(problemsOf(scanned("module {\n  func.func @f() {\n    x.y")), "2:3: the text ends before"));
+  CHECK(contains(problemsOf(scanned("module {\n  func.func @f() {\n    x.y")),
+                 "3:1: the text ends inside a region of func.func"));
+  CHECK(problemsOf(around("  %b = x.y \"1 : i32")) == "3:12: this string is never closed\n");
+  CHECK(contains(problemsOf(scanned("// -----// IR Dump After P (p) //----- //\n")),
+                 "1:1: no operation follows"));
 }
 
 TEST_CASE("what is over a limit is reported, and the rest of the file works") {

@@ -146,6 +146,8 @@ TEST_CASE("malformed input is reported with its place, and what came before it w
           {replaced(good, "\"CAST\"", "CAST"), "CAS", "malformed JSON", 6},
           {good.substr(0, good.find("\"CAST\"") + 3), "", "cut short", 6},
           {replaced(good, "\"opcode\": \"CAST\"", "\"x\": 1"), "{", "no \"opcode\"", 6},
+          {replaced(good, "\"CAST\"", "null"), "{", "no \"opcode\"", 6},
+          {replaced(good, "\"opmagic\": ", "\"opmagic\": true, \"x\": "), "tru", "not a number", 7},
           {replaced(good, "\"ioperands\": [", "\"ioperands\": [true,"), "tru", "not a tensor's number", 7},
           {replaced(good, "\"CAST\"", std::string(limits::kNestingDepth, '[')), "[[[", "nests deeper", 6},
           {replaced(good, "scale.py", "\xC4\xE3.py") + "}", "}", "malformed JSON", 7},
@@ -158,6 +160,18 @@ TEST_CASE("malformed input is reported with its place, and what came before it w
   CHECK(contains(problems.at(0)["text"].string(), message));
   CHECK(textAt(problems.at(0), 3) == place);
   CHECK(ask("index", path)["nodes"].integer() == operations);
+}
+
+TEST_CASE("padding a buffer or choosing another outcast is a change") {
+  const std::string good = pyptoDump(tiledFunction());
+  const auto [from, to, change] = GENERATE(table<std::string, std::string, std::string>({
+      {"\"rawshape\": [", "\"rawshape\": [2, ", "rawshape"},
+      {"\"outcasts\": [", "\"outcasts\": [[4, []], ", "+in outcasts"},
+  }));
+  const TempFolder folder;
+  const Value stages = Value::map(
+      {{"from", folder.write("a.json", good)}, {"to", folder.write("b.json", replaced(good, from, to))}});
+  CHECK(contains(askForText("diff", stages), change));
 }
 
 TEST_CASE("a record over the limit is reported, and the next one is read") {
