@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "service/request.h"
+
 namespace irnav {
 namespace {
 
@@ -22,11 +24,23 @@ std::string describeGap(const OpenStage& stage) {
   return fmt::format("{}:{}: {}", fileName(stage.path()), stage.fileLine(gap->line), gap->message);
 }
 
-void warnOfGap(Request& request, const OpenStage& stage) {
+void Gaps::note(const OpenStage& stage) {
   constexpr size_t kMostWarnings = 10;
-  if (lastGap(stage.dump()) == nullptr || request.warnings.size() >= kMostWarnings) return;
-  request.warnOnce("the answer may be incomplete: " + describeGap(stage));
+  if (lastGap(stage.dump()) == nullptr) return;
+  const std::scoped_lock lock(mutex_);
+  descriptions_.insert(describeGap(stage));
+  if (descriptions_.size() > kMostWarnings) descriptions_.erase(std::prev(descriptions_.end()));
 }
+
+std::vector<std::string> Gaps::warnings() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> warnings;
+  warnings.reserve(descriptions_.size());
+  for (const std::string& gap : descriptions_) warnings.push_back("the answer may be incomplete: " + gap);
+  return warnings;
+}
+
+void warnOfGap(const Request& request, const OpenStage& stage) { request.gaps.note(stage); }
 
 bool isCutShort(const Dump& dump) {
   const Problem* gap = lastGap(dump);

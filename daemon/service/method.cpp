@@ -26,6 +26,9 @@ Answer runUntilSteady(Workspace& workspace, const Method& method, const Value& a
     try {
       task.checkpoint();
       Value result = method.run(request);
+      if (method.warnsOfGaps) {
+        for (std::string& warning : request.gaps.warnings()) request.warnOnce(std::move(warning));
+      }
       return {std::move(result), std::move(request.arguments), std::move(request.warnings)};
     } catch (const FileChanged&) {
       if (attempt == kAttempts) throw;

@@ -55,6 +55,8 @@ struct Method {
   // Whether the command exits with 1. Without it, that is when the result is an empty list.
   bool (*isNegative)(const Value& result) = nullptr;
   Task::Priority priority = Task::Priority::Query;
+  // Off where the answer holds for the text that is there, whatever is missing.
+  bool warnsOfGaps = true;
 };
 
 const std::vector<Method>& allMethods();

@@ -56,7 +56,6 @@ Value definition(Request& request) {
 
 Value references(Request& request) {
   const Cursor cursor = request.cursor();
-  warnOfGap(request, cursor.stage);
   if (request["all_stages"].flag()) return request.capped(usesInAllStages(request, cursor.nodes));
   return request.capped(usesValue(cursor.stage, cursor.nodes));
 }
@@ -69,7 +68,8 @@ std::vector<Method> navigationMethods() {
        .summary = "Where the name at a position is defined",
        .arguments = {kPosition},
        .result = "[location]: all candidates when the dump is ambiguous, none when it lacks the definition",
-       .run = definition},
+       .run = definition,
+       .warnsOfGaps = false},
       {.name = "references",
        .summary = "Who uses a node, parameter or graph",
        .arguments = {kPosition, {"all_stages", Argument::Type::Flag, "in every stage that differs"}},

@@ -57,10 +57,22 @@ Cursor Request::cursor() const {
 
 OpenStage Request::stage(std::string_view argument) const {
   if (argument == "path" && arguments.has("line")) {
-    return workspace.open(path(), asUnsigned(arguments["line"].integer()), task);
+    return open(path(), asUnsigned(arguments["line"].integer()));
   }
   const Place place = parsePlace(arguments[argument].string());
-  return workspace.open(place.path, place.line, task);
+  return open(place.path, place.line);
+}
+
+OpenStage Request::open(const std::string& path, uint32_t line) const {
+  OpenStage opened = workspace.open(path, line, task);
+  gaps.note(opened);
+  return opened;
+}
+
+OpenStage Request::open(const Stage& stage) const {
+  OpenStage opened = workspace.open(stage, task);
+  gaps.note(opened);
+  return opened;
 }
 
 void Request::warnOnce(std::string warning) {

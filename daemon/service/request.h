@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "service/gaps.h"
 #include "service/open_stage.h"
 #include "service/workspace.h"
 #include "support/task.h"
@@ -30,6 +31,8 @@ struct Request {
   // Things a person should know besides the answer. The command line prints them; subscribed clients get
   // them.
   std::vector<std::string> warnings = {};
+  // Of each stage that is opened through this request. They become warnings when the method has answered.
+  mutable Gaps gaps = {};
 
   const Value& operator[](std::string_view name) const { return arguments[name]; }
   const std::string& path() const { return arguments["path"].string(); }
@@ -39,6 +42,9 @@ struct Request {
 
   // From an argument of type Stage, and for "path" also from `line`.
   OpenStage stage(std::string_view argument = "path") const;
+
+  OpenStage open(const std::string& path, uint32_t line) const;
+  OpenStage open(const Stage& stage) const;
 
   void warnOnce(std::string warning);
 

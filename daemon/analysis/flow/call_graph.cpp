@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/flow/inferred_bindings.h"
 #include "analysis/flow/operands.h"
 
 namespace irnav {
@@ -134,10 +135,14 @@ class Solver {
   void bind(NodeId site, uint32_t firstSlot, GraphId graph, size_t bound) {
     const auto parameters = dump_.parameters(graph);
     for (uint32_t slot = firstSlot; slot < operandCount(site) && bound < parameters.size(); ++slot) {
-      const NodeId parameter = parameters[bound++];
-      bindings.push_back({site, slot, parameter});
-      for (const NodeId argument : operandAt(dump_, site, slot)) connect(argument, parameter);
+      add({site, slot, parameters[bound++]});
     }
+  }
+
+  void add(const CallGraph::Binding& binding) {
+    bindings.push_back(binding);
+    for (const NodeId argument : operandAt(dump_, binding.site, binding.slot))
+      connect(argument, binding.parameter);
   }
 
   void enter(NodeId call, GraphId graph, size_t bound) {
@@ -160,31 +165,16 @@ class Solver {
 
   // Each step of a failed evaluation was inside the step before it, whatever that one looks like.
   void followFailure() {
-    if (!dump_.failure()) return;
-    const auto& stack = dump_.failure()->stack;
-    for (size_t at = 1; at < stack.size(); ++at) {
-      const NodeId call = stack[at - 1].node;
-      const GraphId graph = dump_.node(stack[at].node).graph;
-      if (graph == kNone || states_[call].resolved || stack[at].depth != stack[at - 1].depth + 1) continue;
-      const auto parameters = dump_.parameters(graph);
-      enter(call, graph, fits(call, parameters) ? 0 : parameters.size());
+    const auto& failure = dump_.failure();
+    for (size_t at = 1; failure && at < failure->stack.size(); ++at) {
+      const Failure::Step& caller = failure->stack[at - 1];
+      const GraphId graph = dump_.node(failure->stack[at].node).graph;
+      if (graph == kNone || states_[caller.node].resolved) continue;
+      const bool adjacent = failure->stack[at].depth == caller.depth + 1;
+      if (!adjacent && !bearsCalledName(program_, caller.node, graph)) continue;
+      enter(caller.node, graph, dump_.parameters(graph).size());
+      for (const CallGraph::Binding& binding : inferBindings(program_, caller.node, graph)) add(binding);
     }
-  }
-
-  // Frames that the compiler does not print may have packed, unpacked or reordered the arguments.
-  bool fits(NodeId call, std::span<const NodeId> parameters) const {
-    if (operandCount(call) > parameters.size()) return false;
-    bool confirmed = operandCount(call) == parameters.size();
-    for (uint32_t slot = 0; slot < operandCount(call); ++slot) {
-      const NodeId argument = dump_.operand(call, slot);
-      if (argument == kNone) continue;
-      const NodeTraits& given = program_.traits.nodes[argument];
-      const NodeTraits& taken = program_.traits.nodes[parameters[slot]];
-      if (given.element.empty() || taken.element.empty()) continue;
-      if (given.element != taken.element || given.shape != taken.shape) return false;
-      confirmed = confirmed || !given.shape.empty();  // the rest have default values
-    }
-    return confirmed;
   }
 
   const Program& program_;

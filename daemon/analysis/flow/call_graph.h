@@ -18,7 +18,7 @@ class CallGraph {
     auto operator<=>(const Edge&) const = default;
   };
   struct Binding {
-    NodeId site = kNone;  // a call or a Partial
+    NodeId site = kNone;  // a call, a Partial, the Lookup of a method, or a tuple that a call unpacks
     uint32_t slot = 0;
     NodeId parameter = kNone;
     auto operator<=>(const Binding&) const = default;

@@ -1,5 +1,8 @@
 #include "analysis/flow/failure.h"
 
+#include <algorithm>
+#include <unordered_map>
+
 #include "analysis/flow/operands.h"
 
 namespace irnav {
@@ -17,7 +20,62 @@ Hash likenessOf(const Program& program, NodeId node) {
              header == kNone ? 0 : program.traits.nodes[header].label.hash(), program.dump.name(node).hash());
 }
 
+bool isInLibraryGraph(const Program& program, NodeId node) {
+  const GraphId graph = program.dump.node(node).graph;
+  const NodeId header = graph == kNone ? kNone : program.dump.graph(graph).header;
+  const Frame* frame = header == kNone ? nullptr : program.traits.innermostFrame(header);
+  return frame != nullptr && !frame->user;
+}
+
+// Columns show that a lent frame only names the callee. A whole line may be a call of its own.
+NearestFrame standInFor(const Frame* frame, const Frame* call) {
+  if (frame->place == call->place || frame->column > 0) return {call};
+  return {frame, call};
+}
+
+NearestFrame nearestUserFrame(const Program& program, const Failure& failure) {
+  const std::vector<uint32_t> userSteps = userStepsOf(program, failure.stack);
+  const auto frameAt = [&](size_t at) { return program.traits.innermostUserFrame(failure.stack[at].node); };
+  std::unordered_map<Hash, NearestFrame> standIns;  // by the place of each user frame on the stack
+  NearestFrame innermost;
+  for (size_t at = 0; at < userSteps.size(); ++at) {
+    if (userSteps[at] == kNone) continue;
+    standIns[frameAt(at)->place] = innermost = standInFor(frameAt(at), frameAt(userSteps[at]));
+  }
+  const auto traced = std::ranges::find_if(failure.traceback, &Frame::user);
+  if (traced == failure.traceback.end()) return innermost;
+  // The text may go deeper than the graphs: into a function that could not be parsed, or that was cut off.
+  const auto known = standIns.find(traced->place);
+  if (known == standIns.end() && traced == failure.traceback.begin()) return {&*traced};
+  if (!userSteps.empty() && userSteps.back() != kNone) return innermost;
+  return known == standIns.end() ? NearestFrame{&*traced} : known->second;
+}
+
 }  // namespace
+
+std::vector<uint32_t> userStepsOf(const Program& program, std::span<const Failure::Step> stack) {
+  std::vector<uint32_t> steps(stack.size(), kNone);
+  uint32_t lastOwn = kNone;
+  for (uint32_t at = 0; at < stack.size(); ++at) {
+    const NodeId node = stack[at].node;
+    const Frame* frame = program.traits.innermostUserFrame(node);
+    if (frame == nullptr) continue;
+    const bool lent =
+        lastOwn != kNone && frame == program.traits.innermostFrame(node) && isInLibraryGraph(program, node);
+    if (!lent) lastOwn = at;
+    steps[at] = lastOwn;
+  }
+  return steps;
+}
+
+NearestFrame nearestFrame(const Program& program, const Failure& failure) {
+  if (const NearestFrame user = nearestUserFrame(program, failure); user.frame != nullptr) return user;
+  for (size_t step = failure.stack.size(); step-- > 0;) {
+    if (const Frame* frame = program.traits.innermostFrame(failure.stack[step].node)) return {frame};
+    if (!failure.traceback.empty()) break;
+  }
+  return {failure.traceback.empty() ? nullptr : &failure.traceback.front()};
+}
 
 std::vector<Repeat> repeatsIn(const Program& program, std::span<const Failure::Step> stack) {
   std::vector<Hash> likeness;

@@ -19,6 +19,17 @@ struct Repeat {
 // since every turn of a recursion is a graph of its own.
 std::vector<Repeat> repeatsIn(const Program& program, std::span<const Failure::Step> stack);
 
+// For each step, the one that stands for it in the user's code: itself, or kNone. A library's graph can carry
+// the frame of the place that first named it, such as a loop's list of layers; then it is the last call
+// there.
+std::vector<uint32_t> userStepsOf(const Program& program, std::span<const Failure::Step> stack);
+
+struct NearestFrame {
+  const Frame* frame = nullptr;  // the innermost of the user's code, else the innermost
+  const Frame* call = nullptr;  // where `frame` may be lent by another use: the user's last call on the stack
+};
+NearestFrame nearestFrame(const Program& program, const Failure& failure);
+
 // When the failure lies inside the library code that implements an operator, the step of that operator: its
 // operands say more than those of the helper that failed. Else kNone.
 uint32_t enclosingOperator(const Program& program, std::span<const Failure::Step> stack);

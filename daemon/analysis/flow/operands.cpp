@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/text.h"
+
 namespace irnav {
 namespace {
 
@@ -24,6 +26,13 @@ struct Difference {
   }
   Atom before() const { return kept || result.empty() ? Atom() : first; }
 };
+
+NodeId calledLookup(const Program& program, NodeId call) {
+  const Dump& dump = program.dump;
+  const NodeId callee =
+      producerOf(dump, unpacksArguments(program, call) ? dump.operand(call, 0) : dump.callee(call));
+  return callee != kNone && dump.role(callee) == Role::Lookup ? callee : kNone;
+}
 
 }  // namespace
 
@@ -71,23 +80,48 @@ NodeId producerOf(const Dump& dump, NodeId node) {
   return node;
 }
 
+bool holdsTensor(const NodeTraits& traits) {
+  return !traits.shape.empty() || contains(traits.type.text(), "Tensor");
+}
+
+NodeId objectOf(const Program& program, NodeId lookup) {
+  if (lookup == kNone || program.dump.role(lookup) != Role::Lookup) return kNone;
+  const NodeId object = program.dump.operand(lookup, 0);
+  return object != kNone && holdsTensor(program.traits.nodes[object]) ? object : kNone;
+}
+
+bool unpacksArguments(const Program& program, NodeId node) {
+  const uint32_t count = program.traits.nodes[node].operandCount;
+  if (!program.dump.failure() || program.dump.role(node) != Role::Compute || count < 2) return false;
+  for (uint32_t slot = 0; slot < count; ++slot) {
+    const NodeId operand = program.dump.operand(node, slot);
+    const std::string_view kind = operand == kNone ? "" : program.traits.nodes[operand].element.text();
+    if (slot == 0 ? kind != "Func" : kind != "Tuple" && kind != "List" && kind != "Dictionary") return false;
+  }
+  return true;
+}
+
+NodeId methodOf(const Program& program, NodeId call) {
+  const NodeId lookup = calledLookup(program, call);
+  return objectOf(program, lookup) != kNone ? lookup : kNone;
+}
+
 std::string_view lookedUpCallee(const Program& program, NodeId call) {
-  if (program.dump.role(call) != Role::Call) return {};
-  const NodeId callee = producerOf(program.dump, program.dump.callee(call));
-  if (callee == kNone || program.dump.role(callee) != Role::Lookup) return {};
-  return program.traits.nodes[callee].label.text();
+  const NodeId lookup = calledLookup(program, call);
+  return lookup == kNone ? "" : program.traits.nodes[lookup].label.text();
 }
 
 InputChange changeAt(const Program& program, NodeId node) {
   const auto& [dump, traits] = program;
   const NodeTraits& own = traits.nodes[node];
   if (own.shape.empty() || !dump.node(node).isOperation() || isPlumbing(program, node)) return {};
+  const NodeId method = methodOf(program, node);
   Difference shape{own.shape};
   Difference type{computedType(own)};
   Difference format{own.deviceFormat};
   for (const Reference& reference : dump.references(node)) {
     NodeId operand = dump.target(reference);
-    if (operand != kNone && reference.use != Use::Operand) {
+    if (operand != kNone && (reference.use != Use::Operand || operand == method)) {
       // x.view(…) looks `view` up on its input.
       operand = dump.role(operand) == Role::Lookup ? dump.operand(operand, 0) : kNone;
     }

@@ -26,6 +26,18 @@ bool isInput(const Program& program, NodeId node);
 // The node behind any plumbing that hands its value on.
 NodeId producerOf(const Dump& dump, NodeId node);
 
+// Whether its value is a tensor, or has one inside.
+bool holdsTensor(const NodeTraits& traits);
+
+// The value with a tensor in which a Lookup looks: x for x.shape. Else kNone.
+NodeId objectOf(const Program& program, NodeId lookup);
+
+// Whether it calls operand 0 with the contents of the tuples and dictionaries after it: f(*args, **kwargs).
+bool unpacksArguments(const Program& program, NodeId node);
+
+// The Lookup of the tensor's method that the node calls: x.view in x.view(3, 5). Else kNone.
+NodeId methodOf(const Program& program, NodeId call);
+
 // The name under which an indirect call looked up its callee: matmul. Empty if it did not.
 std::string_view lookedUpCallee(const Program& program, NodeId call);
 

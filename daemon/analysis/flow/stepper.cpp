@@ -17,7 +17,11 @@ constexpr uint32_t kNestingsPerNode = 8;
 }  // namespace
 
 Stepper::Stepper(const Program& program, const CallGraph& calls, bool down, bool all)
-    : program_(program), dump_(program.dump), calls_(calls), down_(down), all_(all) {}
+    : program_(program), dump_(program.dump), calls_(calls), down_(down), all_(all) {
+  const auto& failure = dump_.failure();
+  if (!failure) return;
+  for (const Failure::Step& step : failure->stack) onStack_.insert(step.node);
+}
 
 WalkState Stepper::startAt(NodeId node) {
   all_ = all_ || program_.traits.nodes[node].ordering || dump_.role(node) == Role::Effect;
@@ -150,7 +154,7 @@ void Stepper::upFromCall(const WalkState& from, std::vector<WalkState>& next) {
   const auto callees = calls_.calleesOf(from.node);
   bool opaque = callees.empty();
   for (const CallGraph::Edge& edge : callees) {
-    if (enter(edge.graph, from.node)) {
+    if (!returnedBefore(from.node) && enter(edge.graph, from.node)) {
       for (const NodeId node : dump_.body(edge.graph)) {
         if (dump_.role(node) == Role::Return) next.push_back({node, from.items, from.mode});
       }
@@ -171,6 +175,19 @@ void Stepper::upFromCall(const WalkState& from, std::vector<WalkState>& next) {
   }
 }
 
+// In a loop, a call's result can be that of an earlier iteration, while the graph is that of the failing one.
+bool Stepper::returnedBefore(NodeId call) const {
+  return onStack_.contains(call) && !program_.traits.nodes[call].type.empty();
+}
+
+// A parameter that only the missing branches use has no type, but what is passed to it has.
+NodeId Stepper::typedAs(NodeId node) const {
+  const auto bindings = calls_.bindingsTo(node);
+  if (!program_.traits.nodes[node].type.empty() || bindings.empty()) return node;
+  const NodeId argument = dump_.operand(bindings[0].site, bindings[0].slot);
+  return argument == kNone ? node : argument;
+}
+
 // A failure dump leaves out the branches that are finished, and with them what they captured. The nearest
 // value of the result's type is what an `if` most often hands on.
 NodeId Stepper::likelyCaptured(NodeId call) const {
@@ -182,7 +199,7 @@ NodeId Stepper::likelyCaptured(NodeId call) const {
   size_t looked = 0;
   const auto nearestIn = [&](std::span<const NodeId> nodes) {
     for (size_t at = nodes.size(); at > 0 && ++looked < kLookBack; --at) {
-      const NodeTraits& other = program_.traits.nodes[nodes[at - 1]];
+      const NodeTraits& other = program_.traits.nodes[typedAs(nodes[at - 1])];
       if (other.shape == result.shape && other.element == result.element && !other.weight)
         return nodes[at - 1];
     }
@@ -210,6 +227,7 @@ void Stepper::downInto(const WalkState& from, const Reference& use, std::vector<
   switch (use.use == Use::Operand ? dump_.role(to.node) : Role::Compute) {
     case Role::Call:
     case Role::Partial:
+    case Role::Lookup:
       if (!calls_.bindingsFrom(to.node, use.slot).empty())
         to = {to.node, from.items, Mode::Argument, use.slot};
       break;
@@ -241,7 +259,7 @@ void Stepper::downInto(const WalkState& from, const Reference& use, std::vector<
 }
 
 void Stepper::downFromArgument(const WalkState& from, std::vector<WalkState>& next) {
-  const bool partial = dump_.role(from.node) == Role::Partial;
+  const bool partial = dump_.role(from.node) != Role::Call;
   for (const CallGraph::Binding& binding : calls_.bindingsFrom(from.node, from.slot)) {
     const GraphId graph = dump_.node(binding.parameter).graph;
     if (partial) open_.insert(graph);

@@ -49,6 +49,8 @@ class Stepper {
   void addOperand(NodeId node, uint32_t slot, WalkState like, std::vector<WalkState>& next) const;
   void upFromParameter(const WalkState& from, std::vector<WalkState>& next);
   void upFromCall(const WalkState& from, std::vector<WalkState>& next);
+  bool returnedBefore(NodeId call) const;
+  NodeId typedAs(NodeId node) const;
   NodeId likelyCaptured(NodeId call) const;
 
   void stepDown(const WalkState& from, std::vector<WalkState>& next);
@@ -65,7 +67,8 @@ class Stepper {
   bool down_;
   bool all_;
   std::unordered_map<GraphId, NodeId> entered_;
-  std::unordered_set<GraphId> open_;  // the walk started in these, or came out into them
+  std::unordered_set<GraphId> open_;    // the walk started in these, or came out into them
+  std::unordered_set<NodeId> onStack_;  // of a failed evaluation
   std::vector<Items> items_ = {{}};
   std::unordered_map<uint64_t, uint32_t> itemIds_;
   std::unordered_map<NodeId, uint32_t> nestings_;

@@ -128,25 +128,4 @@ std::vector<uint32_t> originsIn(const Trace& trace, const std::function<bool(Nod
   return origins;
 }
 
-std::vector<uint32_t> mainLineOf(const Program& program, const Trace& trace) {
-  const auto interest = [&](uint32_t step) {
-    const NodeTraits& traits = program.traits.nodes[trace[step].node];
-    if (traits.shape.empty()) return trace[step].next.empty() ? 0 : 1;
-    const bool stored = traits.weight || program.dump.role(trace[step].node) == Role::Lookup;
-    return stored || traits.shape.text() == "()" ? 2 : 3;
-  };
-  std::vector<uint32_t> line;
-  std::vector<bool> taken(trace.size());
-  for (uint32_t step = trace.empty() ? kNone : 0; step != kNone;) {
-    line.push_back(step);
-    taken[step] = true;
-    uint32_t best = kNone;
-    for (const uint32_t next : trace[step].next) {
-      if (!taken[next] && (best == kNone || interest(next) > interest(best))) best = next;
-    }
-    step = best;
-  }
-  return line;
-}
-
 }  // namespace irnav

@@ -40,7 +40,4 @@ Trace trace(const Program& program, const CallGraph& calls, std::span<const Node
 // The steps that have a property while nothing beyond them has, furthest first.
 std::vector<uint32_t> originsIn(const Trace& trace, const std::function<bool(NodeId)>& has);
 
-// The steps from the start along the data, leaving weights and scalars aside.
-std::vector<uint32_t> mainLineOf(const Program& program, const Trace& trace);
-
 }  // namespace irnav

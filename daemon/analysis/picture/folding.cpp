@@ -59,7 +59,10 @@ Picture::Box boxFor(const Group& group) {
 class Folding {
  public:
   Folding(const Drawing& drawing, std::span<const NodeId> nodes)
-      : drawing_(drawing), dump_(drawing.program.dump), nodes_(nodes), tree_(scopeTreeOf(drawing.program)) {
+      : drawing_(drawing),
+        dump_(drawing.program.dump),
+        nodes_(nodes),
+        tree_(scopeTreeOf(drawing.program, Prefixed::WithOriginal)) {
     const auto backward = std::ranges::count_if(nodes, [&](NodeId node) { return traitsOf(node).backward; });
     mergesBackward_ = !drawing.all && static_cast<size_t>(backward) * 10 < nodes.size() * 9;
     for (const NodeId node : nodes) {
@@ -191,7 +194,7 @@ class Folding {
     }
     uint32_t elsewhere = kNone;
     for (const RemovedNode& removed : drawing_.removed) {
-      std::string path = removed.scope;
+      std::string path(tree_.withoutPrefix(removed.scope));
       while (!path.empty() && !byPath.contains(path)) path.resize(contains(path, "/") ? path.rfind('/') : 0);
       uint32_t group = removed.backward ? backward_ : kNone;
       if (group == kNone)

@@ -13,7 +13,8 @@ class Builder {
  public:
   explicit Builder(const Program& program) : program_(program), dump_(program.dump) {}
 
-  ScopeTree build() && {
+  ScopeTree build(Prefixed prefixed) && {
+    if (prefixed == Prefixed::WithOriginal) collectRoots();
     tree_.scopes.resize(1);
     tree_.ofNode.assign(dump_.nodeCount(), 0);
     const bool scoped = std::ranges::any_of(program_.traits.nodes,
@@ -37,6 +38,13 @@ class Builder {
   }
 
  private:
+  void collectRoots() {
+    for (const NodeTraits& node : program_.traits.nodes) {
+      const std::string_view root = node.scope.text().substr(0, node.scope.text().find('/'));
+      if (!root.empty() && !tree_.roots.contains(root)) tree_.roots.emplace(root);
+    }
+  }
+
   ScopeId childOf(ScopeId parent, std::string_view name, NodeId node) {
     const auto [child, added] = children_.emplace(mix(parent, hashOf(name)), tree_.scopes.size());
     if (added) {
@@ -49,7 +57,7 @@ class Builder {
   ScopeId scopeAt(Atom path, NodeId node, ScopeId within = 0) {
     const auto [known, added] = byPath_.emplace(mix(within, path.hash()), within);
     if (!added) return known->second;
-    for (const std::string_view name : split(path.text(), '/')) {
+    for (const std::string_view name : split(tree_.withoutPrefix(path.text()), '/')) {
       if (tree_.scopes[known->second].depth >= limits::kNestingDepth) break;
       if (!name.empty()) known->second = childOf(known->second, name, node);
     }
@@ -106,6 +114,13 @@ class Builder {
 
 }  // namespace
 
+std::string_view ScopeTree::withoutPrefix(std::string_view path) const {
+  const std::string_view root = path.substr(0, path.find('/'));
+  const size_t underscore = root.rfind('_');
+  const bool prefixed = underscore != std::string_view::npos && roots.contains(root.substr(underscore + 1));
+  return prefixed ? path.substr(underscore + 1) : path;
+}
+
 std::string ScopeTree::pathOf(ScopeId scope) const {
   std::vector<std::string> names;
   for (; scope != 0; scope = scopes[scope].parent) names.push_back(scopes[scope].name);
@@ -124,6 +139,6 @@ std::vector<ScopeId> ScopeTree::depthFirst() const {
   return order;
 }
 
-ScopeTree scopeTreeOf(const Program& program) { return Builder(program).build(); }
+ScopeTree scopeTreeOf(const Program& program, Prefixed prefixed) { return Builder(program).build(prefixed); }
 
 }  // namespace irnav

@@ -32,6 +32,10 @@ Value Context::ask(std::string_view method, const Value& arguments) {
   return std::move(answer.result);
 }
 
+Value Context::askQuietly(std::string_view method, const Value& arguments) const {
+  return call(workspace, findMethod(method), arguments, task).result;
+}
+
 std::string Context::document(const Value& parameters) {
   std::string path = documentPath(parameters);
   requireSaved(path);

@@ -51,6 +51,8 @@ class Context {
   Outbox& outbox;
 
   Value ask(std::string_view method, const Value& arguments);
+  // Drops the warnings: for what an editor asks by itself.
+  Value askQuietly(std::string_view method, const Value& arguments) const;
   Value withSourceMap(Value arguments) const { return std::move(arguments.set("map", editor.sourceMap)); }
   void tell(Severity severity, std::string message) {
     outbox.messages.emplace_back(severity, std::move(message));

@@ -70,7 +70,7 @@ Value relatedPlaces(Context& context, const Value& failure) {
 Value inlayHints(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
   const Value excerpt = excerptOf(path, parameters["range"]);
-  const Value rows = context.ask("show", excerpt);
+  const Value rows = context.askQuietly("show", excerpt);
   Value hints = Value::list();
   for (size_t at = 0; at < rows.size(); ++at) {
     const Value& row = rows.at(at);

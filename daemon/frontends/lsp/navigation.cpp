@@ -77,8 +77,8 @@ Value highlights(Context& context, const Value& parameters) {
       found.push(Value::map({{"range", context.range(location)}, {"kind", kind}}));
     }
   };
-  add(context.ask("definition", place), kWrite);
-  if (found.size() > 0) add(context.ask("references", place), kRead);
+  add(context.askQuietly("definition", place), kWrite);
+  if (found.size() > 0) add(context.askQuietly("references", place), kRead);
   return found;
 }
 
@@ -92,7 +92,7 @@ Value hover(Context& context, const Value& parameters) {
   const Value question = Value::map({{"method", "describe"},
                                      {"base", parentPath(place["path"].string())},
                                      {"arguments", context.withSourceMap(place.set("brief", true))}});
-  const Value page = context.ask("render", question);
+  const Value page = context.askQuietly("render", question);
   std::vector<std::string> lines;
   for (const Value& line : page["lines"].items()) lines.push_back(line["text"].string());
   return lines.empty() ? Value() : hoverOf(context, join(lines, "\n"));

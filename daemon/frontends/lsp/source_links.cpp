@@ -91,7 +91,7 @@ class LinkFinder {
     file.here = path;
     const Value place =
         Value::map({{"path", stage_.path()}, {"line", stage_.fileLine(stage_.dump().node(file.node).line)}});
-    const Value frames = context_.ask("source", context_.withSourceMap(place));
+    const Value frames = context_.askQuietly("source", context_.withSourceMap(place));
     for (const Value& frame : frames.items()) {
       if (frame["dump_path"].string() == path) file.here = frame["path"].string();
     }

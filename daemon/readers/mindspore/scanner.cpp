@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "readers/mindspore/brackets.h"
+#include "readers/mindspore/builtin_calls.h"
 #include "readers/mindspore/failure_text.h"
 #include "readers/mindspore/lines.h"
 #include "readers/mindspore/sieve.h"
@@ -139,9 +140,18 @@ class Scanner {
 
   void endHead(size_t typeLineLength) {
     node_ = skeleton_.addStatement(first_, trimRight(head_), sifted_.offset, typeLineLength);
+    if (isFailure_) assignBuiltinRole();
     if (arrow_) builder_.failure().stack.push_back({node_, *arrow_});
     arrow_.reset();
     state_ = State::Notes;
+  }
+
+  void assignBuiltinRole() {
+    const auto role = builtinCalls_.read(trim(head_));
+    if (!role) return;
+    Node node = builder_.node(node_);
+    node.role = *role;
+    builder_.setNode(node_, node);
   }
 
   bool continuesNotes(std::string_view text) {
@@ -204,6 +214,8 @@ class Scanner {
       const bool opened = skeleton_.openGraph(line, inPreamble_ ? preamble_ : Line(), instance_, realName_);
       if (opened && !text.ends_with('{')) state_ = State::Signature;
       graphCount_ += opened ? 1 : 0;
+      awaitsMore_ = awaitsMore_ && !pastStack_;
+      builtinCalls_.forget();
       inPreamble_ = false;
       instance_.clear();
       return opened;
@@ -240,7 +252,12 @@ class Scanner {
       realName_ = *name;
       markPreamble(line);
     } else if (const auto count = announcedGraphCount(text)) {
-      announcedGraphs_ = std::max(announcedGraphs_, *count);
+      // A failure dump says 0 whatever it holds. In any other, 0 is a graph without a body.
+      announcedGraphs_ = *count == 0 && !isFailure_ ? 0 : std::max(announcedGraphs_, *count);
+    } else if (text.starts_with("# The rest function graphs")) {
+      pastStack_ = true;
+    } else if (text.starts_with("# num of function graphs in stack")) {
+      awaitsMore_ = false;
     } else if (!skeleton_.inGraph() && (text.starts_with("# Parameters:") || text.starts_with("# In file"))) {
       markPreamble(line);
     } else if (text.starts_with("# 1.This file shows the parsed IR info when graph evaluating failed")) {
@@ -314,7 +331,11 @@ class Scanner {
   int64_t announcedGraphs_ = 0;
   int64_t graphCount_ = 0;
   bool isFailure_ = false;
-  bool awaitsMore_ = false;  // a failure that opens with its message also has a closing line
+  // A failure that opens with its message ends with the graphs that are not on its stack, or with a line
+  // that says there are none.
+  bool awaitsMore_ = false;
+  bool pastStack_ = false;
+  BuiltinCalls builtinCalls_;
   std::string failureText_;
 };
 

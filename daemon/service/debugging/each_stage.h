@@ -24,6 +24,7 @@ std::vector<StageResult<Result>> oncePerContent(Request& request, const StageSet
   std::map<ContentId, std::shared_ptr<Result>> byContent;
   std::vector<StageResult<Result>> results(set.folder->stages.size());
   const auto visit = [&](StageId id, const OpenStage& stage) {
+    request.gaps.note(stage);
     std::unique_lock lock(mutex);
     const auto [entry, first] = byContent.try_emplace(stage.contentId(), std::make_shared<Result>());
     const std::shared_ptr<Result> result = entry->second;

@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "analysis/flow/failure.h"
-#include "analysis/flow/operands.h"
 #include "service/debugging/debugging_methods.h"
+#include "service/debugging/explain_operands.h"
 #include "service/debugging/explain_text.h"
 #include "service/debugging/frames.h"
 #include "service/debugging/subjects.h"
-#include "service/debugging/trace_steps.h"
-#include "service/gaps.h"
 #include "service/results.h"
 #include "support/error.h"
 #include "support/paths.h"
@@ -18,14 +16,12 @@
 namespace irnav {
 namespace {
 
-constexpr size_t kTracedOperands = 8;
-constexpr size_t kLongestChain = 16;
-
 bool hasFailed(const OpenStage& stage) { return stage.dump().failure().has_value(); }
 
-std::vector<std::string> failureFilesNear(const std::string& folder) {
+std::vector<std::string> failureFilesNear(const std::string& folder, const Reader* onlyOf = nullptr) {
   std::vector<std::string> paths;
   for (const Reader* reader : allReaders()) {
+    if (onlyOf != nullptr && reader != onlyOf) continue;
     for (std::string& path : reader->failureFilesNear(folder)) {
       const auto stamp = stampOf(path);
       if (stamp && stamp->isFile() && std::ranges::count(paths, path) == 0) paths.push_back(std::move(path));
@@ -51,7 +47,7 @@ std::vector<std::string> failureFilesBelow(const std::string& folder) {
 std::optional<OpenStage> firstFailure(Request& request, const std::vector<std::string>& paths) {
   for (size_t at = 0; at < paths.size(); ++at) {
     try {
-      OpenStage stage = request.workspace.open(paths[at], 1, request.task);
+      OpenStage stage = request.open(paths[at], 1);
       if (!hasFailed(stage)) continue;
       if (const size_t others = paths.size() - at - 1; others > 0) {
         request.warnings.push_back(
@@ -74,94 +70,77 @@ std::optional<OpenStage> failedStage(Request& request) {
   }
   OpenStage stage = request.stage();
   if (hasFailed(stage)) return stage;
-  return firstFailure(request, failureFilesNear(std::string(parentPath(request.path()))));
+  return firstFailure(request, failureFilesNear(std::string(parentPath(request.path())), &stage.reader()));
 }
 
-// The step at which the value got its shape and type: the last before another, or the end of the line.
-uint32_t originOn(const Program& program, const Trace& steps, std::span<const uint32_t> line) {
-  const auto traitsAt = [&](size_t at) -> const NodeTraits& {
-    return program.traits.nodes[steps[line[at]].node];
-  };
-  size_t origin = 0;
-  for (size_t at = 1; at < line.size(); ++at) {
-    if (traitsAt(at).shape == traitsAt(0).shape && traitsAt(at).element == traitsAt(0).element) {
-      origin = at;
-    } else if (!traitsAt(at).shape.empty() || program.dump.node(steps[line[at - 1]].node).isOperation()) {
-      break;
-    }
-  }
-  return line[origin];
+Value stackNode(const OpenStage& stage, std::span<const Failure::Step> steps,
+                std::span<const uint32_t> userSteps, size_t at) {
+  Value node = namedNode(stage, steps[at].node);
+  if (userSteps[at] == kNone || userSteps[at] == at) return node;
+  const Frame* call = stage.traits().innermostUserFrame(steps[userSteps[at]].node);
+  return std::move(node.set("source", frameValue(*call)).set("library", true));
 }
 
-Value tracedOperands(const Request& request, const OpenStage& stage, NodeId node) {
-  Value operands = operandsValue(stage, node, stage.details(node));
-  const auto calls = callGraphOf(request, stage);
-  size_t traced = 0;
-  for (Value& operand : operands.mutableItems()) {
-    const auto starts = operandAt(stage.dump(), node, operand["slot"].integer());
-    const bool data = operand.has("shape") || contains(operand["type_text"].string(), "Tensor");
-    if (starts.size() != 1 || !data || traced++ >= kTracedOperands) continue;
-    const Trace steps = trace(stage.program(), *calls, starts, {}, request.task);
-    const std::vector<uint32_t> line = mainLineOf(stage.program(), steps);
-    operand.set("upstream", chainValue(stage, steps, line, kLongestChain));
-    if (operand.has("shape") && operand["upstream"].at(0)["shape"] == operand["shape"]) {
-      operand.set("origin", stepValue(stage, steps[originOn(stage.program(), steps, line)]));
-    }
-  }
-  return operands;
-}
-
-// The failing node's own frames, then the traceback and the frames of the steps that led to it.
-const Frame* nearestFrame(const OpenStage& stage, const Failure& failure, bool user) {
-  const auto frameOf = [&](const Failure::Step& step) {
-    return user ? stage.traits().innermostUserFrame(step.node) : stage.traits().innermostFrame(step.node);
-  };
-  if (!failure.stack.empty() && frameOf(failure.stack.back()) != nullptr)
-    return frameOf(failure.stack.back());
-  for (const Frame& frame : failure.traceback) {
-    if (frame.user || !user) return &frame;
-  }
-  for (size_t step = failure.stack.size(); step-- > 0;) {
-    if (const Frame* frame = frameOf(failure.stack[step])) return frame;
-  }
-  return nullptr;
-}
-
-Value stackValue(Request& request, const OpenStage& stage, std::span<const Failure::Step> steps) {
+Value stackValue(Request& request, const OpenStage& stage, std::span<const Failure::Step> steps,
+                 std::span<const uint32_t> userSteps) {
   Value stack = Value::list();
-  for (const Failure::Step& step : steps.first(std::min(steps.size(), limits::kResultItems))) {
-    stack.push(std::move(namedNode(stage, step.node).set("depth", step.depth)));
-  }
+  for (size_t at = 0; at < std::min(steps.size(), limits::kResultItems); ++at)
+    stack.push(std::move(stackNode(stage, steps, userSteps, at).set("depth", steps[at].depth)));
   markCut(request, stack, steps.size() - stack.size());
   return stack;
+}
+
+bool showsTensor(const Value& step) {
+  return step.has("receiver") || std::ranges::any_of(step["operands"].items(), [](const Value& operand) {
+           return operand.has("shape") || operand.has("upstream") || operand.has("read_from");
+         });
+}
+
+// The operator that the failing node helps to implement; else, for a node without tensors such as a check in
+// a library, the user's call.
+Value enclosingStep(const OpenStage& stage, const Failure& failure, std::span<const uint32_t> userSteps,
+                    bool wantsTensors, OperandTracer& tracer) {
+  uint32_t step = enclosingOperator(stage.program(), failure.stack);
+  const bool isOperator = step != kNone;
+  for (size_t at = userSteps.size(); wantsTensors && step == kNone && at-- > 0;) step = userSteps[at];
+  if (step == kNone || step + 1 == failure.stack.size()) return {};
+  Value outer = stackNode(stage, failure.stack, userSteps, step);
+  tracer.addOperands(outer, failure.stack[step].node);
+  return isOperator || showsTensor(outer) ? outer : Value();
 }
 
 Value explain(Request& request) {
   const std::optional<OpenStage> found = failedStage(request);
   if (!found) {
     request.warnings.push_back(
-        fmt::format("no dump of a failed compilation is in or beside {}", request.path()));
+        fmt::format("explain reads the evaluation stack that a compiler dumps when it cannot infer a "
+                    "program's types, and none "
+                    "is in or beside {}. It does not explain a pass that failed: 'stages' lists the passes, "
+                    "'diff' shows what "
+                    "one changed, and the error is in the compiler's own output",
+                    request.path()));
     return Value::list();
   }
   const OpenStage& stage = *found;
-  warnOfGap(request, stage);
   const Failure failure = stage.dump().failure().value_or(Failure());
+  const std::vector<uint32_t> userSteps = userStepsOf(stage.program(), failure.stack);
   SourceFiles files(request, stage.path());
-  const Frame* frame = nearestFrame(stage, failure, true);
-  if (frame == nullptr) frame = nearestFrame(stage, failure, false);
+  const auto [frame, call] = nearestFrame(stage.program(), failure);
 
   Value result = Value::map({{"path", stage.path()}, {"message", failure.message}, {"node", {}}});
-  result.set("operands", Value::list()).set("stack", stackValue(request, stage, failure.stack));
+  result.set("operands", Value::list()).set("stack", stackValue(request, stage, failure.stack, userSteps));
   result.set("source", frame == nullptr ? Value() : files.resolve(*frame));
+  if (call != nullptr) result.set("called_from", files.resolve(*call));
   setText(result, "raised_in", failure.compilerStack);
   if (failure.stack.empty()) return result;
 
   const NodeId node = failure.stack.back().node;
-  result.set("node", namedNode(stage, node)).set("operands", tracedOperands(request, stage, node));
-  if (const uint32_t step = enclosingOperator(stage.program(), failure.stack); step != kNone) {
-    const NodeId outer = failure.stack[step].node;
-    result.set("within", namedNode(stage, outer).set("operands", tracedOperands(request, stage, outer)));
-  }
+  OperandTracer tracer(request, stage);
+  result.set("node", stackNode(stage, failure.stack, userSteps, failure.stack.size() - 1));
+  tracer.addOperands(result, node);
+  if (result["node"]["branch"].flag()) result.set("branches", tracer.branchesOf(node));
+  if (Value outer = enclosingStep(stage, failure, userSteps, !showsTensor(result), tracer); !outer.isNull())
+    result.set("within", std::move(outer));
   Value repeats = Value::list();
   for (const Repeat& repeat : repeatsIn(stage.program(), failure.stack)) {
     repeats.push(Value::map({{"first", repeat.first}, {"length", repeat.length}, {"times", repeat.times}}));
@@ -172,20 +151,27 @@ Value explain(Request& request) {
 }  // namespace
 
 Method explainMethod() {
-  return {
-      .name = "explain",
-      .summary = "Why a compilation failed: the error, the node, its operands' origins, your line",
-      .arguments = {{"path", Argument::Type::Place, "the dump of a failure, or a run or dump folder",
-                     Argument::Need::Positional},
-                    {"all", Argument::Type::Flag, "print the whole stack, with nothing folded"},
-                    kSourceMap},
-      .result =
-          "{path, message, node, operands: [node], stack: [node], source, repeats, raised_in, within}, or "
-          "an empty list. The stack is whole and outermost first. A tensor operand has `upstream` and "
-          "`origin`. "
-          "`within` is the operator inside whose implementation the failure lies",
-      .run = explain,
-      .render = renderExplanation};
+  return {.name = "explain",
+          .summary = "Why a compilation failed: the error, the node, its operands' origins, your line",
+          .arguments = {{"path", Argument::Type::Place, "the dump of a failure, or a run or dump folder",
+                         Argument::Need::Positional},
+                        {"all", Argument::Type::Flag, "print the whole stack, with nothing folded"},
+                        kSourceMap},
+          .result =
+              "{path, message, node, receiver, operands: [node], stack: [node], source, called_from, "
+              "repeats, raised_in, within, "
+              "branches, first_iteration}, or an empty list. The stack is whole and outermost first. "
+              "`called_from` is the call on the stack, where `source` may be another use of the same code. "
+              "`receiver` is "
+              "the tensor whose method was called. A tensor has `upstream` and `origin`, a list of them "
+              "`elements`, "
+              "and a tensor's attribute `read_from`. `within` is the operator or call inside which the "
+              "failure lies. "
+              "`branches` are the results that could not be joined. `first_iteration` marks types that are "
+              "those of "
+              "a loop's first iteration",
+          .run = explain,
+          .render = renderExplanation};
 }
 
 }  // namespace irnav

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "service/debugging/explain_origins_text.h"
 #include "service/debugging/frames.h"
-#include "service/debugging/trace_steps.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -30,8 +30,31 @@ void writeMessage(const Value& result, bool all, Page& page) {
     page.line().add("… " + counted(lines.size() - shown, "more line"), TokenKind::Comment);
 }
 
-void writeNode(std::string_view title, const Value& node, const Value& operands, Page& page) {
+Cell wholeTypeCell(const Value& operand) {
+  const bool composite = operand.has("upstream") && !operand.has("shape") && !operand.has("elements");
+  return composite ? Cell(shortened(operand["type_text"].string(), 100), TokenKind::Type) : typeCell(operand);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the result, whose nesting is bounded
+void addOperandRows(Table& table, const Value& operands, const std::string& indent) {
   constexpr size_t kMostOperands = 16;
+  for (size_t at = 0; at < std::min(operands.size(), kMostOperands); ++at) {
+    const Value& operand = operands.at(at);
+    if (operand["ordering"].flag()) continue;
+    Cell remark = dimmed(operand["untraced"].flag() ? "not traced: there are too many" : "");
+    if (const Value& tensor = operand["read_from"]; !tensor.isNull())
+      remark.add(shortened(tensor["attribute"].string(), 40) + " of ", TokenKind::Comment)
+          .add(operandCell(tensor))
+          .addApart(typeCell(tensor));
+    table.row(operand, {plain(indent).add(operandCell(operand)), wholeTypeCell(operand), remark});
+    addOperandRows(table, operand["elements"], indent + "  ");
+  }
+  if (operands.size() > kMostOperands)
+    table.remark(0, dimmed(fmt::format("{}… {} more", indent, operands.size() - kMostOperands)));
+}
+
+// `step` has the node's operands and receiver.
+void writeNode(std::string_view title, const Value& node, const Value& step, Page& page) {
   heading(page, title, node).add(" ").addPlace(node);
   page.line(node).add("  ");
   nodeCell(node)
@@ -39,56 +62,38 @@ void writeNode(std::string_view title, const Value& node, const Value& operands,
       .addApart({node["scope"].string(), TokenKind::Namespace})
       .writeTo(page);
   Table table;
-  for (size_t at = 0; at < std::min(operands.size(), kMostOperands); ++at) {
-    const Value& operand = operands.at(at);
-    const bool composite = operand.has("upstream") && !operand.has("shape");
-    table.row(operand, {operandCell(operand),
-                        composite ? Cell(shortened(operand["type_text"].string(), 100), TokenKind::Type)
-                                  : typeCell(operand)});
-  }
-  if (operands.size() > kMostOperands)
-    table.remark(0, dimmed(fmt::format("… {} more", operands.size() - kMostOperands)));
+  if (const Value& receiver = step["receiver"]; !receiver.isNull())
+    table.row(receiver, {operandCell(receiver), wholeTypeCell(receiver), dimmed("whose method this is")});
+  const auto isConstant = [](const Value& operand) { return operand["kind"].string() == "constant"; };
+  // The label of a lookup already says what its constants do.
+  if (!node.has("label") || !std::ranges::all_of(step["operands"].items(), isConstant))
+    addOperandRows(table, step["operands"], "");
   table.writeTo(page, 2 * kIndent);
-}
-
-// Whether nothing but parameters lie between the network's input and the operand.
-bool isUntouchedInput(const Value& operand) {
-  return operand["origin"]["input"].flag() &&
-         std::ranges::none_of(operand["upstream"].items(), [](const Value& step) { return step.has("op"); });
-}
-
-void writeOrigins(const Value& operands, Page& page) {
-  std::vector<std::string> inputs;
-  size_t tensors = 0;
-  for (const Value& operand : operands.items()) {
-    if (!operand.has("upstream")) continue;
-    ++tensors;
-    const Value& origin = operand["origin"];
-    if (isUntouchedInput(operand)) inputs.push_back(shapeText(operand["shape"]));
-    if (operand["upstream"].size() == 1 && !origin["input"].flag()) continue;
-    heading(page,
-            operand.has("shape") ? operand["type"].string() + " " + shapeText(operand["shape"])
-                                 : operand["name"].string(),
-            origin);
-    if (origin["input"].flag()) {
-      page.add(" came in as the network's input ", TokenKind::Heading)
-          .add(origin["name"].string(), TokenKind::Parameter);
-    } else if (origin["was"].has("shape") || origin["was"].has("type")) {
-      operationCell(origin)
-          .addApart(frameCell(origin["source"]))
-          .writeTo(page.add(" was made by ", TokenKind::Heading));
-    } else {
-      page.add(" comes from", TokenKind::Heading);
-    }
-    chainTable(operand["upstream"]).writeTo(page, kIndent);
-  }
-  if (inputs.size() < 2 || inputs.size() != tensors) return;
-  const std::string last = inputs.back();
-  inputs.pop_back();
-  page.line().line().add(
-      fmt::format("No operator has touched {} and {}: they are the network's inputs as given.",
-                  join(inputs, ", "), last),
+  if (!step["first_iteration"].flag()) return;
+  page.line().add(
+      "  A later iteration of the loop failed. The dump shows only the first, whose types may differ.",
       TokenKind::Warning);
+}
+
+void writeBranches(const Value& branches, Page& page) {
+  if (branches.size() == 0) {
+    page.line().line().add("The dump does not hold the branches.", TokenKind::Comment);
+    return;
+  }
+  heading(page, "What the branches return");
+  Table table;
+  for (const Value& branch : branches.items()) {
+    const Value& value = branch["value"];
+    const Value& frame = branch.has("source") ? branch["source"] : value["source"];
+    const char* when = branch["when"].flag() ? "if true" : "if false";
+    table.row(branch, {lineCell(branch),
+                       {branch.has("when") ? when : "", TokenKind::Keyword},
+                       operandCell(value),
+                       typeCell(value),
+                       frameCell(frame),
+                       plain(shortened(frame["text"].string(), 80))});
+  }
+  table.writeTo(page, kIndent);
 }
 
 class StackText {
@@ -117,7 +122,7 @@ class StackText {
   }
 
  private:
-  bool isOwn(size_t at) const { return steps_[at]["source"]["user"].flag(); }
+  bool isOwn(size_t at) const { return steps_[at]["source"]["user"].flag() && !steps_[at]["library"].flag(); }
 
   bool isKept(size_t at) const {
     const Value& step = steps_[at];
@@ -125,7 +130,7 @@ class StackText {
     if (!ownCode_)
       return at == 0 || (step.has("source") && step["source"]["path"] != steps_[at - 1]["source"]["path"]);
     const bool repeatsLine = at > 0 && isGlue(step) && step["source"] == steps_[at - 1]["source"];
-    return step["source"]["user"].flag() && !repeatsLine;
+    return isOwn(at) && !repeatsLine;
   }
 
   // Control flow becomes calls to graphs of its own, all of which quote the same line.
@@ -137,6 +142,9 @@ class StackText {
       while (end < to && !isKept(end) && isOwn(end) == isOwn(from)) ++end;
       if (end - from > 1) {
         const char* where = isOwn(from) ? "at the same line" : "inside the framework";
+        const auto hasSource = [](const Value& step) { return step.has("source"); };
+        if (std::ranges::none_of(std::span(steps_).subspan(from, end - from), hasSource))
+          where = "without a source line";
         table_.remark(2, dimmed(fmt::format("… {} steps {}", end - from, where)), steps_[from]);
         from = end;
       } else {
@@ -172,16 +180,23 @@ void renderExplanation(const Value& result, const Value& arguments, Page& page) 
             frame["found"].flag() ? frame : Value());
     renderQuotedFrame(frame, "  ", page);
   }
+  if (const Value& call = result["called_from"]; !call.isNull()) {
+    page.line(call["found"].flag() ? call : Value())
+        .add("That may be another use of the same code. The call on the stack is ", TokenKind::Warning);
+    renderQuotedFrame(call, "  ", page);
+  }
   if (!result.has("node")) {
     page.line().line(result).addPlace(result).add(" marks no failing node; it may be cut short.",
                                                   TokenKind::Warning);
     return;
   }
-  writeNode("Failing node", result["node"], result["operands"], page);
-  writeOrigins(result["operands"], page);
+  writeNode("Failing node", result["node"], result, page);
+  if (result.has("branches")) writeBranches(result["branches"], page);
+  OriginsText origins(page);
+  origins.write(result);
   if (const Value& outer = result["within"]; !outer.isNull()) {
-    writeNode("That is inside the implementation of", outer, outer["operands"], page);
-    writeOrigins(outer["operands"], page);
+    writeNode("That is inside the implementation of", outer, outer, page);
+    origins.write(outer);
   }
   StackText(result, arguments["all"].flag()).writeTo(page);
 }

@@ -11,7 +11,6 @@
 #include "service/debugging/each_stage.h"
 #include "service/debugging/subjects.h"
 #include "service/debugging/table.h"
-#include "service/gaps.h"
 #include "service/results.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -117,7 +116,6 @@ Value find(Request& request) {
   const Query query = queryOf(request);
   if (const StageSet set = manyStages(request); set.folder) return findInStages(request, set, query);
   const OpenStage stage = request.stage();
-  warnOfGap(request, stage);
   const std::vector<Hit> hits = search(stage, query, request.task);
   Value found = Value::list();
   for (const Hit& hit : std::span(hits).first(std::min(hits.size(), limitOf(request))))

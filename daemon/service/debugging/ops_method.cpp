@@ -43,9 +43,10 @@ Value ops(Request& request) {
     for (const auto& [id, content, counts] : oncePerContent<std::vector<Count>>(request, set, count)) {
       const Stage& stage = set.folder->stages[id];
       if (set.folder->trackOf(id).kind == Track::Kind::Side && stage.path != request.path()) continue;
-      add(*counts,
-          Value::map(
-              {{"path", stage.path}, {"line", stage.line}, {"stage", stage.name}, {"track", stage.track}}));
+      Value common = Value::map(
+          {{"path", stage.path}, {"line", stage.line}, {"stage", stage.name}, {"track", stage.track}});
+      if (const Track& track = set.folder->trackOf(id); track.rejoins) common.set("part", track.name);
+      add(*counts, common);
     }
   } else {
     add(count(oneStage(request)), {});
@@ -84,10 +85,17 @@ Counts countsOf(Rows rows, std::string_view key) {
 }
 
 Cell stageCell(const Value& row, std::string_view folder) {
+  constexpr size_t kLongestPath = 60;
+  constexpr size_t kShortFolder = 12;
   if (row["path"].string() == folder)
     return {fmt::format("{} {}", row["line"].integer(), row["stage"].string()), TokenKind::Path};
   const std::string_view path = relativePath(row["path"].string(), folder);
-  return {path.size() <= 60 ? path : baseName(path), TokenKind::Path};
+  if (path.size() <= kLongestPath || path == baseName(path)) return {path, TokenKind::Path};
+  // A short first folder, such as a rank's, tells equal names apart.
+  const std::string_view first = path.substr(0, path.find('/') + 1);
+  const std::string_view kept = first.size() <= kShortFolder ? first : "";
+  const bool whole = kept.size() + baseName(path).size() == path.size();
+  return {fmt::format("{}{}{}", kept, whole ? "" : "…/", baseName(path)), TokenKind::Path};
 }
 
 Table histogram(Rows rows, std::string_view key) {
@@ -145,7 +153,10 @@ Table byStage(const std::vector<Rows>& runs, std::string_view key, std::string_v
     }
   }
   Table table;
-  std::vector<Cell> titles = {{"stage", TokenKind::Heading}, Cell("nodes", TokenKind::Heading).alignRight()};
+  const bool hasParts = std::ranges::any_of(runs, [](Rows rows) { return rows[0].has("part"); });
+  std::vector<Cell> titles = {{"stage", TokenKind::Heading},
+                              {hasParts ? "of" : "", TokenKind::Heading},
+                              Cell("nodes", TokenKind::Heading).alignRight()};
   for (const std::string& column : columns) titles.push_back(Cell(column, TokenKind::Heading).alignRight());
   table.row({}, std::move(titles));
   std::map<int64_t, Counts> lastOnTrack;
@@ -157,7 +168,9 @@ Table byStage(const std::vector<Rows>& runs, std::string_view key, std::string_v
       ++unchanged;
       continue;
     }
-    std::vector<Cell> cells = {stageCell(rows[0], folder), numberCell(totalOf(rows))};
+    const Cell part = rows[0].has("part") ? Cell(shortened(rows[0]["part"].string(), 60), TokenKind::Function)
+                                          : dimmed(hasParts ? "the whole" : "");
+    std::vector<Cell> cells = {stageCell(rows[0], folder), part, numberCell(totalOf(rows))};
     if (columns.empty() && !before.empty()) cells.push_back(changesBetween(before, counts));
     for (const std::string& column : columns) {
       cells.push_back(counts[column] == 0 ? dimmed("·").alignRight() : numberCell(counts[column]));
@@ -188,7 +201,8 @@ Method opsMethod() {
                     kLimit},
       .result =
           "[{op, count}], most frequent first; by scope with `scope`, by dialect with `dialect` for `op`; "
-          "for several stages with `path`, `line`, `stage` and `track`",
+          "for several stages with `path`, `line`, `stage` and `track`, and `part` where a stage shows only "
+          "one function",
       .run = ops,
       .render = renderOps};
 }

@@ -22,6 +22,10 @@ void setShape(Value& map, std::string_view key, const std::optional<Shape>& shap
 std::string betterCalleeName(const OpenStage& stage, NodeId call) {
   if (const auto name = lookedUpCallee(stage.program(), call); !name.empty()) return std::string(name);
   const NodeId callee = stage.dump().callee(call);
+  const Role role = callee == kNone ? Role::Graph : stage.dump().role(callee);
+  if (stage.dump().failure() && (role == Role::TupleItem || role == Role::Call))
+    return std::string(
+        stage.traits().nodes[callee].label.text());  // its variable, as in `for layer in layers`
   if (callee != kNone) {
     const std::string_view name = stage.traits().nodes[callee].debugName.text();
     const bool numbered =
@@ -95,7 +99,7 @@ OpenStage oneStage(Request& request) {
   const Stage& stage = folder->stages[chosen];
   request.warnings.push_back(
       fmt::format("this is {}; name a file for another stage", relativePath(stage.path, request.path())));
-  return request.workspace.open(stage, request.task);
+  return request.open(stage);
 }
 
 StageSet manyStages(Request& request) {
@@ -155,7 +159,9 @@ Value namedNode(const OpenStage& stage, NodeId node) {
   const Program program = stage.program();
   const NodeTraits& traits = program.traits.nodes[node];
   Value value = nodeValue(stage, node);
-  if (program.dump.role(node) == Role::Call) nameCallee(value, stage, node);
+  if (program.dump.role(node) == Role::Call || program.dump.callee(node) != kNone)
+    nameCallee(value, stage, node);
+  if (unpacksArguments(program, node)) setText(value, "label", lookedUpCallee(program, node));
   if (program.dump.role(node) == Role::Parameter &&
       !contains(value["name"].string(), traits.debugName.text())) {
     value.set("label", traits.debugName.text());

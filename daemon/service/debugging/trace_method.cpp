@@ -6,7 +6,6 @@
 #include "service/debugging/debugging_methods.h"
 #include "service/debugging/subjects.h"
 #include "service/debugging/trace_steps.h"
-#include "service/gaps.h"
 #include "service/results.h"
 #include "support/text.h"
 
@@ -66,7 +65,6 @@ Value treeValue(Request& request, const OpenStage& stage, const Trace& steps) {
 
 Value traceValue(Request& request) {
   const Cursor cursor = request.cursor();
-  warnOfGap(request, cursor.stage);
   TraceOptions options{.down = request["down"].flag(), .all = request["all"].flag()};
   if (request["depth"].integer() > 0)
     options.depth = std::min<int64_t>(request["depth"].integer(), INT32_MAX);

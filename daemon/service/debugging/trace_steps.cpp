@@ -22,6 +22,14 @@ Cell remarksOn(const Value& step, const Value& from) {
   if (step.has("graph") && step["graph"] != from["graph"] && graph != from["callee"].string() && !global) {
     remarks.addApart(dimmed("in " + shortGraphName(graph)));
   }
+  if (step["loop_variable"].flag()) remarks.addApart({"loop variable", TokenKind::Keyword});
+  if (step["first_iteration"].flag()) remarks.addApart({"as in the first iteration", TokenKind::Warning});
+  if (step["starts_loop"].flag()) remarks.addApart({"before the loop", TokenKind::Keyword});
+  if (step.has("one_of")) remarks.addApart(dimmed(fmt::format("one of {}", step["one_of"].integer())));
+  if (step.has("constant_at"))
+    remarks.addApart(dimmed(fmt::format("a constant at line {}", step["constant_at"]["line"].integer())));
+  if (step["argument_unknown"].flag())
+    remarks.addApart({"the dump does not show what was passed", TokenKind::Warning});
   if (step["assumed"].flag())
     remarks.addApart({"probably: the branch is not in the dump", TokenKind::Warning});
   std::vector<std::string> lines;

@@ -29,7 +29,7 @@ void forEachExcerpt(const Request& request, const std::function<void(const Excer
   if (first > last) throw BadRequest(fmt::format("first ({}) is after last ({})", first, last));
 
   const auto visitStageAt = [&](uint32_t line) {
-    const OpenStage stage = request.workspace.open(request.path(), line, request.task);
+    const OpenStage stage = request.open(request.path(), line);
     const Excerpt excerpt = {stage, std::max(stage.stageLine(first), 1U),
                              std::min(stage.stageLine(last), stage.dump().lineCount())};
     if (excerpt.first <= excerpt.last) visit(excerpt);

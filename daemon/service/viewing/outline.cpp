@@ -100,7 +100,8 @@ Method outlineMethod() {
               "folds: [{first_line, last_line, kind}]}",
           .run = outline,
           .render = renderOutline,
-          .isNegative = [](const Value& result) { return result["symbols"].size() == 0; }};
+          .isNegative = [](const Value& result) { return result["symbols"].size() == 0; },
+          .warnsOfGaps = false};
 }
 
 }  // namespace irnav

@@ -64,7 +64,8 @@ Method tokensMethod() {
           .arguments = excerptArguments(),
           .result = "[{line, column, length, kind}]",
           .run = tokens,
-          .render = renderTokens};
+          .render = renderTokens,
+          .warnsOfGaps = false};
 }
 
 }  // namespace irnav

@@ -107,4 +107,36 @@ TEST_CASE("scopes gives each Cell its nodes and weights") {
   CHECK(has(textsOf(top.at(0)["weights"], "label"), "fc2.weight"));
 }
 
+TEST_CASE("a folded picture gives a recomputed Cell its own box") {
+  std::string text = "# IR entry: @main\n%para1_x: <Tensor[Float32], (2)>\nsubgraph @main() {\n";
+  std::string input = "%para1_x";
+  for (int node = 0; node < 8; ++node) {
+    text += "  %" + std::to_string(node) + "(x) = Neg(" + input + ")\n      # Scope: (";
+    text += node < 7 ? "Default/net-Net/b1-Block)\n" : "recompute_Default/net-Net/b2-Block)\n";
+    input = "%" + std::to_string(node);
+  }
+  const Fixture fixture(text + "}\n");
+  const std::string picture =
+      ask("graph", at(fixture.path("00_stage_0000.ir")).set("depth", 3))["text"].string();
+  CHECK(contains(picture, "b1-Block\\n7 nodes"));
+  CHECK(contains(picture, "b2-Block\\n1 node"));
+}
+
+TEST_CASE("ops says which function a stage counts") {
+  const Fixture fixture(R"(//- passes.log
+// -----// IR Dump After CSE (cse) //----- //
+func.func @first() {
+  return
+}
+
+// -----// IR Dump After CSE (cse) //----- //
+func.func @second() {
+  return
+}
+)");
+  const Value arguments = at(fixture.path("passes.log")).set("by", "dialect");
+  CHECK(textsOf(ask("ops", arguments), "part") == Words{"@first", "@second"});
+  CHECK(contains(askForText("ops", arguments), "@second"));
+}
+
 }  // namespace irnav::testing
