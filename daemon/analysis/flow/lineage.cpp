@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 
 #include "analysis/flow/operands.h"
 
@@ -64,15 +65,16 @@ class LineFinder {
     return stored || traits.shape.text() == "()" ? Interest::Stored : Interest::Tensor;
   }
 
-  // The trace knows it only for the way by which it first came to the step.
-  NodeId siteBetween(uint32_t from, uint32_t to) const {
-    NodeId site = trace_[to].parent == from ? trace_[to].via : kNone;
-    for (const CallGraph::Binding& binding : calls_.bindingsTo(trace_[from].node)) {
-      const bool passes = producerOf(dump_, dump_.operand(binding.site, binding.slot)) == trace_[to].node;
-      if (passes && (site == kNone || evaluation_.rankOf(binding.site) > evaluation_.rankOf(site)))
-        site = binding.site;
+  // For each argument of a parameter, the site that passed it last. The trace knows only the first that it
+  // took.
+  std::unordered_map<NodeId, NodeId> sitesOf(NodeId parameter) const {
+    std::unordered_map<NodeId, NodeId> sites;
+    for (const CallGraph::Binding& binding : calls_.bindingsTo(parameter)) {
+      const NodeId argument = producerOf(dump_, dump_.operand(binding.site, binding.slot));
+      NodeId& site = sites.try_emplace(argument, binding.site).first->second;
+      if (evaluation_.rankOf(binding.site) > evaluation_.rankOf(site)) site = binding.site;
     }
-    return site;
+    return sites;
   }
 
   Choice chooseFrom(uint32_t from) const {
@@ -82,12 +84,14 @@ class LineFinder {
     // A call that was under way passed this parameter; any other had finished, or had not begun.
     const bool passedOnStack = std::ranges::any_of(
         calls_.bindingsTo(node), [&](const auto& binding) { return evaluation_.rankOf(binding.site) > 0; });
+    const auto sites = sitesOf(node);
     Choice best;
     std::tuple<size_t, Interest, bool, bool> bestScore;
     for (const uint32_t next : trace_[from].next) {
       if (taken_[next]) continue;
       const NodeId candidate = trace_[next].node;
-      const NodeId site = siteBetween(from, next);
+      NodeId site = trace_[next].parent == from ? trace_[next].via : kNone;
+      if (const auto known = sites.find(candidate); known != sites.end()) site = known->second;
       const size_t rank = passedOnStack ? evaluation_.rankOf(site) : 0;
       if (passedOnStack && rank == 0) continue;
       const std::tuple score(rank, interestOf(next), isLikeLastTensor(candidate),

@@ -58,6 +58,7 @@ Value relatedPlaces(Context& context, const Value& failure) {
         {{"location", context.location(place)}, {"message", role + printable(place["text"].string())}}));
   };
   add(failure["source"], "source: ");
+  add(failure["receiver"], "whose method this is: ");
   for (const Value& operand : failure["operands"].items()) add(operand, "operand: ");
   for (const Value& step : failure["stack"].items()) {
     if (step["line"] != failure["node"]["line"]) add(step, "called from: ");

@@ -97,6 +97,24 @@ TEST_CASE("a buffer with unsaved edits must be saved first") {
   client.checkCleanExit();
 }
 
+TEST_CASE("a file that is cut short gives no message until the user asks something") {
+  const TempFolder dumps;
+  const std::string path = dumps.write(
+      "a.ir", "# IR entry: @f\nsubgraph @f() {\n  %0(x) = Neg(I64(1))\n      # In file /a/net.py:2/  -x/\n");
+  LspClient client("{}");
+  client.open(path);
+  client.result("textDocument/inlayHint", linesIn(path, 0, 5));
+  client.result("textDocument/documentLink", document(path));
+  client.result("textDocument/documentSymbol", document(path));
+  client.result("textDocument/documentHighlight", at(path, 2, 3));
+  client.result("textDocument/hover", at(path, 2, 3));
+  client.result("textDocument/definition", at(path, 2, 3));
+  CHECK(std::ranges::count(client.received, "window/showMessage", &lsp::Message::method) == 0);
+  client.result("textDocument/references", at(path, 2, 3));
+  CHECK(contains(client.await("window/showMessage")["message"].string(), "may be incomplete"));
+  client.checkCleanExit();
+}
+
 TEST_CASE("answers follow a rewritten file, and a reload is no edit") {
   const TempFolder dumps;
   const std::string path = dumps.write("a.ir", dump());

@@ -63,8 +63,10 @@ function M.reaches(buf, place)
   local last = vim.iter(lines):rev():find(function(line)
     return line.location ~= nil
   end)
-  local ends_in_warning = last ~= lines[#lines]
-  return not ends_in_warning or (last ~= nil and (place.line or 1) <= last.location.line)
+  local is_cut = vim.iter(lines):any(function(line)
+    return line.location == nil and vim.startswith(line.text, "warning: the list is cut")
+  end)
+  return not is_cut or (last ~= nil and (place.line or 1) <= last.location.line)
 end
 
 ---The row of the node at a place: the last that starts at or before it.
