@@ -58,6 +58,7 @@ Value relatedPlaces(Context& context, const Value& failure) {
         {{"location", context.location(place)}, {"message", role + printable(place["text"].string())}}));
   };
   add(failure["source"], "source: ");
+  add(failure["receiver"], "whose method this is: ");
   for (const Value& operand : failure["operands"].items()) add(operand, "operand: ");
   for (const Value& step : failure["stack"].items()) {
     if (step["line"] != failure["node"]["line"]) add(step, "called from: ");
@@ -70,7 +71,7 @@ Value relatedPlaces(Context& context, const Value& failure) {
 Value inlayHints(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
   const Value excerpt = excerptOf(path, parameters["range"]);
-  const Value rows = context.ask("show", excerpt);
+  const Value rows = context.askQuietly("show", excerpt);
   Value hints = Value::list();
   for (size_t at = 0; at < rows.size(); ++at) {
     const Value& row = rows.at(at);
