@@ -7,6 +7,7 @@
 #include "model/shape.h"
 #include "service/results.h"
 #include "support/error.h"
+#include "support/limits.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -17,6 +18,21 @@ using Type = Argument::Type;
 
 bool hasLineAndColumn(const Argument& argument) {
   return argument.type == Type::Position || argument.type == Type::Place;
+}
+
+// Answers spell a name that is not UTF-8 with U+FFFD. Such a path leads back to its file, if only one fits.
+std::string pathOnDisk(std::string_view given) {
+  constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
+  std::string path = absolutePath(given);
+  if (!contains(path, kReplacement)) return path;
+  std::string found = "/";
+  for (const std::string_view part : split(std::string_view(path).substr(1), '/')) {
+    std::vector<std::string> names;
+    if (contains(part, kReplacement) && isFolder(found)) names = listFolder(found, limits::kFolderEntries);
+    std::erase_if(names, [&](const std::string& name) { return validUtf8(name) != part; });
+    found = joinPath(found, names.size() == 1 ? names[0] : part);
+  }
+  return found;
 }
 
 bool allItems(const Value& list, bool (Value::*test)() const) {
@@ -66,7 +82,7 @@ class Checker {
     switch (argument.type) {
       case Type::Stage:
         if (value.has("path")) {  // a location from an earlier answer
-          return fmt::format("{}:{}", absolutePath(value["path"].string()), value["line"].integer());
+          return fmt::format("{}:{}", pathOnDisk(value["path"].string()), value["line"].integer());
         }
         [[fallthrough]];
       case Type::Position:
@@ -74,7 +90,7 @@ class Checker {
       case Type::Path:
         if (argument.need == Argument::Need::Bare && value == Value("")) return value;
         require(!value.string().empty(), argument.name, "a path");
-        return absolutePath(value.string());
+        return pathOnDisk(value.string());
       case Type::String:
         require(value.isString(), argument.name, "a string");
         return value;

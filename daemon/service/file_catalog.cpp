@@ -5,6 +5,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "service/not_a_dump.h"
+
 namespace irnav {
 namespace {
 
@@ -17,6 +19,7 @@ size_t bytesOf(const FileRecord& record) {
 std::shared_ptr<const FileRecord> recognise(const Source& file, bool settled, const Task& task) {
   auto record = std::make_shared<FileRecord>(FileRecord{file.path(), file.stamp(), settled});
   const std::string head = file.read(0, kHeadBytes);
+  if (isArchive(head)) return record;
   for (const Reader* reader : allReaders()) {
     record->sections = reader->recognise(file, head, task);
     if (record->sections.empty()) continue;

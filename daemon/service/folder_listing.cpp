@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <deque>
+#include <filesystem>
 #include <set>
 
 #include "support/error.h"
@@ -63,8 +64,11 @@ class Lister {
       if (name.starts_with('.')) continue;
       std::string path = joinPath(folder.path, name);
       const auto stamp = stampOf(path);
-      if (!stamp) continue;  // a dangling link, or just deleted
-      if (!stamp->isFolder()) {
+      if (!stamp) {
+        // Else it was just deleted.
+        if (std::error_code error; std::filesystem::is_symlink(path, error))
+          addUnusable(std::move(path), "a broken link");
+      } else if (!stamp->isFolder()) {
         addFile(std::move(path), *stamp);
       } else if (folder.depth < extent_.depth && (owner_ == nullptr || owner_->ownsSubfolder(name))) {
         // Links go last, so that a folder is listed under its real name if that is in reach.
@@ -75,8 +79,14 @@ class Lister {
     }
   }
 
+  void addUnusable(std::string path, std::string_view cause) {
+    listing_.fingerprint += mix(hashOf(path), hashOf(cause));
+    listing_.unusable.emplace(std::move(path), cause);
+  }
+
   void addFile(std::string path, const FileStamp& stamp) {
-    if (!stamp.isFile() || stamp.size == 0) return;
+    if (!stamp.isFile()) return addUnusable(std::move(path), "a pipe, socket or device");
+    if (stamp.size == 0) return addUnusable(std::move(path), "empty, or still being written");
     // A sum, since the order of a folder's entries is not stable.
     listing_.fingerprint += mix(hashOf(path), stamp.inode, stamp.size, stamp.modifiedNs, stamp.changedNs);
     listing_.settled = listing_.settled && stamp.isSettled();

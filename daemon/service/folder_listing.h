@@ -1,7 +1,9 @@
 // The files under a folder, found without reading any, and without ever crawling a disk.
 #pragma once
 
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "readers/reader.h"
@@ -15,7 +17,8 @@ struct FolderListing {
     std::string path;
     FileStamp stamp;
   };
-  std::vector<File> files;  // regular and not empty, sorted by path
+  std::vector<File> files;                           // regular and not empty, sorted by path
+  std::map<std::string, std::string_view> unusable;  // the others, and what each is
   std::vector<std::string> folders;
   std::vector<std::string> warnings;
   Hash fingerprint = 0;

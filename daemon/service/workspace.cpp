@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -114,6 +115,11 @@ struct Workspace::Parts {
           dumps.push_back({record->path, record->sections, record->stamp});
       }
       if (!dumps.empty()) reader->arrange(dumps, folder);
+    }
+    std::ranges::move(lostStages(listing, folder), std::back_inserter(folder.warnings));
+    if (validUtf8(folder.root) != folder.root) {
+      folder.warnings.push_back(
+          folder.root + " is not UTF-8, so other programs cannot open the paths in answers: rename it");
     }
     for (Stage& stage : folder.stages) {
       if (stage.path == scope.aliased) stage.path = scope.alias;

@@ -135,6 +135,10 @@ TEST_CASE("what is no dump gets a message that says what it is") {
     return errorOf("definition", position(folder.write(name, text), 1));
   };
   CHECK(contains(messageFor("dump.tar.gz", "\x1F\x8B\x08\0\0"s), "unpack it first"));
+  const std::string tarHeader = std::string(257, '\0') + "ustar" + std::string(250, '\0');
+  CHECK(contains(messageFor("dump.tar", tarHeader + "\n" + std::string(kDump)), "is a tar archive"));
+  CHECK(contains(messageFor("late.log", std::string(2 * limits::kMiB, '.') + "\n" + std::string(kDump)),
+                 "limit of 1 MiB"));
   CHECK(contains(messageFor("net.mindir", "\x0A\x05\0\0"s), "binary MindIR"));
   CHECK(contains(messageFor("listing.txt", "  1 #IR entry : @f\n"), "line numbers"));
   CHECK(contains(messageFor("notes.ir", "define i32 @main() {\n  %1 = add i32 1, 2\n}\n"), "not an IR dump"));
@@ -155,6 +159,27 @@ TEST_CASE("links, loops and FIFOs in a folder do no harm") {
   CHECK(linesOf(ask("references", position(folder.path("latest.ir"), 3))) == std::vector{7});
   CHECK(contains(errorOf("definition", position(folder.path("dump/01_pipe_0001.ir"), 1)), "is a pipe"));
   CHECK(contains(errorOf("definition", position(folder.path("dump/loop.ir"), 1)), "symbolic link"));
+}
+
+TEST_CASE("a stage that cannot be read as text is named, since the next would get the blame") {
+  const TempFolder folder;
+  folder.write("00_stage_0000.ir", kDump);
+  folder.write("00_stage_0000.ir.gz", "\x1F\x8B");
+  folder.write("train.log", "");
+  CHECK(warningsOf("stages", pathArgument(folder.path())).empty());
+  folder.write("01_empty_0001.ir", "");
+  folder.write("02_packed_0002.ir.gz", "\x1F\x8B");
+  REQUIRE(symlink("nowhere", folder.path("03_link_0003.ir").c_str()) == 0);
+  const std::string warnings = warningsOf("stages", pathArgument(folder.path()));
+  for (const char* cause : {"0001.ir is empty", "0002.ir.gz is compressed", "0003.ir is a broken link"})
+    CHECK(contains(warnings, cause));
+}
+
+TEST_CASE("a path that is not UTF-8 is taken back as it was printed") {
+  const TempFolder folder;
+  const std::string printed = validUtf8(folder.write("\xCD\xF8\xC2\xE7/00_stage_0000.ir", kDump));
+  CHECK(linesOf(ask("references", position(printed, 3))) == std::vector{7});
+  CHECK(contains(warningsOf("stages", pathArgument(printed)), "rename it"));
 }
 
 TEST_CASE("a stray dump starts no crawl of the folders around it") {

@@ -27,9 +27,13 @@ bool combines(const Program& program, NodeId node) {
 std::vector<NodeId> joinedBy(const Program& program, const CallGraph& calls, NodeId collective, bool down,
                              const std::function<bool(NodeId)>& sharded, const Task& task) {
   const auto ends = [&](NodeId node) { return sharded(node) || combines(program, node); };
-  const Trace around = trace(
-      program, calls, {&collective, 1},
-      {.down = down, .depth = kLongestRedistribution, .steps = kLargestRedistribution, .endsAt = ends}, task);
+  const Trace around = trace(program, calls, {&collective, 1},
+                             {.down = down,
+                              .depth = kLongestRedistribution,
+                              .steps = kLargestRedistribution,
+                              .visits = 4 * kLargestRedistribution,
+                              .endsAt = ends},
+                             task);
   std::vector<NodeId> found;
   std::vector<NodeId> others;
   for (const TraceStep& step : std::span(around).subspan(1)) {

@@ -45,7 +45,8 @@ class Walk {
       pending.pop_back();
       const auto known = listed_.find(position.node);
       const bool isNew = known == listed_.end() && stepper_.shows(position);
-      if (isNew && (trace_[step].depth >= options_.depth || trace_.size() >= options_.steps)) {
+      if (turns_ > options_.visits ||
+          (isNew && (trace_[step].depth >= options_.depth || trace_.size() >= options_.steps))) {
         trace_[step].cut = true;
         return;
       }

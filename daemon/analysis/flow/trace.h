@@ -18,6 +18,7 @@ struct TraceOptions {
   bool all = false;  // also plumbing, returns, conditions and the order of side effects
   uint32_t depth = UINT32_MAX;
   size_t steps = SIZE_MAX;
+  size_t visits = SIZE_MAX;                 // also of the nodes that are stepped over
   std::function<bool(NodeId)> endsAt = {};  // such a node is listed, but not what lies beyond it
 };
 

@@ -1,7 +1,6 @@
 #include "frontends/loop/folder_watch.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "support/error.h"
@@ -19,12 +18,22 @@ constexpr size_t kMostWatchedFolders = 256;  // a user's inotify watches are few
 constexpr int kIdleShare = 100;
 constexpr int kBusyShare = 10;
 
-void indexAll(Workspace& workspace, const std::string& path, const Task& task) {
+// Passes over the files that are as in `indexed`: what the memory bound dropped comes back on demand only.
+void indexChanged(Workspace& workspace, const std::string& path, FolderWatch::Stamps& indexed,
+                  const Task& task) {
   try {
     const auto folder = workspace.folder(path, task);
-    std::vector<StageId> stages(folder->stages.size());
-    std::iota(stages.begin(), stages.end(), 0);
+    FolderWatch::Stamps stamps;
+    std::vector<StageId> stages;
+    for (StageId id = 0; id < folder->stages.size(); ++id) {
+      const std::string& file = folder->stages[id].path;
+      const FileStamp stamp = stampOf(file).value_or(FileStamp());
+      if (stamp.isSettled()) stamps[file] = stamp;
+      if (const auto known = indexed.find(file); known == indexed.end() || known->second != stamp)
+        stages.push_back(id);
+    }
     workspace.openAll(*folder, stages, task);
+    indexed = std::move(stamps);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next question reports the cause
   }
   workspace.trim();
@@ -54,6 +63,7 @@ void FolderWatch::add(const std::shared_ptr<Listener>& listener, const Look& see
     last_ = seen;
     watch(seen.folders);
   }
+  indexed_ = std::make_shared<Stamps>();
   needsIndexing_ = true;
   index();
   lookSoon();  // for what was written before the watches stood
@@ -122,15 +132,16 @@ void FolderWatch::index() {
   };
   auto task = std::make_shared<Task>(Task::Priority::Background, loop_.relay(progress));
   try {
-    loop_.submit(task->priority(), [&loop = loop_, &workspace = workspace_, path = path_, self, task] {
-      indexAll(workspace, path, *task);
-      loop.post([self] {
-        const auto watch = self.lock();
-        if (!watch) return;
-        watch->indexing_.reset();
-        watch->index();
-      });
-    });
+    loop_.submit(task->priority(),
+                 [&loop = loop_, &workspace = workspace_, path = path_, self, task, indexed = indexed_] {
+                   indexChanged(workspace, path, *indexed, *task);
+                   loop.post([self] {
+                     const auto watch = self.lock();
+                     if (!watch) return;
+                     watch->indexing_.reset();
+                     watch->index();
+                   });
+                 });
   } catch (const Error&) {
     return;  // out of threads: the next look tries again
   }

@@ -20,6 +20,8 @@ class FolderWatch : public std::enable_shared_from_this<FolderWatch> {
     Loop::Progress progress;
   };
 
+  using Stamps = std::map<std::string, FileStamp>;
+
   // What a folder was like at one moment.
   struct Look {
     Hash fingerprint = {};
@@ -56,6 +58,7 @@ class FolderWatch : public std::enable_shared_from_this<FolderWatch> {
   Timer timer_;
   Look last_;
   std::shared_ptr<Task> indexing_;
+  std::shared_ptr<Stamps> indexed_;  // only for the worker that is indexing
   bool needsIndexing_ = false;
   bool looking_ = false;
   bool hinted_ = false;

@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/limits.h"
+#include "support/memory.h"
 
 namespace irnav {
 namespace {
@@ -108,6 +109,8 @@ void Session::run(const std::shared_ptr<Call>& call) {
   try {
     loop_.submit(call->job.priority, [&loop = loop_, self = weak_from_this(), encoding = encoding_, call] {
       call->perform(encoding);
+      // A result takes ten times the room of its reply, and only this thread would use that again.
+      if (call->reply.size() > limits::kMiB) returnFreeMemory();
       loop.post([self, call] {
         const auto session = self.lock();
         if (!session) return;

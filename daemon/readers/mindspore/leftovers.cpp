@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <utility>
 
 #include "support/error.h"
@@ -58,21 +59,53 @@ Origins byAddress(std::span<const CountedFile> files) {
   return origins;
 }
 
+// Of each repeated counter, the newest file is the latest process's. Between those and the others in time lie
+// the last files of the earlier process and the first of the latest, which their counters tell apart.
 // Believed only if the times of the latest files rise with their counters, as they don't in a copy.
 Origins byTime(std::span<const CountedFile> files) {
-  const int64_t start = files[anchorOf(files)].file->stamp.modifiedNs;
+  const auto timeOf = [](const CountedFile& each) { return each.file->stamp.modifiedNs; };
+  int64_t lastEarlier = INT64_MIN;
+  int64_t firstLatest = INT64_MAX;
+  int64_t firstRepeat = INT64_MAX;
+  for (size_t first = 0, next = 0; first < files.size(); first = next) {
+    std::vector<int64_t> times;
+    for (; next < files.size() && files[next].counter == files[first].counter; ++next)
+      times.push_back(timeOf(files[next]));
+    if (times.size() == 1) continue;
+    std::ranges::sort(times, std::greater());
+    firstLatest = std::min(firstLatest, times[0]);
+    lastEarlier = std::max(lastEarlier, times[1]);
+    firstRepeat = std::min(firstRepeat, files[first].counter);
+  }
+
   Origins origins;
   size_t latest = 0;
   size_t stepsBack = 0;
-  int64_t before = start;
+  int64_t before = INT64_MIN;
   for (const CountedFile& each : files) {
-    const int64_t time = each.file->stamp.modifiedNs;
-    origins.push_back(time >= start ? Origin::Latest : Origin::Earlier);
-    if (time < start) continue;
+    const int64_t time = timeOf(each);
+    const bool isLatest = time > lastEarlier && (time >= firstLatest || each.counter < firstRepeat);
+    origins.push_back(isLatest ? Origin::Latest : Origin::Earlier);
+    if (!isLatest) continue;
     ++latest;
     stepsBack += std::exchange(before, time) > time ? 1 : 0;
   }
-  return stepsBack * 10 <= latest ? origins : Origins(files.size(), Origin::Unknown);
+  const size_t first = std::ranges::find(origins, Origin::Latest) - origins.begin();
+  const bool hasStart =
+      first < files.size() && (files[first].counter < firstRepeat || files[0].counter == firstRepeat);
+  const bool isBelieved = hasStart && lastEarlier < firstLatest && stepsBack * 10 <= latest;
+  return isBelieved ? origins : Origins(files.size(), Origin::Unknown);
+}
+
+// Whether both sort the files that `partial` knows into the same two groups, whichever is the latest.
+bool splitAlike(const Origins& partial, const Origins& whole) {
+  size_t equal = 0;
+  size_t known = 0;
+  for (size_t at = 0; at < partial.size(); ++at) {
+    known += partial[at] != Origin::Unknown ? 1 : 0;
+    equal += partial[at] == whole[at] ? 1 : 0;
+  }
+  return equal == 0 || equal == known;
 }
 
 // Whether the latest process is left with one file for some repeated counter, and two for none.
@@ -93,8 +126,10 @@ bool explainsRepeats(std::span<const CountedFile> files, const Origins& origins)
 
 Origins originsOf(std::span<const CountedFile> files) {
   Origins origins = byAddress(files);
-  if (!explainsRepeats(files, origins)) origins = byTime(files);
   if (!explainsRepeats(files, origins)) origins.assign(files.size(), Origin::Unknown);
+  // Times speak for every file, and for which process came last. Some files print no address.
+  if (Origins timed = byTime(files); explainsRepeats(files, timed) && splitAlike(origins, timed))
+    return timed;
   // Up to the first repeat, the latest process has overwritten every file.
   const auto repeat = std::ranges::adjacent_find(files, {}, &CountedFile::counter);
   std::replace(origins.begin(), origins.begin() + (repeat - files.begin()), Origin::Unknown, Origin::Latest);

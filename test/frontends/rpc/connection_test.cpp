@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <set>
+#include <thread>
 
 #include "harness.h"
 
@@ -178,6 +179,22 @@ TEST_CASE("only subscribers hear of progress and warnings") {
   const Value warning = client.awaitNotification("warning");
   CHECK(warning["id"] == findId);
   CHECK(contains(warning["message"].string(), "the list is cut"));
+  daemon.checkCleanExit();
+}
+
+TEST_CASE("after a change, only the files that changed are indexed") {
+  Daemon daemon;
+  const TempFolder parent;
+  const TempFolder dumps;
+  writeStages(dumps, 20);
+  while (!stampOf(dumps.path("19_pass_0019.ir")).value_or(FileStamp()).isSettled()) std::this_thread::yield();
+  RpcClient client = daemon.connect();
+  client.call("subscribe", pathArgument(dumps.path()));
+  while (client.awaitNotification("progress")["done"] != 20) {
+  }
+  const std::string made = parent.write("new", dumpText("ReLU", 3, 1));
+  REQUIRE(std::rename(made.c_str(), dumps.path("20_pass_0020.ir").c_str()) == 0);
+  CHECK(client.awaitNotification("progress")["total"] == 1);
   daemon.checkCleanExit();
 }
 

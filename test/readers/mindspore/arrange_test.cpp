@@ -146,6 +146,19 @@ TEST_CASE("the files of an earlier process are kept apart") {
   CHECK(contains(dump.arranged().warnings[0], "counter 0001 is used twice"));
 }
 
+TEST_CASE("two processes are told apart before their first repeated counter too") {
+  const DumpFolder dump;
+  dump.add("00_parse_0000.ir", "net_1", "0x564caea3e8a0", 500);
+  dump.add("01_inline_0002.ir", "net_1", "0x564caea3e8a0", 501);
+  dump.add("02_old_0004.ir", "net_1", "0x564caea3e8a0", 502);
+  dump.add("03_tail_0005.ir", "net_1", "0x564caea3e8a0", 503);
+  dump.add("00_parse_0001.ir", "net_1", "", 1000);
+  dump.add("01_inline_0003.ir", "net_1", "", 1001);
+  dump.add("02_new_0004.ir", "net_1", "", 1002);
+  CHECK(dump.rows() == Rows{"parse 0 main", "inline 0 main", "new 0 main", "parse 1 main stale",
+                            "inline 1 main stale", "old 1 main stale", "tail 1 main stale"});
+}
+
 TEST_CASE("modification times alone make nothing stale") {
   const DumpFolder dump;
   dump.add("00_bootstrap_0000.ir", "net_1", "", 2000);
