@@ -3,6 +3,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "analysis/matching/order.h"
+
 namespace irnav {
 namespace {
 
@@ -123,6 +125,36 @@ void attachParts(Pairing& pairing, const Pairing::Pair& pair, size_t side) {
   }
 }
 
+// Attaches the free items of one side to the only item of the other with the same work and the same mark.
+void attachRepeats(Pairing& pairing, size_t side, Hash (*markOf)(const Features&),
+                   bool onlyWithoutLine = false) {
+  const auto keyOf = [&](size_t at, ItemId item) {
+    const Features& own = pairing.view(at).features(item);
+    const Hash work = keyIf(pairing.operandKey(at, item), own.op, pairing.view(at).constants(item), own.type);
+    return work == 0 ? 0 : keyIf(markOf(own), work);
+  };
+  const size_t other = 1 - side;
+  std::unordered_map<Hash, ItemId> originals;
+  for (ItemId item = 0; item < pairing.view(other).size(); ++item) {
+    const Hash key = keyOf(other, item);
+    if (key != 0 && !originals.try_emplace(key, item).second) originals[key] = kNone;
+  }
+  for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
+    const Features& own = pairing.view(side).features(item);
+    if (!pairing.isFree(side, item) || own.role == Role::Return || (onlyWithoutLine && own.frame != 0))
+      continue;
+    const auto original = originals.find(keyOf(side, item));
+    if (original == originals.end() || original->second == kNone) continue;
+    const ItemId from = side == kFrom ? item : original->second;
+    const ItemId to = side == kFrom ? original->second : item;
+    // A copy that lost its line has lost its id too, which would rule it out.
+    const bool isBare =
+        onlyWithoutLine && own.id == 0 && own.backward == pairing.view(kFrom).features(from).backward;
+    if (isBare || pairing.fit(from, to) == Fit::Close) pairing.link(from, to, Evidence::Duplicate);
+  }
+  pairing.spread();
+}
+
 }  // namespace
 
 void anchorByOperator(Pairing& pairing) {
@@ -170,32 +202,12 @@ void anchorByLikeness(Pairing& pairing) {
 }
 
 void attachDuplicates(Pairing& pairing) {
-  for (const size_t side : kSides) {
-    if (pairing.freeCount(side) == 0) continue;
-    const auto keyOf = [&](size_t at, ItemId item) {
-      const Features& own = pairing.view(at).features(item);
-      // A new node that repeats an old one is a copy only if it comes from the same line.
-      return keyIf(pairing.operandKey(at, item), own.op, pairing.view(at).constants(item), own.type,
-                   side == kTo ? own.frame : 0);
-    };
-    const size_t other = 1 - side;
-    std::unordered_map<Hash, ItemId> originals;
-    for (ItemId item = 0; item < pairing.view(other).size(); ++item) {
-      const Hash key = keyOf(other, item);
-      if (key != 0 && !originals.try_emplace(key, item).second) originals[key] = kNone;
-    }
-    for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
-      const Features& own = pairing.view(side).features(item);
-      if (!pairing.isFree(side, item) || own.role == Role::Return || (side == kTo && own.frame == 0))
-        continue;
-      const auto original = originals.find(keyOf(side, item));
-      if (original == originals.end() || original->second == kNone) continue;
-      const ItemId from = side == kFrom ? item : original->second;
-      const ItemId to = side == kFrom ? original->second : item;
-      if (pairing.fit(from, to) == Fit::Close) pairing.link(from, to, Evidence::Duplicate);
-    }
-    pairing.spread();
-  }
+  if (pairing.freeCount(kFrom) > 0) attachRepeats(pairing, kFrom, [](const Features&) -> Hash { return 1; });
+  // A new node that repeats an old one is a copy only if it comes from the same line.
+  if (pairing.freeCount(kTo) > 0) attachRepeats(pairing, kTo, [](const Features& own) { return own.frame; });
+  // A recomputed copy has no line but keeps its scope, unless a scope is only the operations around it.
+  if (pairing.freeCount(kTo) == 0 || keepsOrder(pairing.view(kTo))) return;
+  attachRepeats(pairing, kTo, [](const Features& own) { return own.computes() ? own.scope : 0; }, true);
 }
 
 void anchorLeftovers(Pairing& pairing) {
@@ -288,12 +300,17 @@ void anchorTwins(Pairing& pairing) {
   }
 }
 
-void attachCopies(Pairing& pairing) {
+void attachCopies(Pairing& pairing, Kinship kinship) {
   const auto keyOf = [](size_t, ItemId, const Features& own) { return keyIf(own.id, own.op); };
   classify(pairing, Among::All, keyOf).forEach([&](Members from, Members to) {
     if (from.size() != 1 && to.size() != 1) return;
     for (const ItemId before : from) {
-      for (const ItemId after : to) pairing.link(before, after, Evidence::Id);
+      for (const ItemId after : to) {
+        // Copies with other operands were not merged: they are in other segments.
+        const bool mayBeElsewhere = kinship == Kinship::Segment && from.size() > 1;
+        if (!mayBeElsewhere || agree(pairing.operandKey(kFrom, before), pairing.operandKey(kTo, after)))
+          pairing.link(before, after, Evidence::Id);
+      }
     }
   });
   if (pairing.freeCount(kTo) == 0) return;
@@ -319,7 +336,8 @@ void findReplacements(Pairing& pairing) {
   anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Id,
                   [](size_t, ItemId, const Features& own) { return own.computes() ? own.id : 0; });
   const auto samePlace = [&](size_t side, ItemId item, const Features& own) {
-    return own.computes() ? keyIf(pairing.operandKey(side, item), own.type, own.frame) : 0;
+    const bool hasValue = own.computes() || own.role == Role::MakeTuple || own.role == Role::TupleItem;
+    return hasValue ? keyIf(pairing.operandKey(side, item), own.type, own.frame) : 0;
   };
   classify(pairing, Among::Free, samePlace).forEach([&](Members from, Members to) {
     if (from.size() == 1 && to.size() == 1 && mayReplace(pairing, from[0], to[0])) {

@@ -29,7 +29,7 @@ void anchorTwins(Pairing& pairing);
 
 // Free items that share an id with a single item of the other side, or their source with a single earlier
 // one.
-void attachCopies(Pairing& pairing);
+void attachCopies(Pairing& pairing, Kinship kinship);
 
 // Other operators in the same place, and the further parts of what was lowered or fused.
 void findReplacements(Pairing& pairing);

@@ -21,10 +21,11 @@ struct Features {
   Role role = Role::Compute;
   bool backward = false;
   bool weight = false;
+  bool elsewhere = false;  // another segment took it over
 
   // As opposed to moving values about, which many unrelated nodes do alike.
   bool computes() const {
-    return role == Role::Compute || role == Role::Conversion || role == Role::Collective;
+    return !elsewhere && (role == Role::Compute || role == Role::Conversion || role == Role::Collective);
   }
 };
 

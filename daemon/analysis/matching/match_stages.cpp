@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "analysis/matching/anchors.h"
+#include "analysis/matching/hand_over.h"
+#include "analysis/matching/lowering.h"
 #include "analysis/matching/matching.h"
 #include "analysis/matching/order.h"
 #include "analysis/matching/originals.h"
@@ -83,13 +85,8 @@ std::vector<Link> matchUnfolded(const View& from, const View& to, Kinship kinshi
   return standIns;
 }
 
-}  // namespace
-
-Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task) {
-  if (&from.dump == &to.dump) return Matching(Evidence::Identical);
-  if (samePositions(from, to, kinship)) return Matching(Evidence::Position);
-
-  std::vector<Features> before = featuresOf(from, kinship);
+std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<Features> before,
+                            Kinship kinship, const Task& task) {
   std::vector<Features> after = featuresOf(to, kinship);
   if (kinship == Kinship::Excerpt && !wasInlined(from, to.dump)) {
     confineToGraphs(from.dump, before);
@@ -120,10 +117,10 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   anchorBetweenPairs(pairing);
   anchorLeftovers(pairing);
   anchorTwins(pairing);
-  attachCopies(pairing);
+  attachCopies(pairing, kinship);
   if (!callsChanged && kinship != Kinship::Segment) attachDuplicates(pairing);
-  findReplacements(pairing);
   attachByLocation(pairing);
+  findReplacements(pairing);
 
   for (const Link& standIn : standIns) {
     if (ledger.isLinked(kFrom, standIn.from)) continue;
@@ -137,6 +134,25 @@ Matching matchStages(const Program& from, const Program& to, Kinship kinship, co
   if (callsChanged && to.dump.graphs().size() < from.dump.graphs().size()) {
     chooseOriginals(links, before, after);
   }
+  return links;
+}
+
+}  // namespace
+
+Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task) {
+  if (&from.dump == &to.dump) return Matching(Evidence::Identical);
+  if (samePositions(from, to, kinship)) return Matching(Evidence::Position);
+  return Matching(findLinks(from, to, featuresOf(from, kinship), kinship, task));
+}
+
+Matching matchSegment(const Program& whole, const Program& part, const HandOver& handOver, size_t segment,
+                      const Task& task) {
+  if (samePositions(whole, part, Kinship::Segment)) return Matching(Evidence::Position);
+  std::vector<Features> features = featuresOf(whole, Kinship::Segment);
+  handOver.confine(segment, whole.dump, features);
+  std::vector<Link> links = findLinks(whole, part, std::move(features), Kinship::Segment, task);
+  handOver.addPairs(segment, whole.dump, part.dump, links);
+  handOver.addDoubts(segment, whole.dump, part.dump, links);
   return Matching(std::move(links));
 }
 

@@ -56,6 +56,8 @@ std::string_view describe(Evidence evidence) {
       return "has its value after inlining";
     case Evidence::Slot:
       return "another operator in the same place, with the same type";
+    case Evidence::Location:
+      return "takes its place, at the same location";
     case Evidence::Part:
       return "part of the same rewrite";
     case Evidence::Order:

@@ -31,6 +31,7 @@ enum class Evidence : uint8_t {
   Leftover,
   Inlined,
   Slot,
+  Location,
   Part,
   Order,
 };

@@ -12,13 +12,6 @@ constexpr size_t kCellsAtOnce = 2000000;
 constexpr size_t kCellsPerItem = 2000;
 constexpr size_t kOperandsCompared = 32;
 
-bool keepsOrder(const View& view) {
-  const Dump& dump = view.program().dump;
-  return std::ranges::any_of(dump.graphs(), [&](const Graph& graph) {
-    return graph.header != kNone && !dump.op(graph.header).empty();
-  });
-}
-
 Items itemsOf(const View& view, std::span<const NodeId> nodes) {
   Items items;
   for (const NodeId node : nodes) {
@@ -56,6 +49,7 @@ struct Likeness {
 };
 
 std::vector<Likeness> likenessOf(const View& view) {
+  const Dump& dump = view.program().dump;
   std::vector<Likeness> all(view.size());
   for (ItemId item = 0; item < view.size(); ++item) {
     const Features& own = view.features(item);
@@ -69,6 +63,10 @@ std::vector<Likeness> likenessOf(const View& view) {
         if (edge.isData() && view.features(edge.source).role != Role::Graph)
           all[item].*to = mix(all[item].*to, all[edge.source].*from);
       }
+      // Loop variables all look alike, but the bounds of their loops do not.
+      if (item > 0 && view.features(item).role == Role::Argument &&
+          dump.node(item - 1).line == dump.node(item).line)
+        all[item].*to = mix(all[item].*to, all[item - 1].*to);
     }
   }
   for (ItemId item = 0; item < view.size(); ++item) {
@@ -204,11 +202,6 @@ class Aligner {
   size_t budget_;
 };
 
-bool applies(const Pairing& pairing) {
-  return pairing.freeCount(kFrom) > 0 && pairing.freeCount(kTo) > 0 && keepsOrder(pairing.view(kFrom)) &&
-         keepsOrder(pairing.view(kTo));
-}
-
 void linkParameters(Pairing& pairing, const std::array<GraphId, 2>& graphs) {
   const Items from =
       itemsOf(pairing.view(kFrom), pairing.view(kFrom).program().dump.parameters(graphs[kFrom]));
@@ -221,8 +214,20 @@ void linkParameters(Pairing& pairing, const std::array<GraphId, 2>& graphs) {
 
 }  // namespace
 
+bool keepsOrder(const View& view) {
+  const Dump& dump = view.program().dump;
+  return std::ranges::any_of(dump.graphs(), [&](const Graph& graph) {
+    return graph.header != kNone && !dump.op(graph.header).empty();
+  });
+}
+
+bool isEditedInPlace(const Pairing& pairing) {
+  return pairing.freeCount(kFrom) > 0 && pairing.freeCount(kTo) > 0 && keepsOrder(pairing.view(kFrom)) &&
+         keepsOrder(pairing.view(kTo));
+}
+
 void anchorUnchangedInOrder(Pairing& pairing) {
-  if (!applies(pairing)) return;
+  if (!isEditedInPlace(pairing)) return;
   Aligner aligner(pairing);
   for (const auto& graphs : namesakes(pairing)) {
     linkParameters(pairing, graphs);
@@ -233,34 +238,19 @@ void anchorUnchangedInOrder(Pairing& pairing) {
 }
 
 void anchorBetweenPairs(Pairing& pairing) {
-  if (!applies(pairing)) return;
+  if (!isEditedInPlace(pairing)) return;
   Aligner aligner(pairing);
   for (const auto& graphs : namesakes(pairing)) {
     for (const auto& [from, to] : aligner.align(graphs)) {
-      if (aligner.isUnchanged(from, to) || pairing.fit(from, to) != Fit::None)
+      const Features& before = pairing.view(kFrom).features(from);
+      // An argument has no operands that could show that it is another one.
+      const bool mayChange =
+          before.role != Role::Argument || before.scope == pairing.view(kTo).features(to).scope;
+      if (aligner.isUnchanged(from, to) || (mayChange && pairing.fit(from, to) != Fit::None))
         pairing.link(from, to, Evidence::Position);
     }
   }
   pairing.spread();
-}
-
-void attachByLocation(Pairing& pairing) {
-  for (const bool byType : {true, false}) {
-    if (!applies(pairing)) return;
-    Classes classes;
-    for (const size_t side : kSides) {
-      for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
-        const Features& own = pairing.view(side).features(item);
-        if (pairing.isFree(side, item) && own.role == Role::Compute && own.stack != 0)
-          classes.add(side, item, mix(own.stack, byType ? own.type : 0));
-      }
-    }
-    classes.forEach([&](Members from, Members to) {
-      if (from.size() != 1 || (byType && to.size() != 1)) return;
-      for (const ItemId part : to)
-        pairing.link(from[0], part, to.size() == 1 ? Evidence::Slot : Evidence::Part);
-    });
-  }
 }
 
 }  // namespace irnav

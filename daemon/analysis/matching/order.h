@@ -7,13 +7,15 @@
 
 namespace irnav {
 
+bool keepsOrder(const View& view);
+
+// Whether both stages keep their order, and both still have free items.
+bool isEditedInPlace(const Pairing& pairing);
+
 // Aligns the bodies of graphs with one name, and links the items that are unchanged. Does not spread.
 void anchorUnchangedInOrder(Pairing& pairing);
 
 // Aligns what is still free between two pairs, and links the items that fit.
 void anchorBetweenPairs(Pairing& pairing);
-
-// There too, a lowering gives what it makes the location of what it replaces.
-void attachByLocation(Pairing& pairing);
 
 }  // namespace irnav

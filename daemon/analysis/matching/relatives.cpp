@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/matching/gradients.h"
+#include "support/text.h"
+
 namespace irnav {
 namespace {
 
@@ -10,12 +13,13 @@ Hash frameOf(const Program& program, NodeId node) {
   return frame == nullptr ? 0 : frame->place;
 }
 
-std::vector<NodeId> nodesWith(const Program& program, Atom NodeTraits::* trait, Atom value) {
-  std::vector<NodeId> nodes;
-  for (NodeId node = 0; node < program.dump.nodeCount() && !value.empty(); ++node) {
-    if (program.traits.nodes[node].*trait == value) nodes.push_back(node);
-  }
-  return nodes;
+// Passes add attributes of their own.
+bool keepsAttributes(Atom earlier, Atom later) {
+  if (earlier == later) return true;
+  const auto kept = split(later.text(), '\n');
+  return std::ranges::all_of(split(earlier.text(), '\n'), [&](std::string_view line) {
+    return line.empty() || std::ranges::find(kept, line) != kept.end();
+  });
 }
 
 NodeId counterpart(const Crossing& crossing, NodeId node) {
@@ -42,20 +46,23 @@ std::vector<NodeId> lookAlikes(const Crossing& crossing, NodeId node) {
   for (NodeId other = 0; other < there.dump.nodeCount(); ++other) {
     const NodeTraits& theirs = there.traits.nodes[other];
     if (there.dump.op(other) != here.dump.op(node) || there.dump.role(other) != role ||
-        theirs.type != own.type || theirs.backward != own.backward || theirs.attributes != own.attributes ||
+        theirs.type != own.type || theirs.backward != own.backward ||
         frameOf(there, other) != frameOf(here, node) ||
         (!here.dump.node(node).isOperation() && theirs.label != own.label) ||
         !std::ranges::equal(there.traits.constants(other), here.traits.constants(node))) {
       continue;
     }
-    if (!matching.hasLinks(other, back)) alike.push_back(other);
+    if (matching.hasLinks(other, back)) continue;
+    if (direction == Direction::Forward ? keepsAttributes(own.attributes, theirs.attributes)
+                                        : keepsAttributes(theirs.attributes, own.attributes))
+      alike.push_back(other);
   }
   std::ranges::stable_partition(alike,
                                 [&](NodeId other) { return there.traits.nodes[other].scope == own.scope; });
   return alike;
 }
 
-Survivor nearestSurvivor(const Crossing& crossing, NodeId node) {
+Survivor nearestSurvivor(const Crossing& crossing, NodeId node, const Task& task) {
   using Kind = Survivor::Kind;
   const Dump& dump = crossing.here.dump;
   std::vector<Survivor> queue = {{node, Kind::Neighbour}};
@@ -66,7 +73,8 @@ Survivor nearestSurvivor(const Crossing& crossing, NodeId node) {
     seen[next] = true;
     queue.push_back({next, kind});
   };
-  for (const NodeId forward : forwardNodesOf(crossing.here, node)) visit(forward, Kind::ForwardNode);
+  for (const GradientLink& forward : forwardNodesOf(crossing.here, node, task))
+    visit(forward.node, forward.sure ? Kind::ForwardNode : Kind::Neighbour);
   if (dump.role(node) == Role::Graph && dump.node(node).graph != kNone) {
     for (const NodeId part : dump.body(dump.node(node).graph)) visit(part, Kind::Content);
   }
@@ -87,14 +95,6 @@ Survivor nearestSurvivor(const Crossing& crossing, NodeId node) {
     }
   }
   return {startOf(crossing.there.dump), Kind::Graph};
-}
-
-std::vector<NodeId> gradientNodesOf(const Program& program, NodeId node) {
-  return nodesWith(program, &NodeTraits::gradientOf, program.traits.nodes[node].id);
-}
-
-std::vector<NodeId> forwardNodesOf(const Program& program, NodeId node) {
-  return nodesWith(program, &NodeTraits::id, program.traits.nodes[node].gradientOf);
 }
 
 }  // namespace irnav

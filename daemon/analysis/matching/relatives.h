@@ -1,4 +1,4 @@
-// What to offer for a node that has no counterpart, and the links between forward and gradient nodes.
+// What to offer for a node that has no counterpart.
 #pragma once
 
 #include <vector>
@@ -25,9 +25,6 @@ struct Survivor {
 };
 
 // The counterpart of the nearest node that has one.
-Survivor nearestSurvivor(const Crossing& crossing, NodeId node);
-
-std::vector<NodeId> gradientNodesOf(const Program& program, NodeId node);
-std::vector<NodeId> forwardNodesOf(const Program& program, NodeId node);  // several when copies share an id
+Survivor nearestSurvivor(const Crossing& crossing, NodeId node, const Task& task);
 
 }  // namespace irnav

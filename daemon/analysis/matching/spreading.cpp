@@ -58,11 +58,30 @@ bool isReattachedEffect(const Pairing& pairing, const Pairing::Pair& user, ItemI
   return group != kNone ? group == pairing.groupOf(kTo, otherState) : state == kNone && otherState == kNone;
 }
 
+// Making a tuple and taking an item each have several operators, such as one that is a real kernel.
+bool isSameTupleWork(const Pairing& pairing, ItemId from, ItemId to) {
+  const View& before = pairing.view(kFrom);
+  const View& after = pairing.view(kTo);
+  const Features& own = before.features(from);
+  const Features& other = after.features(to);
+  if ((own.role != Role::MakeTuple && own.role != Role::TupleItem) || own.role != other.role ||
+      own.elsewhere || own.op == other.op || disagree(own.type, other.type) ||
+      before.edges(from).size() != after.edges(to).size() ||
+      before.program().traits.nodes[before.node(from)].item !=
+          after.program().traits.nodes[after.node(to)].item) {
+    return false;
+  }
+  return std::ranges::equal(before.edges(from), after.edges(to), [&](const Edge& a, const Edge& b) {
+    return pairing.groupOf(kFrom, a.source) == pairing.groupOf(kTo, b.source);
+  });
+}
+
 }  // namespace
 
 bool mayReplace(const Pairing& pairing, ItemId from, ItemId to) {
   const Features& before = pairing.view(kFrom).features(from);
   const Features& after = pairing.view(kTo).features(to);
+  if (isSameTupleWork(pairing, from, to)) return true;
   if (!before.computes() || !after.computes() || disagree(before.type, after.type)) return false;
   if (pairing.ledger().rulesOut(pairing.view(kFrom).node(from), pairing.view(kTo).node(to))) return false;
   if (agree(before.frame, after.frame)) return true;

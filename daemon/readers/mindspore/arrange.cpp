@@ -174,6 +174,7 @@ class ProcessArranger {
       const bool isBackEndPass = item->name.title.starts_with("hwopt_");
       add(*item, tracks_.trackFor(item->name, item->entry(), isBackEndPass), stale);
     }
+    tracks_.setAsideAbandonedKernelGraphs();
   }
 
   void add(const Item& item, TrackId track, bool stale) {

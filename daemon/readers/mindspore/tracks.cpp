@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "readers/mindspore/names.h"
 
@@ -18,7 +19,30 @@ bool showsSideGraph(std::string_view title) {
 
 }  // namespace
 
-void TrackSorter::forgetCompilations() { compilations_.clear(); }
+void TrackSorter::forgetCompilations() {
+  compilations_.clear();
+  compilationsOfSideGraphs_.clear();
+}
+
+void TrackSorter::setAsideAbandonedKernelGraphs() {
+  const auto isBuilt = [&](const Track& track) {
+    return std::ranges::any_of(
+        track.stages, [&](StageId id) { return folder_.stages[id].name.starts_with("graph_build"); });
+  };
+  for (const Compilation& compilation : compilations_) {
+    StageId lastOrigin = 0;
+    for (const auto& [name, id] : compilation.others) {
+      const Track& track = folder_.tracks[id];
+      if (track.origin != kNone && isBuilt(track)) lastOrigin = std::max(lastOrigin, track.origin);
+    }
+    for (const auto& [name, id] : compilation.others) {
+      Track& track = folder_.tracks[id];
+      if (track.origin >= lastOrigin || isBuilt(track)) continue;
+      track.kind = Track::Kind::Side;
+      track.origin = kNone;
+    }
+  }
+}
 
 TrackSorter::Compilation& TrackSorter::startCompilation() {
   current_ = compilations_.size();
@@ -53,17 +77,30 @@ TrackId TrackSorter::otherTrack(Compilation& compilation, const std::string& nam
                 .rank = rank_,
                 .main = compilation.main};
     if (kind == Track::Kind::Branch && compilation.main != kNone) {
-      track.origin = folder_.tracks[compilation.main].stages.back();
+      const TrackId root = compilation.lateRoot == kNone ? compilation.main : compilation.lateRoot;
+      track.origin = folder_.tracks[root].stages.back();
     }
     known->second = folder_.add(std::move(track));
   }
   return known->second;
 }
 
+TrackId TrackSorter::sideTrack(const FileName& name, const std::string& entry, bool startsBackEnd) {
+  // An eager gradient is made after its function has run, and compiled after all the functions have.
+  if (compilations_[current_].hasRun && !entry.empty())
+    current_ = compilationsOfSideGraphs_.try_emplace(entry, current_).first->second;
+  Compilation& compilation = compilations_[current_];
+  const TrackId track =
+      otherTrack(compilation, entry.empty() ? std::string(name.title) : entry, Track::Kind::Side);
+  if (startsBackEnd && compilation.hasRun) compilation.lateRoot = track;
+  return track;
+}
+
 TrackId TrackSorter::trackFor(const FileName& name, const std::string& entry, bool isBackEndPass) {
   const auto kernelGraph = kernelGraphNumber(entry);
   const std::string stem = graphStem(entry);
   const bool isStage = name.position && !kernelGraph;
+  const bool followsBackEndPass = std::exchange(inBackEndPasses_, isBackEndPass && !kernelGraph);
   if (!isStage && compilations_.empty()) startCompilation();
   Compilation& compilation = isStage ? compilationOfStage(*name.position, stem) : compilations_[current_];
   if (kernelGraph)
@@ -79,7 +116,9 @@ TrackId TrackSorter::trackFor(const FileName& name, const std::string& entry, bo
     compilation.sawRootInBackEnd = compilation.sawRootInBackEnd || isMain;
   }
   if (!isMain)
-    return otherTrack(compilation, entry.empty() ? std::string(name.title) : entry, Track::Kind::Side);
+    return sideTrack(name, entry, !followsBackEndPass && name.title.starts_with("hwopt_before_mindrt"));
+  compilation.lateRoot = kNone;
+  if (isStage && name.stageName(entry) == "execute") compilation.hasRun = true;
   if (isStage) compilation.position = *name.position;
   if (!entry.empty()) {
     compilation.mainStems.insert(stem);

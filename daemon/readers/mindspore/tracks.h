@@ -22,6 +22,10 @@ class TrackSorter {
   // For a file with no counter: a side track of the last compilation, or a compilation of its own.
   TrackId trackApart(std::string_view title, bool ownCompilation);
 
+  // After the last file. A kernel graph whose types are known only at run time is left unfinished, and
+  // compiled anew then. That makes the first attempt a side graph.
+  void setAsideAbandonedKernelGraphs();
+
   // What follows has nothing to do with what came before.
   void forgetCompilations();
 
@@ -32,18 +36,24 @@ class TrackSorter {
     std::set<std::string> mainStems;
     std::string mainEntry;
     bool sawRootInBackEnd = false;
+    bool hasRun = false;
     TrackId main = kNone;
+    TrackId lateRoot =
+        kNone;  // a side graph that went to the back end after the run, as an eager gradient does
     std::map<std::string, TrackId> others;  // by name
   };
 
   Compilation& startCompilation();
   Compilation& compilationOfStage(int64_t position, const std::string& stem);
+  TrackId sideTrack(const FileName& name, const std::string& entry, bool startsBackEnd);
   TrackId mainTrack(Compilation& compilation);
   TrackId otherTrack(Compilation& compilation, const std::string& name, Track::Kind kind);
 
   Folder& folder_;
   std::string rank_;
   std::vector<Compilation> compilations_;
+  std::map<std::string, size_t> compilationsOfSideGraphs_;
+  bool inBackEndPasses_ = false;
   size_t current_ = 0;
   uint32_t nextNumber_ = 0;
 };

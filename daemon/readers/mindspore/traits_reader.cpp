@@ -137,6 +137,7 @@ class TraitsReader {
     graph.debugName = intern(name);
     graph.label = intern(graphStem(name));
     if (!kernelGraphNumber(name)) graph.serial = intern(graphSerial(name));
+    isKernelGraph_ = kernelGraphNumber(name).has_value();
     graph.backward = dump_.graph(dump_.node(id).graph).kind == GraphKind::Backward;
 
     attributes_.clear();
@@ -181,6 +182,7 @@ class TraitsReader {
     node.backward = !node.gradientOf.empty() || statement_.scope.starts_with("Gradients/");
     node.ordering = node.ordering || dump_.role(id) == Role::Effect;
     lendTypes(id);
+    if (isKernelGraph_) lendNames(id);
   }
 
   void readOperands(NodeId id, NodeTraits& node) {
@@ -237,6 +239,22 @@ class TraitsReader {
     }
   }
 
+  // A kernel graph declares an input by another name than the front end did, or by none. Its uses keep that
+  // name.
+  void lendNames(NodeId user) {
+    for (const Reference& reference : dump_.references(user)) {
+      const NodeId target = dump_.target(reference);
+      if (reference.use != Use::Operand || target == kNone || dump_.role(target) != Role::Parameter ||
+          reference.slot >= statement_.head.operands.size() || traits_.nodes[target].weight)
+        continue;
+      std::string_view name = statement_.head.operands[reference.slot];
+      if (!consume(name, "%para")) continue;
+      name.remove_prefix(countDigits(name));
+      if (consume(name, "_") && !name.empty() && !name.starts_with("Parameter_"))
+        traits_.nodes[target].debugName = intern(name);
+    }
+  }
+
   const Dump& dump_;
   Window window_;
   Traits traits_;
@@ -248,6 +266,7 @@ class TraitsReader {
   Statement statement_;
   AttributeTexts attributes_;
   std::vector<std::string_view> names_;
+  bool isKernelGraph_ = false;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/matching/relatives.h"
+#include "analysis/matching/gradients.h"
 #include "service/debugging/debugging_methods.h"
 #include "service/debugging/describe_text.h"
 #include "service/debugging/frames.h"
@@ -25,6 +25,15 @@ void setLinks(Value& result, std::string_view key, std::span<const Item> items, 
 
 void setNodes(Value& result, std::string_view key, const OpenStage& stage, std::span<const NodeId> nodes) {
   setLinks(result, key, nodes, [&](NodeId node) { return namedNode(stage, node); });
+}
+
+void setGradientLinks(Value& result, std::string_view key, const OpenStage& stage,
+                      std::span<const GradientLink> links) {
+  setLinks(result, key, links, [&](const GradientLink& link) {
+    Value node = namedNode(stage, link.node);
+    if (!link.sure) node.set("candidate", true);
+    return node;
+  });
 }
 
 Value attributesValue(const Details& details) {
@@ -82,8 +91,8 @@ Value description(Request& request) {
   result.set("frames", framesValue(stage, node, files, false));
   if (result["frames"].size() > 0) result.set("source", nearestUserFrame(result["frames"]));
 
-  setNodes(result, "forward", stage, forwardNodesOf(stage.program(), node));
-  setNodes(result, "gradients", stage, gradientNodesOf(stage.program(), node));
+  setGradientLinks(result, "forward", stage, forwardNodesOf(stage.program(), node, request.task));
+  setGradientLinks(result, "gradients", stage, gradientNodesOf(stage.program(), node, request.task));
   if (cursor.nodes.size() > 1) setNodes(result, "candidates", stage, cursor.nodes);
   if (stage.dump().role(node) == Role::Parameter) addArguments(result, request, stage, node);
   if (stage.dump().role(node) == Role::Graph) addGraph(result, stage, stage.dump().node(node).graph);

@@ -84,10 +84,11 @@ class Description {
     Table table;
     for (size_t at = 0; at < shown; ++at) {
       const Value& item = nodes.at(at);
-      Cell split;
+      Cell remark;
       if (item.has("slot") && item.has("strategy"))
-        split = dimmed("split ").add(item["strategy"].string(), TokenKind::Number);
-      table.row(item, {operandCell(item), logicalType(item), deviceType(item, true), split, placeOf(item)});
+        remark = dimmed("split ").add(item["strategy"].string(), TokenKind::Number);
+      if (item.has("candidate")) remark = dimmed("not sure");
+      table.row(item, {operandCell(item), logicalType(item), deviceType(item, true), remark, placeOf(item)});
     }
     const size_t more = nodes.size() - shown + nodes.at(nodes.size() - 1)["omitted"].integer();
     if (more > 0) table.remark(0, dimmed(fmt::format("… {} more", more)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/matching/gradients.h"
 #include "service/results.h"
 #include "service/stages/match_text.h"
 #include "service/stages/stage_methods.h"
@@ -77,17 +78,21 @@ class HistoryWriter {
   void addRow(StageId id, const Match& match, const std::vector<Match>& others) {
     const OpenStage stage = pipeline_.open(id);
     Value row = matchValue(folder_, id, stage, match);
-    const auto attach = [&](std::string_view key, const std::vector<NodeId>& nodes) {
+    Value copies;
+    for (const Match& other : others) copies.push(nodeValue(stage, other.node));
+    if (!others.empty()) row.set("others", std::move(copies));
+    const auto attach = [&](std::string_view key, const std::vector<GradientLink>& links) {
       Value list;
-      for (const NodeId node : nodes) list.push(nodeValue(stage, node));
-      if (!nodes.empty()) row.set(key, std::move(list));
+      for (const GradientLink& link : links) {
+        Value node = nodeValue(stage, link.node);
+        if (!link.sure) node.set("candidate", true);
+        list.push(std::move(node));
+      }
+      if (!links.empty()) row.set(key, std::move(list));
     };
-    std::vector<NodeId> copies(others.size());
-    std::ranges::transform(others, copies.begin(), &Match::node);
-    attach("others", copies);
     if (match.relation != Relation::Gone) {
-      attach("gradients", gradientNodesOf(stage.program(), match.node));
-      attach("forward", forwardNodesOf(stage.program(), match.node));
+      attach("gradients", gradientNodesOf(stage.program(), match.node, pipeline_.request().task));
+      attach("forward", forwardNodesOf(stage.program(), match.node, pipeline_.request().task));
     }
     rows_.push(std::move(row));
     lastStage_ = id;

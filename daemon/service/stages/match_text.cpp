@@ -38,7 +38,8 @@ void addRelatives(const Value& nodes, std::string_view label, size_t indent, Pag
         .add(" ")
         .addNode(node)
         .add("  ")
-        .addPlace(node);
+        .addPlace(node)
+        .add(node.has("candidate") ? "  (not sure)" : "", TokenKind::Warning);
   }
   if (nodes.size() > 2 * kMostDetails) {
     page.line().padTo(indent).add(fmt::format("and {} more", nodes.size() - 2 * kMostDetails),

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "service/gaps.h"
+#include "support/error.h"
 
 namespace irnav {
 namespace {
@@ -55,7 +56,40 @@ void Pipeline::keep(StageId id, const OpenStage& stage) {
 }
 
 StagePair Pipeline::pair(StageId from, StageId to) {
-  return {request_, open(from), open(to), kinshipOf(*folder_, from, to)};
+  return {request_, open(from), open(to), kinshipOf(*folder_, from, to), segmentOf(from, to)};
+}
+
+bool Pipeline::startsSegment(StageId from, StageId to) const {
+  const Track& track = folder_->trackOf(to);
+  return track.kind == Track::Kind::Branch && !track.rejoins && track.origin == from &&
+         track.stages.front() == to &&
+         (segments_.contains(to) || exitsOf(*folder_, from, Direction::Forward).branches.size() > 1);
+}
+
+Segment Pipeline::segmentOf(StageId from, StageId to) {
+  if (!startsSegment(from, to)) return {};
+  if (segments_.contains(to)) return segments_[to];
+  const OpenStage whole = open(from);
+  Hash key = mix(hashOf("hand-over"), whole.contentId());
+  std::vector<std::pair<StageId, OpenStage>> parts;
+  for (const StageId branch : exitsOf(*folder_, from, Direction::Forward).branches) {
+    segments_[branch] = {};
+    try {
+      parts.emplace_back(branch, request_.workspace.open(folder_->stages[branch], request_.task));
+      key = mix(key, parts.back().second.contentId());
+    } catch (const Error&) {
+      request_.task.checkpoint();
+      if (branch == to) throw;  // the others only help to tell look-alikes apart
+    }
+  }
+  const auto handOver = request_.workspace.remember<HandOver>(key, request_.task, [&] {
+    std::vector<Program> programs;
+    programs.reserve(parts.size());
+    for (const auto& [branch, stage] : parts) programs.push_back(stage.program());
+    return HandOver(whole.program(), programs, request_.task);
+  });
+  for (size_t at = 0; at < parts.size(); ++at) segments_[parts[at].first] = {handOver, at, mix(key, at)};
+  return segments_[to];
 }
 
 StagePair Pipeline::pair(StageId start, Hop hop) {
@@ -72,13 +106,17 @@ std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const 
     return shown ? std::optional<size_t>(0) : std::nullopt;
   }
   constexpr size_t kNotSure = 100;
+  const Segment segment = segmentOf(stage, branch.to);
   std::optional<size_t> least;
   for (const NodeId node : nodes) {
+    if (segment.handOver && !segment.handOver->mayHold(segment.index, stages.from().dump(), node)) continue;
     if (isOneOfMany && !mayHold(stages.to().program(), stages.from().program(), node)) continue;
     const std::vector<Link> links = stages.matching().links(node, branch.direction);
     if (!links.empty() && links[0].kind == Link::Kind::StandIn) continue;
     if (links.empty() && stages.lookAlikes(node, branch.direction).empty()) continue;
-    const size_t doubt = links.empty() || !links[0].sure ? kNotSure : static_cast<size_t>(links[0].evidence);
+    size_t doubt = kNotSure + 1;
+    if (!links.empty() && links[0].kind == Link::Kind::Pair) doubt = kNotSure;
+    if (!links.empty() && links[0].sure) doubt = static_cast<size_t>(links[0].evidence);
     least = std::min(least.value_or(doubt), doubt);
   }
   return least;
@@ -136,7 +174,8 @@ void Pipeline::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
   std::vector<std::pair<StageId, StageId>> distinct;
   std::set<std::pair<std::optional<ContentId>, std::optional<ContentId>>> seen;
   for (const auto& [from, to] : pairs) {
-    if (!contents[from] || !contents[to] || contents[from] == contents[to]) continue;
+    if (!contents[from] || !contents[to] || contents[from] == contents[to] || startsSegment(from, to))
+      continue;
     if (seen.emplace(contents[from], contents[to]).second) distinct.emplace_back(from, to);
   }
   const auto match = [&](size_t at) {

@@ -1,6 +1,7 @@
 // The stages of one folder, with their contents, for the length of a request.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -38,10 +39,15 @@ class Pipeline {
   std::optional<size_t> doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes,
                                        bool isOneOfMany);
 
+  // Empty unless `to` is the first stage of one of several branches that `from` was cut into.
+  Segment segmentOf(StageId from, StageId to);
+  bool startsSegment(StageId from, StageId to) const;
+
   Request& request_;
   std::shared_ptr<const Folder> folder_;
   std::vector<std::pair<StageId, OpenStage>> recent_;
   std::vector<bool> prepared_;
+  std::map<StageId, Segment> segments_;  // by their first stage
 };
 
 }  // namespace irnav

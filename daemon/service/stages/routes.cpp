@@ -51,12 +51,13 @@ Exits exitsOf(const Folder& folder, StageId stage, Direction direction) {
     } else if (exits.onward == kNone && direction == Direction::Backward) {
       exits.onward = track.origin;
     }
-    return exits;
+    if (track.kind == Track::Kind::Branch) return exits;
   }
   for (TrackId id = 0; id < folder.tracks.size(); ++id) {
     const Track& branch = folder.tracks[id];
-    if (branch.kind != Track::Kind::Branch || branch.main != own || branch.stages.empty()) continue;
+    if (branch.kind != Track::Kind::Branch || branch.stages.empty()) continue;
     if (branch.rejoins) {
+      if (branch.main != own) continue;
       const StageId first = beside(folder, id, stage, direction);
       if (first != kNone && nearer(first, exits.onward, direction) == first) exits.branches.push_back(first);
     } else if (direction == Direction::Forward && branch.origin == stage) {
@@ -74,15 +75,16 @@ bool inOneCompilation(const Folder& folder, StageId a, StageId b) {
 
 Kinship kinshipOf(const Folder& folder, StageId a, StageId b) {
   if (!inOneCompilation(folder, a, b)) return Kinship::OtherRun;
+  // Only its origin: an earlier main stage may still need inlining to look like the branch.
+  if (const Track& later = folder.trackOf(std::max(a, b));
+      later.kind == Track::Kind::Branch && !later.rejoins && later.origin == std::min(a, b))
+    return Kinship::Segment;
   const Track& one = folder.trackOf(a);
   const Track& other = folder.trackOf(b);
   const Track& branch = one.kind == Track::Kind::Main ? other : one;
   const bool crosses = (one.kind == Track::Kind::Main || other.kind == Track::Kind::Main) &&
                        branch.kind == Track::Kind::Branch;
-  if (!crosses) return Kinship::SameRun;
-  if (branch.rejoins) return Kinship::Excerpt;
-  // An earlier main stage may still need inlining to look like the branch.
-  return std::min(a, b) == branch.origin ? Kinship::Segment : Kinship::SameRun;
+  return crosses && branch.rejoins ? Kinship::Excerpt : Kinship::SameRun;
 }
 
 std::vector<Hop> routeBetween(const Folder& folder, StageId from, StageId to) {

@@ -2,11 +2,15 @@
 
 namespace irnav {
 
-StagePair::StagePair(Request& request, OpenStage from, OpenStage to, Kinship kinship)
-    : request_(&request), from_(std::move(from)), to_(std::move(to)), kinship_(kinship) {}
+StagePair::StagePair(Request& request, OpenStage from, OpenStage to, Kinship kinship, Segment segment)
+    : request_(&request),
+      from_(std::move(from)),
+      to_(std::move(to)),
+      kinship_(kinship),
+      segment_(std::move(segment)) {}
 
 Hash StagePair::keyFor(std::string_view what) const {
-  return mix(hashOf(what), from_.contentId(), to_.contentId(), static_cast<Hash>(kinship_));
+  return mix(hashOf(what), from_.contentId(), to_.contentId(), static_cast<Hash>(kinship_), segment_.key);
 }
 
 const Matching& StagePair::matching() const {
@@ -15,6 +19,8 @@ const Matching& StagePair::matching() const {
   if (matching_) return *matching_;
   matching_ = request_->workspace.remember<Matching>(keyFor("matching"), request_->task, [&] {
     parallelFor(2, request_->task, [&](size_t side) { (side == 0 ? from_ : to_).traits(); });
+    if (segment_.handOver)
+      return matchSegment(from_.program(), to_.program(), *segment_.handOver, segment_.index, request_->task);
     return matchStages(from_.program(), to_.program(), kinship_, request_->task);
   });
   return *matching_;
@@ -52,7 +58,7 @@ std::vector<NodeId> StagePair::lookAlikes(NodeId node, Direction direction) cons
 
 Survivor StagePair::nearestSurvivor(NodeId node, Direction direction) const {
   return irnav::nearestSurvivor({start(direction).program(), end(direction).program(), matching(), direction},
-                                node);
+                                node, request_->task);
 }
 
 }  // namespace irnav

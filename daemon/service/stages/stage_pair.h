@@ -5,14 +5,22 @@
 #include <memory>
 
 #include "analysis/diff/diff.h"
+#include "analysis/matching/hand_over.h"
 #include "analysis/matching/relatives.h"
 #include "service/request.h"
 
 namespace irnav {
 
+// The later stage as one of the segments that the earlier one was cut into.
+struct Segment {
+  std::shared_ptr<const HandOver> handOver;  // null if it is none, or the only one
+  size_t index = 0;
+  Hash key = 0;  // of the contents of all the segments, and the index
+};
+
 class StagePair {
  public:
-  StagePair(Request& request, OpenStage from, OpenStage to, Kinship kinship);
+  StagePair(Request& request, OpenStage from, OpenStage to, Kinship kinship, Segment segment = {});
 
   const OpenStage& from() const { return from_; }
   const OpenStage& to() const { return to_; }
@@ -36,6 +44,7 @@ class StagePair {
   OpenStage from_;
   OpenStage to_;
   Kinship kinship_;
+  Segment segment_;
   mutable std::shared_ptr<const Matching> matching_;
   mutable std::shared_ptr<const Diff> diff_;
 };

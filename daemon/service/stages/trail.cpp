@@ -15,6 +15,7 @@ namespace irnav {
 namespace {
 
 constexpr size_t kMostCandidates = 50;
+constexpr std::string_view kSurvivorIs = "; this is ";
 
 std::string_view describe(Survivor::Kind kind) {
   constexpr std::array kPhrases = {"its forward node", "its operand",          "its user",
@@ -35,6 +36,11 @@ Match continued(const Match& before, Match step) {
   if (before.relation == Relation::Gone) {
     Match survivor = before;
     survivor.node = step.node;
+    // What stands in for an operand, or lies near a lost one, is no operand.
+    if (step.relation >= Relation::Replaced) {
+      survivor.reason.resize(survivor.reason.rfind(kSurvivorIs));
+      survivor.reason.append(kSurvivorIs).append(describe(Survivor::Kind::Neighbour));
+    }
     return survivor;
   }
   if (step.relation == Relation::Gone) return step;
@@ -83,7 +89,7 @@ std::vector<Match> crossOnce(const StagePair& stages, NodeId node, Direction dir
   if (isCutShort(stages.end(direction).dump())) fate = "not in what there is of a stage that was cut short";
   return {{.node = survivor.node,
            .relation = Relation::Gone,
-           .reason = fmt::format("{}; this is {}", fate, describe(survivor.kind))}};
+           .reason = fmt::format("{}{}{}", fate, kSurvivorIs, describe(survivor.kind))}};
 }
 
 Value stageValue(const Stage& stage) {

@@ -239,6 +239,40 @@ TEST_CASE("a recomputed copy is part of a split") {
   CHECK(placesOf(stages.follow("act", kAfter)) == stages.places("copy"));  // the original first
 }
 
+TEST_CASE("a recomputed copy needs neither id nor source line") {
+  const Stages stages = pass(R"(
+  «from»%0(a) = ReLU(%para1_x) cnode_primal_attrs: {unique_id: "1"} :: Float32 2 :: 1
+  %1(b) = Exp(%0) :: Float32 2 :: 2
+  %2(c) = ReluGrad(%1, %0) :: Float32 2 :: 3
+  Return(%2))",
+                             R"(
+  «both»%0(a) = ReLU(%para1_x) cnode_primal_attrs: {unique_id: "1"} :: Float32 2 :: 1
+  %1(b) = Exp(%0) :: Float32 2 :: 2
+  %2(d) = Depend(%para1_x, %1) :: Float32 2
+  «both»«copy»%3(e) = ReLU(%2) cnode_attrs: {duplicated: Bool(1)} :: Float32 2
+  %4(c) = ReluGrad(%1, %3) :: Float32 2 :: 3
+  Return(%4))");
+  expect(stages, "from", kAfter, "both", "split");
+  expect(stages, "copy", kBefore, "from", "changed");
+}
+
+TEST_CASE("tuple operators that become kernels are replaced") {
+  const Stages stages = pass(R"(
+  %0(a) = Shape(%para1_x)
+  «item»%1(b) = TupleGetItem(%0, I64(0))
+  «tuple»%2(c) = MakeTuple(I64(1), %1)
+  %3(CNode_5) = Zeros(%2)
+  Return(%3))",
+                             R"(
+  %0(a) = Shape(%para1_x)
+  «item2»%1(d) = RealTupleGetItem(%0, I64(0))
+  «tuple2»%2(e) = RealMakeTuple(I64(1), %1)
+  %3(CNode_5) = Zeros(%2)
+  Return(%3))");
+  expect(stages, "item", kAfter, "item2", "replaced");
+  expect(stages, "tuple", kAfter, "tuple2", "replaced");
+}
+
 TEST_CASE("look-alikes are told apart by their users") {
   const Stages stages = pass(R"(
   «forExp»%0(a) = Dropout(%para1_x)

@@ -143,6 +143,26 @@ TEST_CASE("a node is found again after a stage that was cut short") {
   CHECK(placesOf(run.follow("from", "02_c_0002.ir")) == run.places("to"));
 }
 
+TEST_CASE("what is near a lost operand is not called an operand") {
+  const Stages run(R"(
+//- 00_a_0000.ir
+  %0(a) = ReLU(%para1_x)
+  %1(b) = Exp(%0)
+  «from»%2(c) = Log(%1)
+  Return(%2)
+//- 01_b_0001.ir
+  %0(a) = ReLU(%para1_x)
+  %1(b) = Exp(%0)
+  Return(%1)
+//- 02_c_0002.ir
+  %0(a) = ReLU(%para1_x)
+  Return(%0)
+)");
+  CHECK(column(run.follow("from", "01_b_0001.ir"), "evidence") == Strings{"gone in b; this is its operand"});
+  CHECK(column(run.follow("from", "02_c_0002.ir"), "evidence") ==
+        Strings{"gone in b; this is its nearest survivor"});
+}
+
 TEST_CASE("a stage that an earlier run left behind is never entered") {
   const auto stage = [](const std::string& name, const std::string& heap, const std::string& body) {
     return "//- " + name + "\nsubgraph instance: net_1 : 0x" + heap + "2bc414fb0\nsubgraph @net_1() {\n" +
