@@ -1,5 +1,7 @@
 #include "analysis/matching/lowering.h"
 
+#include <utility>
+
 #include "analysis/matching/order.h"
 #include "support/text.h"
 
@@ -49,6 +51,30 @@ class Nesting {
   std::vector<bool> holdsOperations_;
 };
 
+// Where each item stands. A lowering puts all that it makes in one place, without a gap.
+struct Place {
+  uint32_t after = kNone;  // the group of the last operation above it that stays
+  uint32_t run = 0;        // equal for neighbours with one location
+};
+
+std::vector<Place> placesOf(const Pairing& pairing, size_t side) {
+  const View& view = pairing.view(side);
+  std::vector<Place> places(view.size());
+  Place place;
+  Hash location = 0;
+  for (ItemId item = 0; item < view.size(); ++item) {
+    const Features& own = view.features(item);
+    if (own.role == Role::Compute && !pairing.isFree(side, item)) {
+      place = {pairing.groupOf(side, item), place.run + 1};
+    } else if (own.role == Role::Compute && own.stack != 0 &&
+               std::exchange(location, own.stack) != own.stack) {
+      ++place.run;
+    }
+    places[item] = place;
+  }
+  return places;
+}
+
 // What an operation and its lowered form have in common.
 struct Outline {
   ItemId item = kNone;
@@ -58,6 +84,9 @@ struct Outline {
   bool isUsedElsewhere = false;  // at another location
   bool isOutermost = false;      // among the free ones of its location
 };
+
+// What else is free at an earlier operation's location.
+enum class Company : uint8_t { None, ItsBody, Others };
 
 struct Likeness {
   uint32_t score = 0;  // 0 when nothing but the location connects them
@@ -91,6 +120,7 @@ class Lowerings {
   explicit Lowerings(Pairing& pairing)
       : pairing_(pairing),
         nesting_{Nesting(dump(kFrom)), Nesting(dump(kTo))},
+        places_{placesOf(pairing, kFrom), placesOf(pairing, kTo)},
         origins_(pairing.view(kTo).size(), kNone),
         budget_(kSpareCells + kCellsPerItem * pairing.view(kTo).size()) {}
 
@@ -106,8 +136,7 @@ class Lowerings {
     }
     for (size_t at = to.size(); at-- > 0;) {
       for (const View::User& user : pairing_.view(kTo).users(to[at])) {
-        if (features(kTo, user.item).stack == features(kTo, to[at]).stack)
-          attachPart(origins_[user.item], to[at]);
+        if (places_[kTo][user.item].run == places_[kTo][to[at]].run) attachPart(origins_[user.item], to[at]);
       }
     }
     for (const ItemId part : to) attachToParent(part);
@@ -209,7 +238,7 @@ class Lowerings {
     return !nesting_[kTo].hasBody(successor) || nesting_[kTo].holds(successor, to.item);
   }
 
-  Likeness likenessOf(const Outline& from, const Outline& to, bool isAlone) const {
+  Likeness likenessOf(const Outline& from, const Outline& to, Company company, size_t depth) const {
     const Features& before = features(kFrom, from.item);
     const Features& after = features(kTo, to.item);
     const size_t shared = countShared(from.touched, to.touched);
@@ -220,16 +249,20 @@ class Lowerings {
     const bool bothHaveBodies = nesting_[kFrom].hasBody(from.item) && nesting_[kTo].hasBody(to.item);
     // An operation without users is there for its effect, which no helper has.
     const bool sameUse = from.isUsed == to.isUsed;
-    if (!isAlone && !takesItsPlace && !isNamesake &&
-        (!sameUse || (shared == 0 && !bothHaveBodies && !namedAlike)))
-      return {};
+    // Inside a lowered body, all is new and so has one place.
+    const bool samePlace = depth == 0 && places_[kFrom][from.item].after == places_[kTo][to.item].after;
+    const bool isHinted = sameUse && (shared > 0 || bothHaveBodies || namedAlike || samePlace);
+    if (company == Company::Others && !takesItsPlace && !isNamesake && !isHinted) return {};
     const auto weigh = [](bool holds, uint32_t weight) { return holds ? weight : 0; };
     const uint32_t score = 1 + weigh(takesItsPlace, 32) + weigh(isNamesake, 12) + weigh(sameUse, 8) +
                            weigh(from.isUsedElsewhere && to.isUsedElsewhere, 8) +
                            weigh(before.role == after.role, 12) + weigh(bothHaveBodies, 4) +
-                           weigh(namedAlike, 16) + weigh(agree(before.type, after.type), 2) +
+                           weigh(samePlace, 4) + weigh(namedAlike, 16) +
+                           weigh(agree(before.type, after.type), 2) +
                            static_cast<uint32_t>(16 * shared / std::max<size_t>(all, 1));
-    return {score, (isAlone && sameUse) || takesItsPlace || isNamesake || (shared > 0 && 2 * shared >= all)};
+    const bool isOnlyOrigin = company == Company::None || (company == Company::ItsBody && bothHaveBodies);
+    return {score,
+            isOnlyOrigin || takesItsPlace || isNamesake || (sameUse && shared > 0 && 2 * shared >= all)};
   }
 
   // Aligns the outermost free operations with their successors. Whether it found any.
@@ -241,9 +274,11 @@ class Lowerings {
     const size_t cells = (from.size() + 1) * width;
     if (cells > budget_) return false;
     budget_ -= cells;
+    Company company = depth == 0 && from.size() == 1 ? Company::ItsBody : Company::Others;
+    if (earlier.size() == 1) company = Company::None;
     const auto likeness = [&](size_t row, size_t column) {
       if (depth > 0 && !fitsInside(from[row].item, to[column])) return Likeness();
-      return likenessOf(from[row], to[column], depth == 0 && from.size() == 1);
+      return likenessOf(from[row], to[column], company, depth);
     };
     std::vector<uint32_t> best(cells);  // for that many of both lists
     for (size_t row = 1; row <= from.size(); ++row) {
@@ -273,6 +308,7 @@ class Lowerings {
 
   Pairing& pairing_;
   std::array<Nesting, 2> nesting_;
+  std::array<std::vector<Place>, 2> places_;
   Items origins_;  // for each later item that a lowering made, what it was made from
   size_t budget_;
 };

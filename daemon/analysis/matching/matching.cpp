@@ -61,7 +61,7 @@ std::string_view describe(Evidence evidence) {
     case Evidence::Part:
       return "part of the same rewrite";
     case Evidence::Order:
-      return "look-alikes, paired in printed order";
+      return "look-alikes, paired in order";
   }
   return {};
 }

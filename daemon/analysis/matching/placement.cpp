@@ -56,10 +56,20 @@ NodeId sourceOf(const Dump& dump, NodeId user, uint32_t slot, const Predicate& i
   return source;
 }
 
+// The first segment that is known to hold a node of the whole, and as which of its own if that is known too.
+struct Holder {
+  uint32_t segment = kNone;
+  NodeId node = kNone;
+
+  bool admits(uint32_t otherSegment, NodeId otherNode) const {
+    return segment == kNone || (segment == otherSegment && (node == kNone || node == otherNode));
+  }
+};
+
 class Placer {
  public:
   Placer(const Program& whole, std::span<const Program> segments, const Task& task)
-      : whole_(whole), task_(task), holders_(whole.dump.nodeCount(), kNone) {
+      : whole_(whole), task_(task), holders_(whole.dump.nodeCount()) {
     for (NodeId node = 0; node < whole.dump.nodeCount(); ++node) {
       if (const Hash kind = kindOf(whole, node)) byKind_[kind].push_back(node);
     }
@@ -123,9 +133,8 @@ class Placer {
       }
       for (Segment& segment : segments_) {
         for (const NodeId node : segment.placed) {
-          narrow(segment.origins[node], [&](NodeId origin) {
-            return holders_[origin] == kNone || holders_[origin] == segment.number;
-          });
+          narrow(segment.origins[node],
+                 [&](NodeId origin) { return holders_[origin].admits(segment.number, node); });
         }
       }
     }
@@ -240,12 +249,20 @@ class Placer {
       if (origins.size() > 1 && claimants[origins] < origins.size()) continue;
       segment.settled[node] = true;
       for (const NodeId origin : origins) {
-        if (holders_[origin] == kNone) holders_[origin] = segment.number;
+        if (holders_[origin].admits(segment.number, node))
+          holders_[origin] = {segment.number, origins.size() == 1 ? node : kNone};
       }
     }
   }
 
-  // Segments are cut in about the order in which their nodes are printed.
+  // The entry is cut first and the others by name, each in about the order in which its nodes are printed.
+  std::pair<std::string_view, NodeId> turnOf(NodeId origin) const {
+    const GraphId graph = whole_.dump.node(origin).graph;
+    const NodeId header =
+        graph == kNone || graph == whole_.dump.entry() ? kNone : whole_.dump.graph(graph).header;
+    return {header == kNone ? "" : whole_.dump.name(header).text(), origin};
+  }
+
   Share decide(Segment& segment) {
     claim(segment);
     Share share;
@@ -256,9 +273,9 @@ class Placer {
     for (const auto& [node, all] : share.doubts) {
       Nodes& origins = segment.origins[node];
       narrowByOperands(segment, node);
-      narrow(origins, [&](NodeId origin) { return holders_[origin] == kNone; });
-      origins.resize(1);
-      holders_[origins[0]] = segment.number;
+      narrow(origins, [&](NodeId origin) { return holders_[origin].segment == kNone; });
+      origins = {std::ranges::min(origins, {}, [&](NodeId origin) { return turnOf(origin); })};
+      holders_[origins[0]] = {segment.number, node};
       if (node == share.doubts.begin()->first) narrowToOneGraph(segment);
     }
     if (const std::vector<GraphId> homes = homesOf(segment); homes.size() == 1) share.home = homes[0];
@@ -277,7 +294,7 @@ class Placer {
   const Task& task_;
   std::unordered_map<Hash, Nodes> byKind_;
   std::vector<Segment> segments_;
-  std::vector<uint32_t> holders_;  // for each node of the whole, the first segment that is known to hold it
+  std::vector<Holder> holders_;  // by node of the whole
   bool narrowed_ = true;
 };
 

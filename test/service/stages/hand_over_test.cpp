@@ -64,7 +64,7 @@ TEST_CASE("look-alikes find their kernel graph by an input's name, or else are c
   const Stages run(
       "//- 01_validate_0001.ir\nsubgraph @net_1() {\n  %0(a) = MakeTuple(@branch_4, @branch_5, @branch_6)\n"
       "  Return(%0)\n}\n" +
-      branch("«both»«first»", 4, "Parameter_30") + branch("«both»«second»", 5, "Parameter_31") +
+      branch("«both»«second»", 5, "Parameter_31") + branch("«both»«first»", 4, "Parameter_30") +
       branch("«named»", 6, "фh") + kernel("«named2»", 0, "фh") + kernel("«first2»", 1, "Parameter_40") +
       kernel("«second2»", 2, "Parameter_41"));
   expectStep(run, "named", "named2");
