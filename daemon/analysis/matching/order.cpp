@@ -57,6 +57,7 @@ std::vector<Likeness> likenessOf(const View& view) {
   }
   for (const auto& [to, from] : {std::pair(&Likeness::operands, &Likeness::own),
                                  std::pair(&Likeness::ancestors, &Likeness::operands)}) {
+    ItemId owner = kNone;
     for (ItemId item = 0; item < view.size(); ++item) {
       all[item].*to = all[item].*from;
       for (const Edge& edge : view.edges(item)) {
@@ -64,9 +65,10 @@ std::vector<Likeness> likenessOf(const View& view) {
           all[item].*to = mix(all[item].*to, all[edge.source].*from);
       }
       // Loop variables all look alike, but the bounds of their loops do not.
-      if (item > 0 && view.features(item).role == Role::Argument &&
-          dump.node(item - 1).line == dump.node(item).line)
-        all[item].*to = mix(all[item].*to, all[item - 1].*to);
+      if (isOperation(view.features(item).role)) owner = item;
+      if (view.features(item).role == Role::Argument && owner != kNone &&
+          dump.node(owner).line == dump.node(item).line)
+        all[item].*to = mix(all[item].*to, all[owner].*to);
     }
   }
   for (ItemId item = 0; item < view.size(); ++item) {
