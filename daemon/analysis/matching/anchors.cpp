@@ -133,16 +133,24 @@ void attachRepeats(Pairing& pairing, size_t side, Hash (*markOf)(const Features&
     const Hash work = keyIf(pairing.operandKey(at, item), own.op, pairing.view(at).constants(item), own.type);
     return work == 0 ? 0 : keyIf(markOf(own), work);
   };
+  const auto mayRepeat = [&](ItemId item) {
+    const Features& own = pairing.view(side).features(item);
+    return pairing.isFree(side, item) && own.role != Role::Return && (!onlyWithoutLine || own.frame == 0) &&
+           keyOf(side, item) != 0;
+  };
+  ItemId first = 0;
+  while (first < pairing.view(side).size() && !mayRepeat(first)) ++first;
+  if (first == pairing.view(side).size()) return pairing.spread();
+
   const size_t other = 1 - side;
   std::unordered_map<Hash, ItemId> originals;
   for (ItemId item = 0; item < pairing.view(other).size(); ++item) {
     const Hash key = keyOf(other, item);
     if (key != 0 && !originals.try_emplace(key, item).second) originals[key] = kNone;
   }
-  for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
+  for (ItemId item = first; item < pairing.view(side).size(); ++item) {
+    if (!mayRepeat(item)) continue;
     const Features& own = pairing.view(side).features(item);
-    if (!pairing.isFree(side, item) || own.role == Role::Return || (onlyWithoutLine && own.frame != 0))
-      continue;
     const auto original = originals.find(keyOf(side, item));
     if (original == originals.end() || original->second == kNone) continue;
     const ItemId from = side == kFrom ? item : original->second;
