@@ -56,10 +56,12 @@ std::string_view describe(Evidence evidence) {
       return "has its value after inlining";
     case Evidence::Slot:
       return "another operator in the same place, with the same type";
+    case Evidence::Location:
+      return "takes its place, at the same location";
     case Evidence::Part:
       return "part of the same rewrite";
     case Evidence::Order:
-      return "look-alikes, paired in printed order";
+      return "look-alikes, paired in order";
   }
   return {};
 }
