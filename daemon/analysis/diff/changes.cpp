@@ -101,8 +101,11 @@ void spellOutInputs(const Comparison& stages, NodeId from, NodeId to, std::vecto
   size_t differing = 0;
   for (size_t at = 0; at < count; ++at) {
     if (sameInput(stages.matching, before[at], after[at]) || ++differing > kMostOperandsSpelled) continue;
-    phrases.push_back(arrow(at == 0 ? "callee" : fmt::format("operand {}:", at),
-                            inputText(stages.from.dump, before[at]), inputText(stages.to.dump, after[at])));
+    std::string was = inputText(stages.from.dump, before[at]);
+    std::string is = inputText(stages.to.dump, after[at]);
+    // Names are given out anew in each stage, so two different values can have one.
+    if (was == is && !before[at].targets.empty() && !after[at].targets.empty()) is = "another " + is;
+    phrases.push_back(arrow(at == 0 ? "callee" : fmt::format("operand {}:", at), was, is));
   }
   if (differing > kMostOperandsSpelled)
     phrases.push_back(counted(differing - kMostOperandsSpelled, "more operand"));

@@ -177,7 +177,10 @@ void anchorByIdentity(Pairing& pairing) {
   });
   anchor(pairing, Among::All, Fit::None, Evidence::Name, [&](size_t side, ItemId item, const Features& own) {
     const bool named = own.role == Role::Parameter || own.role == Role::Graph;
-    return named && (own.weight || isEntryPart(pairing.view(side), item)) ? keyIf(own.label, own.op) : 0;
+    const bool isGlobal = own.computes() && pairing.view(side).edges(item).empty();
+    return isGlobal || (named && (own.weight || isEntryPart(pairing.view(side), item)))
+               ? keyIf(own.label, own.op)
+               : 0;
   });
   anchor(pairing, Among::All, Fit::None, Evidence::Serial, [](size_t, ItemId, const Features& own) {
     return keyIf(own.serial, own.op, own.role == Role::Graph ? own.label : 0);

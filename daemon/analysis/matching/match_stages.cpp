@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "analysis/matching/anchors.h"
+#include "analysis/matching/excerpts.h"
 #include "analysis/matching/hand_over.h"
 #include "analysis/matching/lowering.h"
 #include "analysis/matching/matching.h"
@@ -22,25 +23,6 @@ Hash callStructure(const Program& program) {
     sum += mix(1, direct ? program.traits.nodes[callee].label.hash() : 0);
   }
   return sum == 0 ? 0 : mix(sum, program.dump.graphs().size());
-}
-
-// Whether an excerpt's graph is missing from the next stage, while source frames can show where its nodes
-// went.
-bool wasInlined(const Program& excerpt, const Dump& whole) {
-  if (excerpt.dump.entry() == kNone || excerpt.traits.frames.empty()) return false;
-  const NodeId header = excerpt.dump.graph(excerpt.dump.entry()).header;
-  return header != kNone && std::ranges::none_of(whole.graphs(), [&](const Graph& graph) {
-           return graph.header != kNone && whole.name(graph.header) == excerpt.dump.name(header);
-         });
-}
-
-// Makes nodes comparable only within graphs of one name.
-void confineToGraphs(const Dump& dump, std::vector<Features>& features) {
-  for (NodeId node = 0; node < features.size(); ++node) {
-    const GraphId graph = dump.node(node).graph;
-    const NodeId header = graph == kNone ? kNone : dump.graph(graph).header;
-    if (header != kNone) features[node].op = mix(features[node].op, dump.name(header).hash());
-  }
 }
 
 // If only numbering and order differ, makes nodes comparable only with those of the same structure.
@@ -88,10 +70,7 @@ std::vector<Link> matchUnfolded(const View& from, const View& to, Kinship kinshi
 std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<Features> before,
                             Kinship kinship, const Task& task) {
   std::vector<Features> after = featuresOf(to, kinship);
-  if (kinship == Kinship::Excerpt && !wasInlined(from, to.dump)) {
-    confineToGraphs(from.dump, before);
-    confineToGraphs(to.dump, after);
-  }
+  if (kinship == Kinship::Excerpt) confineToGraphs(from, to, before, after);
   const bool sameGraph = confineToStructure(from, to, before, after);
   const IdTrust trust = from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact : IdTrust::Lasting;
   Ledger ledger(before, after, sameGraph ? IdTrust::Hint : trust);

@@ -67,6 +67,7 @@ class Matcher {
     const Role role = program_.dump.role(node);
     if (role == Role::Declaration) return false;
     if (program_.dump.node(node).isOperation() || !query_.name.empty() || !query_.ops.empty()) return true;
+    if (!query_.attributes.empty()) return role != Role::Graph || !program_.dump.op(node).empty();
     return role != Role::Graph && (query_.shape || !query_.type.empty() || !query_.format.empty());
   }
 

@@ -10,6 +10,7 @@
 #include "readers/mindspore/file_names.h"
 #include "readers/mindspore/leftovers.h"
 #include "readers/mindspore/tracks.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -74,12 +75,31 @@ void findPrefixedCopies(std::vector<Item>& items) {
   }
 }
 
+bool showOtherGraphs(const Item& a, const Item& b) {
+  return !a.entry().empty() && !b.entry().empty() && a.entry() != b.entry();
+}
+
+// A renamed copy stands for the first stage that it equals byte for byte.
+Item* originalOf(const Item& copy, std::span<Item> items) {
+  try {
+    std::optional<Digest> digest;
+    for (Item& item : items) {
+      if (!item.name.counter) break;
+      if (item.viewOf != nullptr || item.file->stamp.size != copy.file->stamp.size) continue;
+      if (!digest) digest = Source::open(copy.file->path).digest();
+      if (Source::open(item.file->path).digest() == *digest) return &item;
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): reading the file for a question reports the cause
+  }
+  return nullptr;
+}
+
 void findViews(std::vector<Item>& items) {
   std::map<std::pair<std::string_view, std::string_view>, std::vector<Item*>> byEntryAndTitle;
   Item* previous = nullptr;
   for (Item& item : items) {
     if (previous != nullptr && item.name.counter && item.name.counter == previous->name.counter &&
-        item.name.title == previous->name.title) {
+        item.name.title == previous->name.title && !showOtherGraphs(item, *previous)) {
       item.viewOf = previous;
       continue;
     }
@@ -91,6 +111,8 @@ void findViews(std::vector<Item>& items) {
     if (title == "trace_code_graph" || item.entry().empty()) continue;
     byEntryAndTitle[{item.entry(), ""}].push_back(&item);
   }
+  constexpr size_t kMostRenamed = 16;  // each may cost reading many stages
+  size_t renamed = 0;
   for (Item& item : items) {
     if (item.viewOf != nullptr) {
       if (item.viewOf->viewOf != nullptr) item.viewOf = item.viewOf->viewOf;
@@ -98,6 +120,8 @@ void findViews(std::vector<Item>& items) {
       item.viewOf = nearest(byEntryAndTitle[{item.entry(), item.name.title}], item);
       if (item.viewOf == nullptr && item.isTrace())
         item.viewOf = nearest(byEntryAndTitle[{item.entry(), ""}], item);
+    } else if (!item.name.counter && !item.isFailure() && ++renamed <= kMostRenamed) {
+      item.viewOf = originalOf(item, items);
     }
     if (item.viewOf != nullptr) item.viewOf->views.push_back(&item);
   }
@@ -121,7 +145,13 @@ class ProcessArranger {
     }
     const auto leftovers = takeLeftovers(counted);
     addInOrder(counted, false);
-    for (const Item* item : others) add(*item, tracks_.trackApart(item->name.title, counted.empty()), false);
+    for (const Item* item : others) {
+      // A failure ends its compilation. Any other file without a counter may be from any point of it.
+      const Placement placement = item->isFailure() ? Placement::Last : Placement::Unknown;
+      add(*item,
+          tracks_.trackApart(item->name.title, counted.empty() ? Placement::OwnCompilation : placement),
+          false);
+    }
     if (leftovers.earlier.empty() && leftovers.unknown.empty()) return;
 
     warn(leftovers);
@@ -131,7 +161,8 @@ class ProcessArranger {
     const auto rest = takeLeftovers(earlier);
     addInOrder(earlier, true);
     for (const auto* apart : {&leftovers.unknown, &rest.earlier, &rest.unknown}) {
-      for (const Item* item : *apart) add(*item, tracks_.trackApart(item->name.title, true), true);
+      for (const Item* item : *apart)
+        add(*item, tracks_.trackApart(item->name.title, Placement::OwnCompilation), true);
     }
   }
 

@@ -127,14 +127,14 @@ TrackId TrackSorter::trackFor(const FileName& name, const std::string& entry, bo
   return mainTrack(compilation);
 }
 
-TrackId TrackSorter::trackApart(std::string_view title, bool ownCompilation) {
-  if (ownCompilation || compilations_.empty()) return mainTrack(startCompilation());
+TrackId TrackSorter::trackApart(std::string_view title, Placement placement) {
+  if (placement == Placement::OwnCompilation || compilations_.empty()) return mainTrack(startCompilation());
   const Compilation& last = compilations_.back();
   return folder_.add(Track{.name = std::string(title),
                            .kind = Track::Kind::Side,
                            .compilation = last.number,
                            .rank = rank_,
-                           .main = last.main});
+                           .main = placement == Placement::Last ? last.main : kNone});
 }
 
 }  // namespace irnav::mindspore

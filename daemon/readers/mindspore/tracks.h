@@ -12,6 +12,13 @@
 
 namespace irnav::mindspore {
 
+// Of a file with no counter.
+enum class Placement : uint8_t {
+  OwnCompilation,
+  Last,     // a side track after all stages of the last compilation
+  Unknown,  // a side track that no way leads out of
+};
+
 class TrackSorter {
  public:
   TrackSorter(Folder& folder, std::string rank) : folder_(folder), rank_(std::move(rank)) {}
@@ -19,8 +26,7 @@ class TrackSorter {
   // For the next file in counter order.
   TrackId trackFor(const FileName& name, const std::string& entry, bool isBackEndPass);
 
-  // For a file with no counter: a side track of the last compilation, or a compilation of its own.
-  TrackId trackApart(std::string_view title, bool ownCompilation);
+  TrackId trackApart(std::string_view title, Placement placement);
 
   // After the last file. A kernel graph whose types are known only at run time is left unfinished, and
   // compiled anew then. That makes the first attempt a side graph.

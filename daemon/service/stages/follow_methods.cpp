@@ -116,7 +116,7 @@ StageId skipEqualStages(Pipeline& pipeline, Trail& trail, Direction direction) {
 Value step(Request& request, Direction direction) {
   Pipeline pipeline(request, request.path());
   const Cursor cursor = request.cursor();
-  const StageId start = pipeline.find(request.path(), cursor.stage.firstLine());
+  const StageId start = pipeline.findStart(cursor.stage);
   const std::vector<NodeId> nodes = nodesToFollow(request, cursor);
   if (start == kNone || nodes.empty()) return Value::list();
   pipeline.keep(start, cursor.stage);

@@ -109,7 +109,7 @@ Value history(Request& request) {
   const Folder& folder = pipeline.folder();
   const Cursor cursor = request.cursor();
   const std::vector<NodeId> nodes = nodesToFollow(request, cursor);
-  Station start{pipeline.find(request.path(), cursor.stage.firstLine()), nodes.empty() ? kNone : nodes[0]};
+  Station start{pipeline.findStart(cursor.stage), nodes.empty() ? kNone : nodes[0]};
   if (start.stage == kNone || start.node == kNone) return Value::list();
   if (nodes.size() > 1)
     request.warnings.emplace_back("the reference is ambiguous; this is the first candidate");

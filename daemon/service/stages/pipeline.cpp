@@ -13,12 +13,18 @@ namespace {
 
 constexpr size_t kStagesKeptOpen = 4;
 
-bool showsGraphOf(const Dump& excerpt, const Dump& whole, NodeId node) {
+// `stages` lead from the whole to an excerpt. Only namesakes need the matching.
+bool showsGraphOf(const StagePair& stages, Direction direction, NodeId node) {
+  const Dump& whole = stages.start(direction).dump();
   const GraphId graph = whole.node(node).graph;
-  if (graph == kNone || whole.graph(graph).header == kNone) return false;
-  return std::ranges::any_of(excerpt.graphs(), [&](const Graph& shown) {
-    return shown.header != kNone && excerpt.name(shown.header) == whole.name(whole.graph(graph).header);
-  });
+  const NodeId header = graph == kNone ? kNone : whole.graph(graph).header;
+  const auto namesakesIn = [&](const Dump& dump) {
+    return std::ranges::count_if(dump.graphs(), [&](const Graph& each) {
+      return each.header != kNone && dump.name(each.header) == whole.name(header);
+    });
+  };
+  return header != kNone && namesakesIn(stages.end(direction).dump()) > 0 &&
+         (namesakesIn(whole) == 1 || stages.matching().hasLinks(header, direction));
 }
 
 // Saves matching the whole graph with each of hundreds of small branches.
@@ -39,6 +45,18 @@ bool mayHold(const Program& branch, const Program& whole, NodeId node) {
 
 Pipeline::Pipeline(Request& request, const std::string& path)
     : request_(request), folder_(request.folder(path)), prepared_(folder_->stages.size()) {}
+
+StageId Pipeline::findStart(const OpenStage& stage) {
+  const StageId id = find(stage.path(), stage.firstLine());
+  const bool isAstray = id != kNone && folder_->trackOf(id).kind == Track::Kind::Side &&
+                        folder_->trackOf(id).main == kNone && folder_->trackOf(id).stages.size() == 1;
+  if (isAstray) {
+    request_.warnOnce(std::string(fileName(stage.path())) +
+                      " has no place among the stages: its name does not say when it was dumped. diff and "
+                      "follow can compare it with any");
+  }
+  return id;
+}
 
 OpenStage Pipeline::open(StageId stage) {
   const auto known = std::ranges::find(recent_, stage, &std::pair<StageId, OpenStage>::first);
@@ -100,9 +118,8 @@ std::optional<size_t> Pipeline::doubtThatHolds(StageId stage, Hop branch, const 
                                                bool isOneOfMany) {
   const StagePair stages = pair(stage, branch);
   if (folder_->trackOf(branch.to).rejoins) {
-    const bool shown = std::ranges::any_of(nodes, [&](NodeId node) {
-      return showsGraphOf(stages.end(branch.direction).dump(), stages.start(branch.direction).dump(), node);
-    });
+    const bool shown =
+        std::ranges::any_of(nodes, [&](NodeId node) { return showsGraphOf(stages, branch.direction, node); });
     return shown ? std::optional<size_t>(0) : std::nullopt;
   }
   constexpr size_t kNotSure = 100;

@@ -19,6 +19,7 @@ class Pipeline {
   Request& request() const { return request_; }
   const Folder& folder() const { return *folder_; }
   StageId find(const std::string& path, uint32_t line) const { return folder_->find(path, line); }
+  StageId findStart(const OpenStage& stage);  // warns if no way leads on from it
 
   OpenStage open(StageId stage);
   void keep(StageId id, const OpenStage& stage);  // so that the request sees one state of that file

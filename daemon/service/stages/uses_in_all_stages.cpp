@@ -56,7 +56,7 @@ Value usesInAllStages(Request& request, const std::vector<NodeId>& nodes) {
   const OpenStage own = request.stage();
   Pipeline pipeline(request, request.path());
   const Folder& folder = pipeline.folder();
-  const StageId start = pipeline.find(request.path(), own.firstLine());
+  const StageId start = pipeline.findStart(own);
   if (start == kNone || nodes.empty()) return usesValue(own, nodes);
   pipeline.keep(start, own);
 

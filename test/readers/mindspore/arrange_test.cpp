@@ -112,7 +112,7 @@ TEST_CASE("copies and backups are views, not a second run") {
        {"00_parse_0000 (1).ir", "00_parse_0000.ir", "00_parse_0000.ir~", "00_parse_0000.ir.bak"}) {
     dump.add(name, "net_1");
   }
-  dump.add("mailed.txt", "net_1");
+  dump.add("mailed.txt", "net_2");
   const Folder folder = dump.arranged();
   CHECK(folder.warnings.empty());
   REQUIRE(folder.tracks[0].stages.size() == 1);

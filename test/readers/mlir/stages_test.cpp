@@ -39,12 +39,56 @@ TEST_CASE("branch targets, signatures and the attributes of functions count as c
       {"func.func @f", "func.func private @f", "private"},
       {"%arg0: i1)", "%arg0: i1 {x.noundef})", "+x.noundef: unit"},
       {"-> i1 {", "-> (i1 {x.noundef}) {", "x.noundef"},
+      {"[1, 2]", "[1, 3]", "dense<[1, 3]>"},
       {"@a(i32)", "@a(i64)", "inputs (i32) → (i64)"},
   }));
   const std::string text = diffAfter({{from, to}});
   CAPTURE(text);
   CHECK(text.starts_with("~1 "));
   CHECK(contains(text, change));
+}
+
+TEST_CASE("a function is found by its attribute") {
+  const Fixture fixture("//- a.mlir\nfunc.func «found»@f() attributes {x.export} {\n  return\n}\n");
+  CHECK(placesOf(ask("find", Value::map({{"path", fixture.path("a.mlir")}, {"attribute", "x.export"}}))) ==
+        fixture.places("found"));
+}
+
+TEST_CASE("an operation is followed into the right one of two functions of one name") {
+  const Fixture fixture(R"(//- builtin_module_m/0_outline.mlir
+// -----// IR Dump After Outline (outline) //----- //
+module @m {
+  gpu.module @a {
+    gpu.func @k(%arg0: f32) {
+      %0 = math.sin %arg0 : f32
+      x.use %0
+    }
+  }
+  gpu.module @b {
+    gpu.func @k(%arg0: f32) {
+      %0 = math.exp %arg0 : f32
+      «whole»x.use %0
+      x.dead
+    }
+  }
+}
+//- builtin_module_m/gpu_module_a/gpu_func_k/0_0_0_dce.mlir
+// -----// IR Dump After DCE (dce) //----- //
+gpu.func @k(%arg0: f32) {
+  %0 = math.sin %arg0 : f32
+  x.use %0
+}
+//- builtin_module_m/gpu_module_b/gpu_func_k/0_0_0_dce.mlir
+// -----// IR Dump After DCE (dce) //----- //
+gpu.func @k(%arg0: f32) {
+  %0 = math.exp %arg0 : f32
+  «part»x.use %0
+}
+)");
+  const Value next = ask("next_stage", fixture.at("whole"));
+  REQUIRE(next.size() == 1);
+  CHECK(next.at(0)["path"] == fixture.at("part")["path"]);
+  CHECK(placesOf(ask("previous_stage", fixture.at("part"))) == fixture.places("whole"));
 }
 
 TEST_CASE("renumbered blocks are no change") {

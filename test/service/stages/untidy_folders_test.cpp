@@ -64,6 +64,16 @@ TEST_CASE("a backup with a prefix is a copy, not a second run") {
   CHECK(warningsOf("next_stage", run.at("from")).empty());
 }
 
+TEST_CASE("a renamed copy stands for its stage, and a renamed file that equals none leads nowhere") {
+  const Stages run(kRun);
+  const std::string text = readFile(run.path("00_parse_0000.ir"));
+  const auto line = static_cast<int>(run.at("from")["line"].integer());
+  CHECK(placesOf(ask("next_stage", position(run.write("bug.ir", text), line))) == run.places("to"));
+  const Value stray = position(run.write("stray.ir", text + "\n\n"), line);
+  CHECK(ask("previous_stage", stray) == Value::list());
+  CHECK(contains(warningsOf("previous_stage", stray), "stray.ir has no place among the stages"));
+}
+
 TEST_CASE("renamed files can be followed into each other, and ranks cannot") {
   const Stages run(kRun);
   const auto followBetween = [&](std::string_view from, std::string_view to) {
