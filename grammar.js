@@ -105,7 +105,8 @@ module.exports = withoutNulInTokens(grammar({
 
     _parameter_line: $ => seq(
       field('parameter', alias($._header_parameter, $.parameter)),
-      repeat(choice(':', field('type', $.type), $.shape, $.flag)),
+      // A tuple has a device type for each of its items.
+      repeat(choice(':', ',', field('type', $.type), $.shape, $.flag)),
       $._end,
     ),
 

@@ -35,31 +35,31 @@ enum ts_symbol_identifiers {
   aux_sym_setting_token1 = 5,
   aux_sym_setting_token2 = 6,
   anon_sym_COLON = 7,
-  anon_sym__ = 8,
-  anon_sym_EQ = 9,
-  aux_sym__header_parameter_token1 = 10,
-  sym_flag = 11,
-  sym_graph_title = 12,
-  anon_sym_subgraphattr_COLON = 13,
-  anon_sym_subgraphinstance_COLON = 14,
-  sym_address = 15,
-  aux_sym_order_token1 = 16,
-  sym_order_entry = 17,
-  anon_sym_symbolenginedetails_COLON = 18,
-  sym_symbol_expression = 19,
-  sym_rule = 20,
-  sym_heading = 21,
-  sym_message = 22,
-  sym__banner = 23,
-  aux_sym__traceback_frame_token1 = 24,
-  anon_sym_subgraph = 25,
-  anon_sym_LBRACE = 26,
-  anon_sym_parent_COLON = 27,
-  anon_sym_LBRACK = 28,
-  anon_sym_RBRACK = 29,
-  anon_sym_funcgraph = 30,
-  anon_sym_LPAREN = 31,
-  anon_sym_COMMA = 32,
+  anon_sym_COMMA = 8,
+  anon_sym__ = 9,
+  anon_sym_EQ = 10,
+  aux_sym__header_parameter_token1 = 11,
+  sym_flag = 12,
+  sym_graph_title = 13,
+  anon_sym_subgraphattr_COLON = 14,
+  anon_sym_subgraphinstance_COLON = 15,
+  sym_address = 16,
+  aux_sym_order_token1 = 17,
+  sym_order_entry = 18,
+  anon_sym_symbolenginedetails_COLON = 19,
+  sym_symbol_expression = 20,
+  sym_rule = 21,
+  sym_heading = 22,
+  sym_message = 23,
+  sym__banner = 24,
+  aux_sym__traceback_frame_token1 = 25,
+  anon_sym_subgraph = 26,
+  anon_sym_LBRACE = 27,
+  anon_sym_parent_COLON = 28,
+  anon_sym_LBRACK = 29,
+  anon_sym_RBRACK = 30,
+  anon_sym_funcgraph = 31,
+  anon_sym_LPAREN = 32,
   anon_sym_RPAREN = 33,
   aux_sym_parameter_declaration_token1 = 34,
   sym_graph_name = 35,
@@ -208,6 +208,7 @@ static const char * const ts_symbol_names[] = {
   [aux_sym_setting_token1] = "key",
   [aux_sym_setting_token2] = "text",
   [anon_sym_COLON] = ":",
+  [anon_sym_COMMA] = ",",
   [anon_sym__] = "_",
   [anon_sym_EQ] = "=",
   [aux_sym__header_parameter_token1] = "debug_name",
@@ -232,7 +233,6 @@ static const char * const ts_symbol_names[] = {
   [anon_sym_RBRACK] = "]",
   [anon_sym_funcgraph] = "funcgraph",
   [anon_sym_LPAREN] = "(",
-  [anon_sym_COMMA] = ",",
   [anon_sym_RPAREN] = ")",
   [aux_sym_parameter_declaration_token1] = "parameter_declaration_token1",
   [sym_graph_name] = "graph_name",
@@ -381,6 +381,7 @@ static const TSSymbol ts_symbol_map[] = {
   [aux_sym_setting_token1] = aux_sym_setting_token1,
   [aux_sym_setting_token2] = aux_sym_setting_token2,
   [anon_sym_COLON] = anon_sym_COLON,
+  [anon_sym_COMMA] = anon_sym_COMMA,
   [anon_sym__] = anon_sym__,
   [anon_sym_EQ] = anon_sym_EQ,
   [aux_sym__header_parameter_token1] = aux_sym__header_parameter_token1,
@@ -405,7 +406,6 @@ static const TSSymbol ts_symbol_map[] = {
   [anon_sym_RBRACK] = anon_sym_RBRACK,
   [anon_sym_funcgraph] = anon_sym_funcgraph,
   [anon_sym_LPAREN] = anon_sym_LPAREN,
-  [anon_sym_COMMA] = anon_sym_COMMA,
   [anon_sym_RPAREN] = anon_sym_RPAREN,
   [aux_sym_parameter_declaration_token1] = aux_sym_parameter_declaration_token1,
   [sym_graph_name] = sym_graph_name,
@@ -578,6 +578,10 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .visible = true,
     .named = false,
   },
+  [anon_sym_COMMA] = {
+    .visible = true,
+    .named = false,
+  },
   [anon_sym__] = {
     .visible = true,
     .named = false,
@@ -671,10 +675,6 @@ static const TSSymbolMetadata ts_symbol_metadata[] = {
     .named = false,
   },
   [anon_sym_LPAREN] = {
-    .visible = true,
-    .named = false,
-  },
-  [anon_sym_COMMA] = {
     .visible = true,
     .named = false,
   },
@@ -1783,13 +1783,13 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [10] = 10,
   [11] = 11,
   [12] = 9,
-  [13] = 13,
-  [14] = 11,
+  [13] = 11,
+  [14] = 14,
   [15] = 15,
   [16] = 16,
-  [17] = 13,
-  [18] = 16,
-  [19] = 15,
+  [17] = 15,
+  [18] = 14,
+  [19] = 16,
   [20] = 20,
   [21] = 21,
   [22] = 22,
@@ -2003,23 +2003,23 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [230] = 230,
   [231] = 231,
   [232] = 232,
-  [233] = 50,
-  [234] = 177,
-  [235] = 235,
-  [236] = 236,
+  [233] = 233,
+  [234] = 234,
+  [235] = 177,
+  [236] = 50,
   [237] = 237,
   [238] = 238,
   [239] = 239,
   [240] = 240,
-  [241] = 81,
+  [241] = 241,
   [242] = 242,
-  [243] = 180,
-  [244] = 244,
+  [243] = 243,
+  [244] = 81,
   [245] = 245,
-  [246] = 245,
-  [247] = 247,
-  [248] = 248,
-  [249] = 249,
+  [246] = 180,
+  [247] = 238,
+  [248] = 241,
+  [249] = 240,
   [250] = 250,
   [251] = 251,
   [252] = 252,
@@ -2031,102 +2031,102 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [258] = 258,
   [259] = 259,
   [260] = 260,
-  [261] = 156,
+  [261] = 261,
   [262] = 262,
   [263] = 263,
-  [264] = 161,
-  [265] = 244,
-  [266] = 84,
-  [267] = 92,
-  [268] = 95,
-  [269] = 106,
-  [270] = 112,
-  [271] = 132,
-  [272] = 236,
-  [273] = 183,
-  [274] = 199,
-  [275] = 275,
+  [264] = 264,
+  [265] = 265,
+  [266] = 266,
+  [267] = 267,
+  [268] = 268,
+  [269] = 269,
+  [270] = 270,
+  [271] = 271,
+  [272] = 272,
+  [273] = 273,
+  [274] = 274,
+  [275] = 125,
   [276] = 276,
-  [277] = 277,
-  [278] = 80,
-  [279] = 279,
-  [280] = 263,
-  [281] = 279,
-  [282] = 263,
-  [283] = 279,
-  [284] = 279,
-  [285] = 125,
+  [277] = 161,
+  [278] = 84,
+  [279] = 92,
+  [280] = 95,
+  [281] = 106,
+  [282] = 112,
+  [283] = 132,
+  [284] = 284,
+  [285] = 285,
   [286] = 286,
-  [287] = 287,
-  [288] = 288,
+  [287] = 183,
+  [288] = 199,
   [289] = 289,
-  [290] = 290,
-  [291] = 177,
-  [292] = 292,
-  [293] = 293,
+  [290] = 250,
+  [291] = 291,
+  [292] = 80,
+  [293] = 80,
   [294] = 294,
   [295] = 295,
-  [296] = 200,
-  [297] = 196,
+  [296] = 274,
+  [297] = 268,
   [298] = 298,
-  [299] = 299,
-  [300] = 300,
-  [301] = 189,
-  [302] = 190,
-  [303] = 303,
+  [299] = 274,
+  [300] = 268,
+  [301] = 274,
+  [302] = 156,
+  [303] = 194,
   [304] = 304,
   [305] = 192,
-  [306] = 194,
+  [306] = 306,
   [307] = 307,
   [308] = 308,
   [309] = 309,
   [310] = 310,
   [311] = 311,
-  [312] = 286,
+  [312] = 312,
   [313] = 313,
   [314] = 314,
   [315] = 315,
-  [316] = 316,
-  [317] = 317,
+  [316] = 295,
+  [317] = 177,
   [318] = 318,
-  [319] = 309,
+  [319] = 276,
   [320] = 320,
-  [321] = 295,
-  [322] = 322,
-  [323] = 300,
-  [324] = 315,
-  [325] = 317,
-  [326] = 326,
+  [321] = 255,
+  [322] = 256,
+  [323] = 257,
+  [324] = 263,
+  [325] = 264,
+  [326] = 265,
   [327] = 327,
-  [328] = 328,
-  [329] = 329,
-  [330] = 330,
-  [331] = 287,
+  [328] = 269,
+  [329] = 270,
+  [330] = 271,
+  [331] = 273,
   [332] = 80,
-  [333] = 80,
-  [334] = 326,
+  [333] = 333,
+  [334] = 334,
   [335] = 80,
   [336] = 336,
   [337] = 337,
-  [338] = 316,
-  [339] = 327,
+  [338] = 200,
+  [339] = 196,
   [340] = 340,
-  [341] = 341,
-  [342] = 308,
-  [343] = 310,
-  [344] = 298,
-  [345] = 277,
+  [341] = 334,
+  [342] = 313,
+  [343] = 336,
+  [344] = 344,
+  [345] = 344,
   [346] = 346,
-  [347] = 328,
-  [348] = 308,
-  [349] = 310,
-  [350] = 298,
-  [351] = 329,
-  [352] = 308,
-  [353] = 310,
-  [354] = 298,
-  [355] = 330,
-  [356] = 299,
+  [347] = 189,
+  [348] = 313,
+  [349] = 336,
+  [350] = 344,
+  [351] = 190,
+  [352] = 313,
+  [353] = 336,
+  [354] = 344,
+  [355] = 355,
+  [356] = 266,
   [357] = 357,
   [358] = 358,
   [359] = 359,
@@ -2153,41 +2153,41 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [380] = 380,
   [381] = 381,
   [382] = 382,
-  [383] = 244,
+  [383] = 238,
   [384] = 384,
   [385] = 385,
   [386] = 372,
   [387] = 376,
   [388] = 388,
   [389] = 368,
-  [390] = 375,
-  [391] = 377,
+  [390] = 374,
+  [391] = 375,
   [392] = 362,
-  [393] = 363,
-  [394] = 373,
-  [395] = 388,
+  [393] = 369,
+  [394] = 380,
+  [395] = 395,
   [396] = 366,
   [397] = 397,
   [398] = 398,
   [399] = 399,
   [400] = 400,
   [401] = 401,
-  [402] = 369,
+  [402] = 365,
   [403] = 403,
-  [404] = 364,
+  [404] = 363,
   [405] = 180,
-  [406] = 374,
+  [406] = 373,
   [407] = 407,
-  [408] = 408,
-  [409] = 409,
-  [410] = 245,
+  [408] = 395,
+  [409] = 403,
+  [410] = 241,
   [411] = 401,
   [412] = 412,
   [413] = 368,
   [414] = 414,
-  [415] = 403,
+  [415] = 415,
   [416] = 385,
-  [417] = 236,
+  [417] = 240,
   [418] = 398,
   [419] = 401,
   [420] = 357,
@@ -2205,22 +2205,22 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [432] = 201,
   [433] = 433,
   [434] = 434,
-  [435] = 435,
-  [436] = 195,
-  [437] = 197,
+  [435] = 195,
+  [436] = 197,
+  [437] = 437,
   [438] = 438,
   [439] = 184,
   [440] = 188,
   [441] = 185,
   [442] = 442,
   [443] = 83,
-  [444] = 244,
+  [444] = 238,
   [445] = 445,
   [446] = 198,
-  [447] = 245,
+  [447] = 241,
   [448] = 448,
   [449] = 201,
-  [450] = 236,
+  [450] = 240,
   [451] = 197,
   [452] = 184,
   [453] = 188,
@@ -2235,11 +2235,11 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [462] = 462,
   [463] = 463,
   [464] = 464,
-  [465] = 80,
+  [465] = 465,
   [466] = 80,
-  [467] = 467,
-  [468] = 191,
-  [469] = 469,
+  [467] = 80,
+  [468] = 468,
+  [469] = 191,
   [470] = 470,
   [471] = 471,
   [472] = 472,
@@ -2249,122 +2249,122 @@ static const TSStateId ts_primary_state_ids[STATE_COUNT] = {
   [476] = 476,
   [477] = 477,
   [478] = 478,
-  [479] = 467,
+  [479] = 468,
   [480] = 219,
   [481] = 186,
   [482] = 482,
   [483] = 483,
-  [484] = 484,
-  [485] = 461,
-  [486] = 464,
-  [487] = 433,
-  [488] = 435,
-  [489] = 430,
-  [490] = 462,
-  [491] = 472,
+  [484] = 462,
+  [485] = 465,
+  [486] = 433,
+  [487] = 434,
+  [488] = 430,
+  [489] = 463,
+  [490] = 472,
+  [491] = 491,
   [492] = 187,
-  [493] = 484,
-  [494] = 461,
-  [495] = 464,
+  [493] = 483,
+  [494] = 462,
+  [495] = 465,
   [496] = 183,
   [497] = 433,
   [498] = 198,
-  [499] = 435,
+  [499] = 434,
   [500] = 182,
   [501] = 430,
-  [502] = 462,
+  [502] = 463,
   [503] = 472,
   [504] = 504,
-  [505] = 505,
-  [506] = 484,
-  [507] = 277,
-  [508] = 433,
-  [509] = 484,
-  [510] = 435,
+  [505] = 483,
+  [506] = 250,
+  [507] = 433,
+  [508] = 483,
+  [509] = 434,
+  [510] = 510,
   [511] = 511,
-  [512] = 462,
+  [512] = 463,
   [513] = 472,
   [514] = 514,
   [515] = 515,
-  [516] = 277,
-  [517] = 309,
+  [516] = 516,
+  [517] = 263,
   [518] = 518,
-  [519] = 519,
-  [520] = 315,
-  [521] = 317,
-  [522] = 522,
-  [523] = 326,
+  [519] = 264,
+  [520] = 520,
+  [521] = 521,
+  [522] = 265,
+  [523] = 523,
   [524] = 524,
-  [525] = 525,
-  [526] = 327,
-  [527] = 527,
-  [528] = 328,
-  [529] = 329,
-  [530] = 530,
+  [525] = 266,
+  [526] = 526,
+  [527] = 269,
+  [528] = 270,
+  [529] = 529,
+  [530] = 250,
   [531] = 531,
-  [532] = 330,
-  [533] = 180,
-  [534] = 287,
+  [532] = 180,
+  [533] = 533,
+  [534] = 271,
   [535] = 535,
-  [536] = 536,
+  [536] = 273,
   [537] = 537,
   [538] = 538,
   [539] = 539,
-  [540] = 295,
-  [541] = 541,
-  [542] = 299,
-  [543] = 543,
+  [540] = 255,
+  [541] = 256,
+  [542] = 542,
+  [543] = 295,
   [544] = 544,
-  [545] = 316,
-  [546] = 300,
-  [547] = 547,
+  [545] = 257,
+  [546] = 546,
+  [547] = 276,
   [548] = 80,
   [549] = 80,
   [550] = 550,
   [551] = 551,
-  [552] = 287,
-  [553] = 300,
-  [554] = 554,
-  [555] = 80,
-  [556] = 556,
+  [552] = 273,
+  [553] = 553,
+  [554] = 80,
+  [555] = 555,
+  [556] = 257,
   [557] = 557,
-  [558] = 295,
+  [558] = 558,
   [559] = 559,
   [560] = 560,
-  [561] = 561,
-  [562] = 199,
+  [561] = 199,
+  [562] = 562,
   [563] = 563,
   [564] = 564,
-  [565] = 309,
-  [566] = 566,
-  [567] = 80,
-  [568] = 315,
-  [569] = 317,
-  [570] = 326,
-  [571] = 571,
-  [572] = 299,
-  [573] = 327,
-  [574] = 574,
-  [575] = 80,
-  [576] = 328,
-  [577] = 577,
-  [578] = 329,
-  [579] = 330,
-  [580] = 580,
-  [581] = 316,
-  [582] = 63,
-  [583] = 583,
-  [584] = 583,
+  [565] = 255,
+  [566] = 271,
+  [567] = 567,
+  [568] = 263,
+  [569] = 569,
+  [570] = 264,
+  [571] = 265,
+  [572] = 572,
+  [573] = 256,
+  [574] = 80,
+  [575] = 266,
+  [576] = 576,
+  [577] = 269,
+  [578] = 295,
+  [579] = 270,
+  [580] = 80,
+  [581] = 276,
+  [582] = 582,
+  [583] = 63,
+  [584] = 582,
   [585] = 585,
   [586] = 586,
-  [587] = 587,
-  [588] = 83,
-  [589] = 585,
-  [590] = 586,
-  [591] = 585,
+  [587] = 585,
+  [588] = 585,
+  [589] = 589,
+  [590] = 585,
+  [591] = 589,
   [592] = 585,
   [593] = 585,
-  [594] = 585,
+  [594] = 83,
   [595] = 585,
   [596] = 585,
   [597] = 585,
@@ -2397,60 +2397,60 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 0:
       if (eof) ADVANCE(526);
       ADVANCE_MAP(
-        '%', 915,
-        '(', 896,
-        ')', 688,
-        ',', 1012,
-        '-', 748,
-        '.', 751,
-        '0', 851,
-        ':', 926,
-        '<', 865,
-        '=', 926,
-        '>', 1008,
-        '@', 912,
-        'P', 899,
-        'T', 905,
-        '[', 897,
-        ']', 926,
-        '_', 926,
-        's', 922,
-        '{', 926,
-        '}', 1172,
-        0x2026, 926,
+        '%', 916,
+        '(', 897,
+        ')', 689,
+        ',', 1013,
+        '-', 749,
+        '.', 752,
+        '0', 852,
+        ':', 927,
+        '<', 866,
+        '=', 927,
+        '>', 1009,
+        '@', 913,
+        'P', 900,
+        'T', 906,
+        '[', 898,
+        ']', 927,
+        '_', 927,
+        's', 923,
+        '{', 927,
+        '}', 1173,
+        0x2026, 927,
       );
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(525);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(852);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(853);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(925);
-      if (lookahead != 0) ADVANCE(926);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(926);
+      if (lookahead != 0) ADVANCE(927);
       END_STATE();
     case 1:
       if (lookahead == '\t') ADVANCE(308);
       if (lookahead == ' ') ADVANCE(1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == ',' ||
           lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9')) ADVANCE(544);
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(545);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 2:
       if (lookahead == '\t') ADVANCE(310);
       if (lookahead == ' ') ADVANCE(2);
       if (lookahead == ':') ADVANCE(20);
-      if (lookahead == '[') ADVANCE(647);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(648);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(347);
       if (lookahead == ',' ||
           lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9')) ADVANCE(547);
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(548);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(643);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
       END_STATE();
     case 3:
       if (lookahead == '\n') ADVANCE(6);
@@ -2479,7 +2479,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == ' ') ADVANCE(6);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '#') ADVANCE(667);
+          lookahead != '#') ADVANCE(668);
       END_STATE();
     case 7:
       if (lookahead == ' ') ADVANCE(292);
@@ -2516,143 +2516,143 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 12:
       if (lookahead == ' ') ADVANCE(13);
-      if (lookahead == '(') ADVANCE(605);
-      if (lookahead == ')') ADVANCE(640);
+      if (lookahead == '(') ADVANCE(606);
+      if (lookahead == ')') ADVANCE(641);
       if (lookahead == ':') ADVANCE(12);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(112);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(603);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(604);
       END_STATE();
     case 13:
       if (lookahead == ' ') ADVANCE(13);
-      if (lookahead == '(') ADVANCE(605);
-      if (lookahead == ')') ADVANCE(640);
+      if (lookahead == '(') ADVANCE(606);
+      if (lookahead == ')') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(112);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(603);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(604);
       END_STATE();
     case 14:
       if (lookahead == ' ') ADVANCE(17);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(643);
+      if (lookahead == '[') ADVANCE(644);
       if (lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(613);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(614);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '<') ADVANCE(640);
+          lookahead != '<') ADVANCE(641);
       END_STATE();
     case 15:
       if (lookahead == ' ') ADVANCE(17);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '<') ADVANCE(640);
+          lookahead != '<') ADVANCE(641);
       END_STATE();
     case 16:
       if (lookahead == ' ') ADVANCE(17);
-      if (lookahead == 'f') ADVANCE(620);
-      if (lookahead == 't') ADVANCE(631);
+      if (lookahead == 'f') ADVANCE(621);
+      if (lookahead == 't') ADVANCE(632);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != '<') ADVANCE(640);
+          lookahead != '<') ADVANCE(641);
       END_STATE();
     case 17:
       if (lookahead == ' ') ADVANCE(17);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
           lookahead != ':' &&
-          lookahead != '<') ADVANCE(640);
+          lookahead != '<') ADVANCE(641);
       END_STATE();
     case 18:
       if (lookahead == ' ') ADVANCE(19);
       if (lookahead == ':') ADVANCE(18);
-      if (lookahead == '{') ADVANCE(640);
-      if (lookahead == '}') ADVANCE(640);
+      if (lookahead == '{') ADVANCE(641);
+      if (lookahead == '}') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(498);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(642);
       END_STATE();
     case 19:
       if (lookahead == ' ') ADVANCE(19);
-      if (lookahead == '{') ADVANCE(640);
-      if (lookahead == '}') ADVANCE(640);
+      if (lookahead == '{') ADVANCE(641);
+      if (lookahead == '}') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(498);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(642);
       END_STATE();
     case 20:
       if (lookahead == ' ') ADVANCE(21);
       if (lookahead == ':') ADVANCE(20);
-      if (lookahead == '[') ADVANCE(647);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(648);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(347);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(643);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
       END_STATE();
     case 21:
       if (lookahead == ' ') ADVANCE(21);
-      if (lookahead == '[') ADVANCE(647);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(648);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(347);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(643);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
       END_STATE();
     case 22:
       if (lookahead == ' ') ADVANCE(23);
       if (lookahead == ':') ADVANCE(22);
-      if (lookahead == '>') ADVANCE(640);
+      if (lookahead == '>') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(331);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '<') ADVANCE(644);
+          lookahead != '<') ADVANCE(645);
       END_STATE();
     case 23:
       if (lookahead == ' ') ADVANCE(23);
-      if (lookahead == '>') ADVANCE(640);
+      if (lookahead == '>') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':') ADVANCE(331);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '<') ADVANCE(644);
+          lookahead != '<') ADVANCE(645);
       END_STATE();
     case 24:
       if (lookahead == ' ') ADVANCE(16);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'f') ADVANCE(620);
-      if (lookahead == 't') ADVANCE(631);
+      if (lookahead == 'f') ADVANCE(621);
+      if (lookahead == 't') ADVANCE(632);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '<') ADVANCE(640);
+          lookahead != '<') ADVANCE(641);
       END_STATE();
     case 25:
       if (lookahead == ' ') ADVANCE(242);
@@ -2676,51 +2676,51 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 27:
       if (lookahead == ' ') ADVANCE(28);
-      if (lookahead == '(') ADVANCE(606);
-      if (lookahead == ')') ADVANCE(603);
+      if (lookahead == '(') ADVANCE(607);
+      if (lookahead == ')') ADVANCE(604);
       if (lookahead == ':') ADVANCE(27);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(136);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(605);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
       END_STATE();
     case 28:
       if (lookahead == ' ') ADVANCE(28);
-      if (lookahead == '(') ADVANCE(606);
-      if (lookahead == ')') ADVANCE(603);
+      if (lookahead == '(') ADVANCE(607);
+      if (lookahead == ')') ADVANCE(604);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(136);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(605);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
       END_STATE();
     case 29:
       if (lookahead == ' ') ADVANCE(30);
       if (lookahead == ':') ADVANCE(29);
-      if (lookahead == '[') ADVANCE(648);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == '[') ADVANCE(649);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(343);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(645);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
       END_STATE();
     case 30:
       if (lookahead == ' ') ADVANCE(30);
-      if (lookahead == '[') ADVANCE(648);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == '[') ADVANCE(649);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(343);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(645);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
       END_STATE();
     case 31:
       if (lookahead == ' ') ADVANCE(510);
@@ -2737,459 +2737,459 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 33:
       if (lookahead == ' ') ADVANCE(34);
-      if (lookahead == '(') ADVANCE(607);
-      if (lookahead == ')') ADVANCE(605);
+      if (lookahead == '(') ADVANCE(608);
+      if (lookahead == ')') ADVANCE(606);
       if (lookahead == ':') ADVANCE(33);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(137);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
       END_STATE();
     case 34:
       if (lookahead == ' ') ADVANCE(34);
-      if (lookahead == '(') ADVANCE(607);
-      if (lookahead == ')') ADVANCE(605);
+      if (lookahead == '(') ADVANCE(608);
+      if (lookahead == ')') ADVANCE(606);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(137);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
       END_STATE();
     case 35:
       if (lookahead == ' ') ADVANCE(36);
       if (lookahead == ':') ADVANCE(35);
-      if (lookahead == '[') ADVANCE(649);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(650);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(348);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
       END_STATE();
     case 36:
       if (lookahead == ' ') ADVANCE(36);
-      if (lookahead == '[') ADVANCE(649);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(650);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(348);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
       END_STATE();
     case 37:
       if (lookahead == ' ') ADVANCE(38);
-      if (lookahead == '(') ADVANCE(608);
-      if (lookahead == ')') ADVANCE(606);
+      if (lookahead == '(') ADVANCE(609);
+      if (lookahead == ')') ADVANCE(607);
       if (lookahead == ':') ADVANCE(37);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(138);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
       END_STATE();
     case 38:
       if (lookahead == ' ') ADVANCE(38);
-      if (lookahead == '(') ADVANCE(608);
-      if (lookahead == ')') ADVANCE(606);
+      if (lookahead == '(') ADVANCE(609);
+      if (lookahead == ')') ADVANCE(607);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(138);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
       END_STATE();
     case 39:
       if (lookahead == ' ') ADVANCE(40);
       if (lookahead == ':') ADVANCE(39);
-      if (lookahead == '[') ADVANCE(650);
-      if (lookahead == ']') ADVANCE(643);
+      if (lookahead == '[') ADVANCE(651);
+      if (lookahead == ']') ADVANCE(644);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(353);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
       END_STATE();
     case 40:
       if (lookahead == ' ') ADVANCE(40);
-      if (lookahead == '[') ADVANCE(650);
-      if (lookahead == ']') ADVANCE(643);
+      if (lookahead == '[') ADVANCE(651);
+      if (lookahead == ']') ADVANCE(644);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(353);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
       END_STATE();
     case 41:
       if (lookahead == ' ') ADVANCE(42);
-      if (lookahead == '(') ADVANCE(609);
-      if (lookahead == ')') ADVANCE(607);
+      if (lookahead == '(') ADVANCE(610);
+      if (lookahead == ')') ADVANCE(608);
       if (lookahead == ':') ADVANCE(41);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(139);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
       END_STATE();
     case 42:
       if (lookahead == ' ') ADVANCE(42);
-      if (lookahead == '(') ADVANCE(609);
-      if (lookahead == ')') ADVANCE(607);
+      if (lookahead == '(') ADVANCE(610);
+      if (lookahead == ')') ADVANCE(608);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(139);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
       END_STATE();
     case 43:
       if (lookahead == ' ') ADVANCE(44);
       if (lookahead == ':') ADVANCE(43);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(645);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(646);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(363);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
       END_STATE();
     case 44:
       if (lookahead == ' ') ADVANCE(44);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(645);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(646);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(363);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
       END_STATE();
     case 45:
       if (lookahead == ' ') ADVANCE(46);
-      if (lookahead == '(') ADVANCE(610);
-      if (lookahead == ')') ADVANCE(608);
+      if (lookahead == '(') ADVANCE(611);
+      if (lookahead == ')') ADVANCE(609);
       if (lookahead == ':') ADVANCE(45);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(123);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
       END_STATE();
     case 46:
       if (lookahead == ' ') ADVANCE(46);
-      if (lookahead == '(') ADVANCE(610);
-      if (lookahead == ')') ADVANCE(608);
+      if (lookahead == '(') ADVANCE(611);
+      if (lookahead == ')') ADVANCE(609);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(123);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
       END_STATE();
     case 47:
       if (lookahead == ' ') ADVANCE(48);
       if (lookahead == ':') ADVANCE(47);
-      if (lookahead == '[') ADVANCE(651);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == '[') ADVANCE(652);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(349);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
       END_STATE();
     case 48:
       if (lookahead == ' ') ADVANCE(48);
-      if (lookahead == '[') ADVANCE(651);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == '[') ADVANCE(652);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(349);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
       END_STATE();
     case 49:
       if (lookahead == ' ') ADVANCE(50);
-      if (lookahead == '(') ADVANCE(548);
-      if (lookahead == ')') ADVANCE(609);
+      if (lookahead == '(') ADVANCE(549);
+      if (lookahead == ')') ADVANCE(610);
       if (lookahead == ':') ADVANCE(49);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(113);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(611);
       END_STATE();
     case 50:
       if (lookahead == ' ') ADVANCE(50);
-      if (lookahead == '(') ADVANCE(548);
-      if (lookahead == ')') ADVANCE(609);
+      if (lookahead == '(') ADVANCE(549);
+      if (lookahead == ')') ADVANCE(610);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(113);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(611);
       END_STATE();
     case 51:
       if (lookahead == ' ') ADVANCE(52);
       if (lookahead == ':') ADVANCE(51);
-      if (lookahead == '[') ADVANCE(652);
-      if (lookahead == ']') ADVANCE(647);
+      if (lookahead == '[') ADVANCE(653);
+      if (lookahead == ']') ADVANCE(648);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(355);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
       END_STATE();
     case 52:
       if (lookahead == ' ') ADVANCE(52);
-      if (lookahead == '[') ADVANCE(652);
-      if (lookahead == ']') ADVANCE(647);
+      if (lookahead == '[') ADVANCE(653);
+      if (lookahead == ']') ADVANCE(648);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(355);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
       END_STATE();
     case 53:
       if (lookahead == ' ') ADVANCE(54);
-      if (lookahead == '(') ADVANCE(640);
-      if (lookahead == ')') ADVANCE(610);
+      if (lookahead == '(') ADVANCE(641);
+      if (lookahead == ')') ADVANCE(611);
       if (lookahead == ':') ADVANCE(53);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(152);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(548);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(549);
       END_STATE();
     case 54:
       if (lookahead == ' ') ADVANCE(54);
-      if (lookahead == '(') ADVANCE(640);
-      if (lookahead == ')') ADVANCE(610);
+      if (lookahead == '(') ADVANCE(641);
+      if (lookahead == ')') ADVANCE(611);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(152);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(548);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(549);
       END_STATE();
     case 55:
       if (lookahead == ' ') ADVANCE(56);
       if (lookahead == ':') ADVANCE(55);
-      if (lookahead == '[') ADVANCE(653);
-      if (lookahead == ']') ADVANCE(649);
+      if (lookahead == '[') ADVANCE(654);
+      if (lookahead == ']') ADVANCE(650);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(350);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
       END_STATE();
     case 56:
       if (lookahead == ' ') ADVANCE(56);
-      if (lookahead == '[') ADVANCE(653);
-      if (lookahead == ']') ADVANCE(649);
+      if (lookahead == '[') ADVANCE(654);
+      if (lookahead == ']') ADVANCE(650);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(350);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
       END_STATE();
     case 57:
       if (lookahead == ' ') ADVANCE(58);
       if (lookahead == ':') ADVANCE(57);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(650);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(651);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(364);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
       END_STATE();
     case 58:
       if (lookahead == ' ') ADVANCE(58);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(650);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(651);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(364);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
       END_STATE();
     case 59:
       if (lookahead == ' ') ADVANCE(60);
       if (lookahead == ':') ADVANCE(59);
-      if (lookahead == '[') ADVANCE(654);
-      if (lookahead == ']') ADVANCE(651);
+      if (lookahead == '[') ADVANCE(655);
+      if (lookahead == ']') ADVANCE(652);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(351);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
       END_STATE();
     case 60:
       if (lookahead == ' ') ADVANCE(60);
-      if (lookahead == '[') ADVANCE(654);
-      if (lookahead == ']') ADVANCE(651);
+      if (lookahead == '[') ADVANCE(655);
+      if (lookahead == ']') ADVANCE(652);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(351);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
       END_STATE();
     case 61:
       if (lookahead == ' ') ADVANCE(62);
       if (lookahead == ':') ADVANCE(61);
-      if (lookahead == '[') ADVANCE(655);
-      if (lookahead == ']') ADVANCE(653);
+      if (lookahead == '[') ADVANCE(656);
+      if (lookahead == ']') ADVANCE(654);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(352);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
       END_STATE();
     case 62:
       if (lookahead == ' ') ADVANCE(62);
-      if (lookahead == '[') ADVANCE(655);
-      if (lookahead == ']') ADVANCE(653);
+      if (lookahead == '[') ADVANCE(656);
+      if (lookahead == ']') ADVANCE(654);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(352);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
       END_STATE();
     case 63:
       if (lookahead == ' ') ADVANCE(64);
       if (lookahead == ':') ADVANCE(63);
-      if (lookahead == '[') ADVANCE(656);
-      if (lookahead == ']') ADVANCE(654);
+      if (lookahead == '[') ADVANCE(657);
+      if (lookahead == ']') ADVANCE(655);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(354);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
       END_STATE();
     case 64:
       if (lookahead == ' ') ADVANCE(64);
-      if (lookahead == '[') ADVANCE(656);
-      if (lookahead == ']') ADVANCE(654);
+      if (lookahead == '[') ADVANCE(657);
+      if (lookahead == ']') ADVANCE(655);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(354);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
       END_STATE();
     case 65:
       if (lookahead == ' ') ADVANCE(66);
       if (lookahead == ':') ADVANCE(65);
-      if (lookahead == '[') ADVANCE(657);
-      if (lookahead == ']') ADVANCE(655);
+      if (lookahead == '[') ADVANCE(658);
+      if (lookahead == ']') ADVANCE(656);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(356);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
       END_STATE();
     case 66:
       if (lookahead == ' ') ADVANCE(66);
-      if (lookahead == '[') ADVANCE(657);
-      if (lookahead == ']') ADVANCE(655);
+      if (lookahead == '[') ADVANCE(658);
+      if (lookahead == ']') ADVANCE(656);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(356);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
       END_STATE();
     case 67:
       if (lookahead == ' ') ADVANCE(68);
       if (lookahead == ':') ADVANCE(67);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(656);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(657);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == '<') ADVANCE(365);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(658);
       END_STATE();
     case 68:
       if (lookahead == ' ') ADVANCE(68);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(656);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(657);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ':' ||
           lookahead == '<') ADVANCE(365);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(658);
       END_STATE();
     case 69:
       ADVANCE_MAP(
         '"', 1455,
         '$', 1456,
         '%', 1489,
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '-', 1506,
         '.', 1502,
         ':', 540,
-        '=', 542,
+        '=', 543,
         '@', 1460,
         'B', 1461,
         'F', 1465,
         'N', 1486,
-        '[', 1279,
-        ']', 1281,
+        '[', 1280,
+        ']', 1282,
         'c', 1471,
         'f', 1467,
         'i', 1482,
         'n', 1472,
-        '{', 1277,
+        '{', 1278,
         '}', 528,
         0x2026, 1498,
         '\'', 1511,
@@ -3208,23 +3208,23 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 70:
       ADVANCE_MAP(
         '"', 1455,
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '-', 1506,
         '.', 1502,
         ':', 540,
-        '=', 542,
+        '=', 543,
         '@', 1460,
         'B', 1461,
         'F', 1466,
         'N', 1486,
-        '[', 1279,
-        ']', 1281,
+        '[', 1280,
+        ']', 1282,
         'f', 1467,
         'i', 1482,
         'n', 1472,
-        '{', 1277,
+        '{', 1278,
         '}', 528,
         0x2026, 1498,
         '\'', 1511,
@@ -3243,23 +3243,23 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 71:
       ADVANCE_MAP(
         '"', 1455,
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '-', 1506,
         '.', 1502,
         ':', 540,
-        '=', 542,
+        '=', 543,
         'B', 1461,
         'F', 1466,
         'N', 1486,
-        '[', 1279,
-        ']', 1281,
+        '[', 1280,
+        ']', 1282,
         '_', 1388,
         'f', 1467,
         'i', 1482,
         'n', 1472,
-        '{', 1277,
+        '{', 1278,
         '}', 528,
         0x2026, 1498,
         '\'', 1511,
@@ -3278,22 +3278,22 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 72:
       ADVANCE_MAP(
         '"', 1455,
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '-', 1506,
         '.', 1502,
         ':', 540,
-        '=', 542,
+        '=', 543,
         'B', 1461,
         'F', 1466,
         'N', 1486,
-        '[', 1279,
-        ']', 1281,
+        '[', 1280,
+        ']', 1282,
         'f', 1464,
         'i', 1482,
         'n', 1472,
-        '{', 1277,
+        '{', 1278,
         '}', 528,
         0x2026, 1498,
         '\'', 1511,
@@ -3312,22 +3312,22 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 73:
       ADVANCE_MAP(
         '"', 1455,
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '-', 1506,
         '.', 1502,
         ':', 540,
-        '=', 542,
+        '=', 543,
         'B', 1461,
         'F', 1466,
         'N', 1486,
-        '[', 1279,
-        ']', 1281,
+        '[', 1280,
+        ']', 1282,
         'f', 1467,
         'i', 1482,
         'n', 1472,
-        '{', 1277,
+        '{', 1278,
         '}', 528,
         0x2026, 1498,
         '\'', 1511,
@@ -3346,9 +3346,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 74:
       ADVANCE_MAP(
         '"', 1389,
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '-', 1400,
         '.', 1391,
         ':', 1417,
@@ -3383,7 +3383,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '%', 1811,
         '(', 1783,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         '=', 1781,
         'D', 1815,
@@ -3408,7 +3408,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '#', 1770,
         '%', 1811,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         ':', 537,
         '=', 1781,
@@ -3426,7 +3426,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '#', 1770,
         '%', 1811,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         ':', 537,
         '=', 1781,
@@ -3443,7 +3443,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '#', 1770,
         '%', 1811,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         '<', 1514,
         '=', 1781,
@@ -3462,7 +3462,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '#') ADVANCE(1770);
       if (lookahead == '%') ADVANCE(1811);
       if (lookahead == ')') ADVANCE(1285);
-      if (lookahead == ',') ADVANCE(1284);
+      if (lookahead == ',') ADVANCE(541);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == '=') ADVANCE(1781);
       if (lookahead == 0x2026) ADVANCE(1775);
@@ -3476,7 +3476,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '#') ADVANCE(1770);
       if (lookahead == '%') ADVANCE(1811);
       if (lookahead == ')') ADVANCE(1285);
-      if (lookahead == ',') ADVANCE(1284);
+      if (lookahead == ',') ADVANCE(541);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -3491,7 +3491,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         '%', 1422,
         '(', 1778,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1393,
         ':', 1425,
         '=', 1425,
@@ -3505,11 +3505,11 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 82:
       if (lookahead == '#') ADVANCE(1780);
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == ')') ADVANCE(1693);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == ':') ADVANCE(1779);
-      if (lookahead == '{') ADVANCE(1277);
+      if (lookahead == '{') ADVANCE(1278);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3521,10 +3521,10 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 83:
       if (lookahead == '#') ADVANCE(1780);
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == ':') ADVANCE(1779);
-      if (lookahead == '{') ADVANCE(1277);
+      if (lookahead == '{') ADVANCE(1278);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3538,7 +3538,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ADVANCE_MAP(
         '$', 1782,
         '%', 1812,
-        '(', 1283,
+        '(', 1284,
         '.', 1327,
         '@', 1802,
         'F', 1347,
@@ -3566,7 +3566,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '$') ADVANCE(1782);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == '<') ADVANCE(1514);
-      if (lookahead == '=') ADVANCE(542);
+      if (lookahead == '=') ADVANCE(543);
       if (lookahead == 'D') ADVANCE(1609);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -3580,7 +3580,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 86:
       if (lookahead == '%') ADVANCE(1811);
       if (lookahead == ')') ADVANCE(1285);
-      if (lookahead == ',') ADVANCE(1284);
+      if (lookahead == ',') ADVANCE(541);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -3623,15 +3623,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 91:
       ADVANCE_MAP(
-        '(', 1283,
+        '(', 1284,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1291,
         '@', 1294,
         'F', 1307,
         'P', 1295,
         '[', 1804,
-        ']', 1281,
+        ']', 1282,
         0x2026, 1308,
         '{', 1778,
         '}', 1778,
@@ -3643,7 +3643,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1308);
       END_STATE();
     case 92:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '-') ADVANCE(1798);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == 0x2026) ADVANCE(1775);
@@ -3654,10 +3654,10 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 93:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == '@') ADVANCE(1802);
-      if (lookahead == '[') ADVANCE(1280);
+      if (lookahead == '[') ADVANCE(1281);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3666,11 +3666,11 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 94:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == '@') ADVANCE(1809);
-      if (lookahead == '[') ADVANCE(1280);
-      if (lookahead == '{') ADVANCE(1277);
+      if (lookahead == '[') ADVANCE(1281);
+      if (lookahead == '{') ADVANCE(1278);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3679,9 +3679,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 95:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '[') ADVANCE(1279);
+      if (lookahead == '[') ADVANCE(1280);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3690,9 +3690,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 96:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '[') ADVANCE(1280);
+      if (lookahead == '[') ADVANCE(1281);
       if (lookahead == '_') ADVANCE(1388);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -3702,9 +3702,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 97:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '[') ADVANCE(1280);
+      if (lookahead == '[') ADVANCE(1281);
       if (lookahead == 'f') ADVANCE(1807);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -3714,9 +3714,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 98:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '[') ADVANCE(1280);
+      if (lookahead == '[') ADVANCE(1281);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3725,7 +3725,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 99:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == 'p') ADVANCE(1806);
       if (lookahead == 0x2026) ADVANCE(1775);
@@ -3736,9 +3736,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 100:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '{') ADVANCE(1277);
+      if (lookahead == '{') ADVANCE(1278);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -3747,7 +3747,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 101:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -3757,7 +3757,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 102:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1327);
       if (lookahead == '[') ADVANCE(1800);
       if (lookahead == 'c') ADVANCE(1350);
@@ -3777,7 +3777,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1355);
       END_STATE();
     case 103:
-      if (lookahead == '(') ADVANCE(1283);
+      if (lookahead == '(') ADVANCE(1284);
       if (lookahead == '.') ADVANCE(1393);
       if (lookahead == '[') ADVANCE(1418);
       if (lookahead == 0x2026) ADVANCE(1425);
@@ -3793,7 +3793,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ADVANCE_MAP(
         '(', 1783,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         '<', 1514,
         'D', 1551,
@@ -3821,7 +3821,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ADVANCE_MAP(
         '(', 1783,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         '<', 1514,
         'D', 1608,
@@ -3847,7 +3847,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ADVANCE_MAP(
         '(', 1783,
         ')', 1285,
-        ',', 1284,
+        ',', 541,
         '.', 1785,
         'D', 1815,
         'L', 1808,
@@ -3869,17 +3869,18 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 107:
       ADVANCE_MAP(
         '(', 1783,
+        ',', 541,
         '.', 1785,
         ':', 537,
         '<', 1514,
-        '=', 542,
+        '=', 543,
         'D', 1608,
         'I', 1599,
         'L', 1585,
         'N', 1594,
         'T', 1605,
         '[', 1801,
-        '_', 541,
+        '_', 542,
         'h', 1563,
         'x', 1611,
         '{', 1816,
@@ -3898,10 +3899,11 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 108:
       ADVANCE_MAP(
         '(', 1783,
+        ',', 541,
         '.', 1785,
         ':', 537,
         '<', 1514,
-        '=', 542,
+        '=', 543,
         'D', 1608,
         'I', 1599,
         'L', 1585,
@@ -3926,6 +3928,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 109:
       ADVANCE_MAP(
         '(', 1783,
+        ',', 541,
         '.', 1785,
         ':', 537,
         '<', 1514,
@@ -3954,7 +3957,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ADVANCE_MAP(
         '(', 1783,
         '.', 1785,
-        '=', 542,
+        '=', 543,
         'D', 1815,
         'L', 1808,
         'N', 1810,
@@ -4001,7 +4004,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == '(') ADVANCE(1312);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == ':') ADVANCE(537);
-      if (lookahead == '=') ADVANCE(542);
+      if (lookahead == '=') ADVANCE(543);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4011,41 +4014,42 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 115:
       ADVANCE_MAP(
-        '(', 603,
-        '.', 612,
+        '(', 604,
+        ',', 641,
+        '.', 613,
         ':', 537,
-        '<', 640,
-        'D', 596,
-        'I', 587,
-        'L', 576,
-        'N', 582,
-        'T', 593,
-        '[', 543,
-        'h', 556,
-        'x', 598,
-        '{', 641,
-        0x2026, 640,
-        'S', 599,
-        'V', 599,
+        '<', 641,
+        'D', 597,
+        'I', 588,
+        'L', 577,
+        'N', 583,
+        'T', 594,
+        '[', 544,
+        'h', 557,
+        'x', 599,
+        '{', 642,
+        0x2026, 641,
+        'S', 600,
+        'V', 600,
       );
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(115);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(642);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(643);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0) ADVANCE(640);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0) ADVANCE(641);
       END_STATE();
     case 116:
-      if (lookahead == '(') ADVANCE(640);
-      if (lookahead == ')') ADVANCE(610);
+      if (lookahead == '(') ADVANCE(641);
+      if (lookahead == ')') ADVANCE(611);
       if (lookahead == ':') ADVANCE(53);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(116);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(152);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(548);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(549);
       END_STATE();
     case 117:
       ADVANCE_MAP(
@@ -4074,7 +4078,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 118:
       ADVANCE_MAP(
         '(', 1620,
-        ',', 1284,
+        ',', 541,
         '.', 1627,
         '<', 1797,
         '>', 1515,
@@ -4108,15 +4112,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(120);
       END_STATE();
     case 121:
-      if (lookahead == '(') ADVANCE(605);
-      if (lookahead == ')') ADVANCE(640);
+      if (lookahead == '(') ADVANCE(606);
+      if (lookahead == ')') ADVANCE(641);
       if (lookahead == ':') ADVANCE(12);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(121);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(112);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(603);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(604);
       END_STATE();
     case 122:
       if (lookahead == '(') ADVANCE(125);
@@ -4135,15 +4139,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(123);
       END_STATE();
     case 124:
-      if (lookahead == '(') ADVANCE(606);
-      if (lookahead == ')') ADVANCE(603);
+      if (lookahead == '(') ADVANCE(607);
+      if (lookahead == ')') ADVANCE(604);
       if (lookahead == ':') ADVANCE(27);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(124);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(136);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(605);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
       END_STATE();
     case 125:
       if (lookahead == '(') ADVANCE(127);
@@ -4155,15 +4159,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(125);
       END_STATE();
     case 126:
-      if (lookahead == '(') ADVANCE(607);
-      if (lookahead == ')') ADVANCE(605);
+      if (lookahead == '(') ADVANCE(608);
+      if (lookahead == ')') ADVANCE(606);
       if (lookahead == ':') ADVANCE(33);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(126);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(137);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
       END_STATE();
     case 127:
       if (lookahead == '(') ADVANCE(129);
@@ -4175,15 +4179,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(127);
       END_STATE();
     case 128:
-      if (lookahead == '(') ADVANCE(608);
-      if (lookahead == ')') ADVANCE(606);
+      if (lookahead == '(') ADVANCE(609);
+      if (lookahead == ')') ADVANCE(607);
       if (lookahead == ':') ADVANCE(37);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(128);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(138);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
       END_STATE();
     case 129:
       if (lookahead == '(') ADVANCE(131);
@@ -4195,15 +4199,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(129);
       END_STATE();
     case 130:
-      if (lookahead == '(') ADVANCE(609);
-      if (lookahead == ')') ADVANCE(607);
+      if (lookahead == '(') ADVANCE(610);
+      if (lookahead == ')') ADVANCE(608);
       if (lookahead == ':') ADVANCE(41);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(130);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(139);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
       END_STATE();
     case 131:
       if (lookahead == '(') ADVANCE(133);
@@ -4215,15 +4219,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(131);
       END_STATE();
     case 132:
-      if (lookahead == '(') ADVANCE(610);
-      if (lookahead == ')') ADVANCE(608);
+      if (lookahead == '(') ADVANCE(611);
+      if (lookahead == ')') ADVANCE(609);
       if (lookahead == ':') ADVANCE(45);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(132);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(123);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
       END_STATE();
     case 133:
       if (lookahead == '(') ADVANCE(135);
@@ -4235,15 +4239,15 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead != '\r') ADVANCE(133);
       END_STATE();
     case 134:
-      if (lookahead == '(') ADVANCE(548);
-      if (lookahead == ')') ADVANCE(609);
+      if (lookahead == '(') ADVANCE(549);
+      if (lookahead == ')') ADVANCE(610);
       if (lookahead == ':') ADVANCE(49);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(134);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(113);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(611);
       END_STATE();
     case 135:
       if (lookahead == '(') ADVANCE(120);
@@ -4284,7 +4288,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 140:
       if (lookahead == ')') ADVANCE(1285);
-      if (lookahead == ',') ADVANCE(1284);
+      if (lookahead == ',') ADVANCE(541);
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -4295,9 +4299,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 141:
       if (lookahead == ')') ADVANCE(1285);
-      if (lookahead == ',') ADVANCE(1284);
+      if (lookahead == ',') ADVANCE(541);
       if (lookahead == '.') ADVANCE(192);
-      if (lookahead == ']') ADVANCE(1281);
+      if (lookahead == ']') ADVANCE(1282);
       if (lookahead == '}') ADVANCE(528);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -4417,7 +4421,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1687);
       END_STATE();
     case 154:
-      if (lookahead == ',') ADVANCE(1284);
+      if (lookahead == ',') ADVANCE(541);
       if (lookahead == '.') ADVANCE(1627);
       if (lookahead == '<') ADVANCE(1797);
       if (lookahead == '>') ADVANCE(1515);
@@ -4429,7 +4433,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead != 0) ADVANCE(1687);
       END_STATE();
     case 155:
-      if (lookahead == '-') ADVANCE(1013);
+      if (lookahead == '-') ADVANCE(1014);
       END_STATE();
     case 156:
       if (lookahead == '-') ADVANCE(508);
@@ -4500,20 +4504,20 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 175:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '0') ADVANCE(662);
+      if (lookahead == '0') ADVANCE(663);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(175);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(663);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(664);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(664);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(665);
       if (lookahead != 0) ADVANCE(1778);
       END_STATE();
     case 176:
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == ':') ADVANCE(537);
-      if (lookahead == '=') ADVANCE(542);
+      if (lookahead == '=') ADVANCE(543);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4534,7 +4538,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 178:
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == '<') ADVANCE(1514);
-      if (lookahead == '=') ADVANCE(542);
+      if (lookahead == '=') ADVANCE(543);
       if (lookahead == 'D') ADVANCE(1609);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -4547,7 +4551,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 179:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '=') ADVANCE(542);
+      if (lookahead == '=') ADVANCE(543);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4581,7 +4585,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 182:
       if (lookahead == '.') ADVANCE(1785);
       if (lookahead == '@') ADVANCE(1802);
-      if (lookahead == ']') ADVANCE(1281);
+      if (lookahead == ']') ADVANCE(1282);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4601,7 +4605,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 184:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '[') ADVANCE(1279);
+      if (lookahead == '[') ADVANCE(1280);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4611,7 +4615,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 185:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == ']') ADVANCE(1281);
+      if (lookahead == ']') ADVANCE(1282);
       if (lookahead == 'f') ADVANCE(1807);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -4622,7 +4626,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 186:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == ']') ADVANCE(1281);
+      if (lookahead == ']') ADVANCE(1282);
       if (lookahead == 's') ADVANCE(1813);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
@@ -4633,7 +4637,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 187:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == ']') ADVANCE(1281);
+      if (lookahead == ']') ADVANCE(1282);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4653,7 +4657,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 189:
       if (lookahead == '.') ADVANCE(1785);
-      if (lookahead == '{') ADVANCE(1277);
+      if (lookahead == '{') ADVANCE(1278);
       if (lookahead == 0x2026) ADVANCE(1775);
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
@@ -4846,7 +4850,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 208:
       if (lookahead == ':') ADVANCE(532);
       if (lookahead == '_') ADVANCE(198);
-      if (lookahead == 'h') ADVANCE(1275);
+      if (lookahead == 'h') ADVANCE(1276);
       if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(230);
       if (lookahead == ' ' ||
           lookahead == '-' ||
@@ -4857,7 +4861,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 209:
       if (lookahead == ':') ADVANCE(532);
       if (lookahead == '_') ADVANCE(198);
-      if (lookahead == 'h') ADVANCE(1282);
+      if (lookahead == 'h') ADVANCE(1283);
       if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(230);
       if (lookahead == ' ' ||
           lookahead == '-' ||
@@ -4868,7 +4872,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 210:
       if (lookahead == ':') ADVANCE(532);
       if (lookahead == '_') ADVANCE(198);
-      if (lookahead == 'h') ADVANCE(1276);
+      if (lookahead == 'h') ADVANCE(1277);
       if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(230);
       if (lookahead == ' ' ||
           lookahead == '-' ||
@@ -5828,7 +5832,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(293);
       END_STATE();
     case 299:
-      if (lookahead == ':') ADVANCE(660);
+      if (lookahead == ':') ADVANCE(661);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
@@ -5838,7 +5842,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('a' <= lookahead && lookahead <= 'z')) ADVANCE(293);
       END_STATE();
     case 300:
-      if (lookahead == ':') ADVANCE(668);
+      if (lookahead == ':') ADVANCE(669);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
@@ -5857,7 +5861,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == ':') ADVANCE(1442);
       END_STATE();
     case 304:
-      if (lookahead == ':') ADVANCE(661);
+      if (lookahead == ':') ADVANCE(662);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
@@ -5871,206 +5875,206 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 306:
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'v') ADVANCE(623);
+      if (lookahead == 'v') ADVANCE(624);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 307:
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 308:
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 309:
       if (lookahead == ':') ADVANCE(18);
-      if (lookahead == '{') ADVANCE(640);
-      if (lookahead == '}') ADVANCE(640);
+      if (lookahead == '{') ADVANCE(641);
+      if (lookahead == '}') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(309);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(498);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(642);
       END_STATE();
     case 310:
       if (lookahead == ':') ADVANCE(20);
-      if (lookahead == '[') ADVANCE(647);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(648);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(310);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(347);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(643);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
       END_STATE();
     case 311:
       if (lookahead == ':') ADVANCE(22);
-      if (lookahead == '<') ADVANCE(640);
-      if (lookahead == '>') ADVANCE(640);
+      if (lookahead == '<') ADVANCE(641);
+      if (lookahead == '>') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(311);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(331);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(645);
       END_STATE();
     case 312:
-      if (lookahead == ':') ADVANCE(1278);
+      if (lookahead == ':') ADVANCE(1279);
       END_STATE();
     case 313:
       if (lookahead == ':') ADVANCE(29);
-      if (lookahead == '[') ADVANCE(648);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == '[') ADVANCE(649);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(313);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(343);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(645);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
       END_STATE();
     case 314:
       if (lookahead == ':') ADVANCE(35);
-      if (lookahead == '[') ADVANCE(649);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(650);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(314);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(348);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
       END_STATE();
     case 315:
       if (lookahead == ':') ADVANCE(39);
-      if (lookahead == '[') ADVANCE(650);
-      if (lookahead == ']') ADVANCE(643);
+      if (lookahead == '[') ADVANCE(651);
+      if (lookahead == ']') ADVANCE(644);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(315);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(353);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
       END_STATE();
     case 316:
       if (lookahead == ':') ADVANCE(43);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(645);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(646);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(316);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(363);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
       END_STATE();
     case 317:
       if (lookahead == ':') ADVANCE(47);
-      if (lookahead == '[') ADVANCE(651);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == '[') ADVANCE(652);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(317);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(349);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
       END_STATE();
     case 318:
       if (lookahead == ':') ADVANCE(51);
-      if (lookahead == '[') ADVANCE(652);
-      if (lookahead == ']') ADVANCE(647);
+      if (lookahead == '[') ADVANCE(653);
+      if (lookahead == ']') ADVANCE(648);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(318);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(355);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
       END_STATE();
     case 319:
       if (lookahead == ':') ADVANCE(55);
-      if (lookahead == '[') ADVANCE(653);
-      if (lookahead == ']') ADVANCE(649);
+      if (lookahead == '[') ADVANCE(654);
+      if (lookahead == ']') ADVANCE(650);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(319);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(350);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
       END_STATE();
     case 320:
       if (lookahead == ':') ADVANCE(57);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(650);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(651);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(320);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(364);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
       END_STATE();
     case 321:
       if (lookahead == ':') ADVANCE(59);
-      if (lookahead == '[') ADVANCE(654);
-      if (lookahead == ']') ADVANCE(651);
+      if (lookahead == '[') ADVANCE(655);
+      if (lookahead == ']') ADVANCE(652);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(321);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(351);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
       END_STATE();
     case 322:
       if (lookahead == ':') ADVANCE(61);
-      if (lookahead == '[') ADVANCE(655);
-      if (lookahead == ']') ADVANCE(653);
+      if (lookahead == '[') ADVANCE(656);
+      if (lookahead == ']') ADVANCE(654);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(322);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(352);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
       END_STATE();
     case 323:
       if (lookahead == ':') ADVANCE(63);
-      if (lookahead == '[') ADVANCE(656);
-      if (lookahead == ']') ADVANCE(654);
+      if (lookahead == '[') ADVANCE(657);
+      if (lookahead == ']') ADVANCE(655);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(323);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(354);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
       END_STATE();
     case 324:
       if (lookahead == ':') ADVANCE(65);
-      if (lookahead == '[') ADVANCE(657);
-      if (lookahead == ']') ADVANCE(655);
+      if (lookahead == '[') ADVANCE(658);
+      if (lookahead == ']') ADVANCE(656);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(324);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(356);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
       END_STATE();
     case 325:
       if (lookahead == ':') ADVANCE(67);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(656);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(657);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(325);
       if (lookahead == 0x0b ||
           lookahead == '\f') ADVANCE(365);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(658);
       END_STATE();
     case 326:
       if (lookahead == '<') ADVANCE(347);
@@ -6443,7 +6447,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == 'e') ADVANCE(1615);
       END_STATE();
     case 403:
-      if (lookahead == 'e') ADVANCE(658);
+      if (lookahead == 'e') ADVANCE(659);
       END_STATE();
     case 404:
       if (lookahead == 'e') ADVANCE(338);
@@ -6501,7 +6505,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == 'g') ADVANCE(469);
       END_STATE();
     case 422:
-      if (lookahead == 'h') ADVANCE(1274);
+      if (lookahead == 'h') ADVANCE(1275);
       END_STATE();
     case 423:
       if (lookahead == 'h') ADVANCE(501);
@@ -6800,7 +6804,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 513:
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(664);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(665);
       END_STATE();
     case 514:
       if (('A' <= lookahead && lookahead <= 'Z') ||
@@ -6843,7 +6847,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         'j', 1787,
         'r', 1786,
         's', 1789,
-        '{', 1277,
+        '{', 1278,
         '}', 529,
         0x2026, 1775,
       );
@@ -6872,7 +6876,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         'j', 1787,
         'r', 1786,
         's', 1789,
-        '{', 1277,
+        '{', 1278,
         '}', 529,
         0x2026, 1775,
       );
@@ -6900,7 +6904,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         'j', 1787,
         'r', 1786,
         's', 1789,
-        '{', 1277,
+        '{', 1278,
         '}', 529,
         0x2026, 1775,
       );
@@ -6928,7 +6932,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
         'j', 1787,
         'r', 1786,
         's', 1790,
-        '{', 1277,
+        '{', 1278,
         '}', 529,
         0x2026, 1775,
       );
@@ -6944,119 +6948,119 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
     case 522:
       if (eof) ADVANCE(526);
       ADVANCE_MAP(
-        '#', 1020,
-        '%', 1234,
-        '(', 1266,
-        '-', 1021,
-        '.', 1066,
-        ':', 1022,
-        'N', 1136,
-        'P', 1141,
-        'R', 1108,
-        'f', 1098,
-        'j', 1081,
-        'r', 1076,
-        's', 1099,
-        '{', 1271,
-        '}', 1254,
-        0x2026, 1271,
+        '#', 1021,
+        '%', 1235,
+        '(', 1267,
+        '-', 1022,
+        '.', 1067,
+        ':', 1023,
+        'N', 1137,
+        'P', 1142,
+        'R', 1109,
+        'f', 1099,
+        'j', 1082,
+        'r', 1077,
+        's', 1100,
+        '{', 1272,
+        '}', 1255,
+        0x2026, 1272,
       );
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(523);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1159);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1160);
       if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
-      if (lookahead != 0) ADVANCE(1271);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
+      if (lookahead != 0) ADVANCE(1272);
       END_STATE();
     case 523:
       if (eof) ADVANCE(526);
       ADVANCE_MAP(
-        '#', 1020,
-        '%', 1234,
-        '-', 1021,
-        '.', 1066,
-        ':', 1023,
-        'N', 1136,
-        'P', 1141,
-        'R', 1108,
-        'f', 1098,
-        'j', 1081,
-        'r', 1076,
-        's', 1099,
-        '{', 1271,
-        '}', 1254,
-        0x2026, 1271,
+        '#', 1021,
+        '%', 1235,
+        '-', 1022,
+        '.', 1067,
+        ':', 1024,
+        'N', 1137,
+        'P', 1142,
+        'R', 1109,
+        'f', 1099,
+        'j', 1082,
+        'r', 1077,
+        's', 1100,
+        '{', 1272,
+        '}', 1255,
+        0x2026, 1272,
       );
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(523);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1159);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1160);
       if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
-      if (lookahead != 0) ADVANCE(1271);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
+      if (lookahead != 0) ADVANCE(1272);
       END_STATE();
     case 524:
       if (eof) ADVANCE(526);
       ADVANCE_MAP(
-        '#', 670,
-        '%', 982,
-        '-', 750,
-        '.', 753,
-        ':', 671,
-        'N', 826,
-        'P', 831,
-        'R', 798,
-        'f', 788,
-        'j', 771,
-        'r', 766,
-        's', 789,
-        '{', 1012,
+        '#', 671,
+        '%', 983,
+        '-', 751,
+        '.', 754,
+        ':', 672,
+        'N', 827,
+        'P', 832,
+        'R', 799,
+        'f', 789,
+        'j', 772,
+        'r', 767,
+        's', 790,
+        '{', 1013,
         '}', 529,
-        0x2026, 1012,
+        0x2026, 1013,
       );
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(524);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(849);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(850);
       if (lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
-      if (lookahead != 0) ADVANCE(1012);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
+      if (lookahead != 0) ADVANCE(1013);
       END_STATE();
     case 525:
       if (eof) ADVANCE(526);
       ADVANCE_MAP(
-        '%', 885,
-        '(', 896,
-        ')', 759,
-        ',', 1012,
-        '-', 749,
-        '.', 752,
-        '0', 757,
-        ':', 896,
-        '<', 864,
-        '=', 896,
-        '>', 1012,
-        '@', 882,
-        'P', 869,
-        'T', 875,
-        '[', 867,
-        ']', 896,
-        's', 892,
-        '{', 896,
-        '}', 1173,
-        0x2026, 896,
+        '%', 886,
+        '(', 897,
+        ')', 760,
+        ',', 1013,
+        '-', 750,
+        '.', 753,
+        '0', 758,
+        ':', 897,
+        '<', 865,
+        '=', 897,
+        '>', 1013,
+        '@', 883,
+        'P', 870,
+        'T', 876,
+        '[', 868,
+        ']', 897,
+        's', 893,
+        '{', 897,
+        '}', 1174,
+        0x2026, 897,
       );
       if ((!eof && lookahead == 00) ||
           ('\t' <= lookahead && lookahead <= '\r') ||
           lookahead == ' ') SKIP(525);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(758);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(759);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(895);
-      if (lookahead != 0) ADVANCE(896);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(896);
+      if (lookahead != 0) ADVANCE(897);
       END_STATE();
     case 526:
       ACCEPT_TOKEN(ts_builtin_sym_end);
@@ -7133,864 +7137,825 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == ':') ADVANCE(1511);
       END_STATE();
     case 541:
-      ACCEPT_TOKEN(anon_sym__);
+      ACCEPT_TOKEN(anon_sym_COMMA);
       END_STATE();
     case 542:
-      ACCEPT_TOKEN(anon_sym_EQ);
+      ACCEPT_TOKEN(anon_sym__);
       END_STATE();
     case 543:
+      ACCEPT_TOKEN(anon_sym_EQ);
+      END_STATE();
+    case 544:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       ADVANCE_MAP(
         '\t', 308,
         ' ', 1,
-        ',', 544,
+        ',', 545,
         ':', 15,
-        'D', 638,
-        ']', 640,
-        'c', 629,
-        's', 643,
+        'D', 639,
+        ']', 641,
+        'c', 630,
+        's', 644,
       );
       if (lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9')) ADVANCE(547);
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(548);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
-    case 544:
+    case 545:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '\t') ADVANCE(308);
       if (lookahead == ' ') ADVANCE(1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == ',' ||
           lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9')) ADVANCE(544);
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(545);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
-    case 545:
+    case 546:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '\t') ADVANCE(308);
       if (lookahead == ' ') ADVANCE(306);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
-    case 546:
+    case 547:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '\t') ADVANCE(308);
       if (lookahead == ' ') ADVANCE(307);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'S') ADVANCE(563);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == 'S') ADVANCE(564);
+      if (lookahead == '[') ADVANCE(619);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
-    case 547:
+    case 548:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '\t') ADVANCE(310);
       if (lookahead == ' ') ADVANCE(2);
       if (lookahead == ':') ADVANCE(20);
-      if (lookahead == '[') ADVANCE(647);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == '[') ADVANCE(648);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == ',' ||
           lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9')) ADVANCE(547);
+          ('0' <= lookahead && lookahead <= '9')) ADVANCE(548);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(643);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
       END_STATE();
-    case 548:
+    case 549:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(640);
-      if (lookahead == ')') ADVANCE(610);
+      if (lookahead == '(') ADVANCE(641);
+      if (lookahead == ')') ADVANCE(611);
       if (lookahead == ':') ADVANCE(53);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(116);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(548);
-      END_STATE();
-    case 549:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'S') ADVANCE(572);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(549);
       END_STATE();
     case 550:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == 'S') ADVANCE(573);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 551:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'W') ADVANCE(564);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == 'S') ADVANCE(574);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 552:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == '_') ADVANCE(560);
+      if (lookahead == 'W') ADVANCE(565);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 553:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'a') ADVANCE(579);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == '_') ADVANCE(561);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 554:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'a') ADVANCE(594);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'a') ADVANCE(580);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 555:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'a') ADVANCE(584);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'a') ADVANCE(595);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 556:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'a') ADVANCE(589);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 557:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == 'a') ADVANCE(585);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 557:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'a') ADVANCE(590);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 558:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'c') ADVANCE(546);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'a') ADVANCE(586);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 559:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'c') ADVANCE(561);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'c') ADVANCE(547);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 560:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'd') ADVANCE(562);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'c') ADVANCE(562);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 561:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(549);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'd') ADVANCE(563);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 562:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(569);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 563:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(586);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 564:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(574);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 565:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(581);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 566:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(597);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 567:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'e') ADVANCE(601);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 568:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == 'e') ADVANCE(550);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 563:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(570);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 564:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(587);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 565:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(575);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 566:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(582);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 567:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(598);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 568:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(602);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 569:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'f') ADVANCE(554);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'e') ADVANCE(551);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 570:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'g') ADVANCE(571);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'f') ADVANCE(555);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 571:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'h') ADVANCE(591);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'g') ADVANCE(572);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 572:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'h') ADVANCE(555);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'h') ADVANCE(592);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 573:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'h') ADVANCE(557);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'h') ADVANCE(556);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 574:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'i') ADVANCE(570);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'h') ADVANCE(558);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 575:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'i') ADVANCE(558);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'i') ADVANCE(571);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 576:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'i') ADVANCE(588);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'i') ADVANCE(559);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 577:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'l') ADVANCE(568);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'i') ADVANCE(589);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 578:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'l') ADVANCE(590);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'l') ADVANCE(569);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 579:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'm') ADVANCE(575);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'l') ADVANCE(591);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 580:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'n') ADVANCE(553);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'm') ADVANCE(576);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 581:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'n') ADVANCE(559);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'n') ADVANCE(554);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 582:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'o') ADVANCE(549);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'n') ADVANCE(560);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 583:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'p') ADVANCE(577);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'o') ADVANCE(550);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 584:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'p') ADVANCE(566);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'p') ADVANCE(578);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 585:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == 'p') ADVANCE(567);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 586:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'q') ADVANCE(595);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'p') ADVANCE(568);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 587:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 's') ADVANCE(551);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'q') ADVANCE(596);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 588:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 's') ADVANCE(592);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 589:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == 's') ADVANCE(552);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 589:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 's') ADVANCE(593);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 590:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 't') ADVANCE(597);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 's') ADVANCE(553);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 591:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 't') ADVANCE(600);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 't') ADVANCE(598);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 592:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 't') ADVANCE(550);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 't') ADVANCE(601);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 593:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'u') ADVANCE(583);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 't') ADVANCE(551);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 594:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'u') ADVANCE(578);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'u') ADVANCE(584);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 595:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'u') ADVANCE(565);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'u') ADVANCE(579);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 596:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == 'y') ADVANCE(580);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'u') ADVANCE(566);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 597:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == 'y') ADVANCE(581);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 598:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(617);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 599:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(14);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 600:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(639);
-      if (lookahead == ':') ADVANCE(24);
-      if (lookahead == '[') ADVANCE(618);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 601:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(602);
+      if (lookahead == '(') ADVANCE(640);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == '[') ADVANCE(618);
       if (lookahead == '\t' ||
@@ -7998,65 +7963,97 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(597);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 600:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(14);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 601:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(24);
+      if (lookahead == '[') ADVANCE(619);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 602:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(605);
-      if (lookahead == ')') ADVANCE(640);
-      if (lookahead == ':') ADVANCE(12);
+      if (lookahead == '(') ADVANCE(603);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(121);
+          lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(604);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(598);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(603);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 603:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(605);
-      if (lookahead == ')') ADVANCE(640);
-      if (lookahead == ':') ADVANCE(12);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(121);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(603);
-      END_STATE();
-    case 604:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(605);
-      if (lookahead == ')') ADVANCE(615);
+      if (lookahead == '(') ADVANCE(606);
+      if (lookahead == ')') ADVANCE(641);
       if (lookahead == ':') ADVANCE(12);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(121);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(604);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(605);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(603);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(604);
+      END_STATE();
+    case 604:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == '(') ADVANCE(606);
+      if (lookahead == ')') ADVANCE(641);
+      if (lookahead == ':') ADVANCE(12);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(121);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(604);
       END_STATE();
     case 605:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '(') ADVANCE(606);
-      if (lookahead == ')') ADVANCE(603);
-      if (lookahead == ':') ADVANCE(27);
+      if (lookahead == ')') ADVANCE(616);
+      if (lookahead == ':') ADVANCE(12);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(124);
+          lookahead == ' ') ADVANCE(121);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(605);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(605);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(604);
       END_STATE();
     case 606:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '(') ADVANCE(607);
-      if (lookahead == ')') ADVANCE(605);
-      if (lookahead == ':') ADVANCE(33);
+      if (lookahead == ')') ADVANCE(604);
+      if (lookahead == ':') ADVANCE(27);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(126);
+          lookahead == ' ') ADVANCE(124);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(606);
       END_STATE();
@@ -8064,9 +8061,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '(') ADVANCE(608);
       if (lookahead == ')') ADVANCE(606);
-      if (lookahead == ':') ADVANCE(37);
+      if (lookahead == ':') ADVANCE(33);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(128);
+          lookahead == ' ') ADVANCE(126);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(607);
       END_STATE();
@@ -8074,9 +8071,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '(') ADVANCE(609);
       if (lookahead == ')') ADVANCE(607);
-      if (lookahead == ':') ADVANCE(41);
+      if (lookahead == ':') ADVANCE(37);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(130);
+          lookahead == ' ') ADVANCE(128);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(608);
       END_STATE();
@@ -8084,48 +8081,58 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == '(') ADVANCE(610);
       if (lookahead == ')') ADVANCE(608);
-      if (lookahead == ':') ADVANCE(45);
+      if (lookahead == ':') ADVANCE(41);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(132);
+          lookahead == ' ') ADVANCE(130);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(609);
       END_STATE();
     case 610:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '(') ADVANCE(548);
+      if (lookahead == '(') ADVANCE(611);
       if (lookahead == ')') ADVANCE(609);
-      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == ':') ADVANCE(45);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(134);
+          lookahead == ' ') ADVANCE(132);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(610);
       END_STATE();
     case 611:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ')') ADVANCE(615);
+      if (lookahead == '(') ADVANCE(549);
+      if (lookahead == ')') ADVANCE(610);
+      if (lookahead == ':') ADVANCE(49);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(134);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(611);
+      END_STATE();
+    case 612:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == ')') ADVANCE(616);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(611);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(612);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
-    case 612:
+    case 613:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == '.') ADVANCE(612);
+      if (lookahead == '.') ADVANCE(613);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
-    case 613:
+    case 614:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '<') ADVANCE(644);
+      if (lookahead == '<') ADVANCE(645);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead == '-' ||
@@ -8133,2157 +8140,2082 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(613);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(614);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 614:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'L') ADVANCE(624);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 615:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(618);
+      if (lookahead == 'L') ADVANCE(625);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 616:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(544);
-      if (lookahead == '{') ADVANCE(641);
+      if (lookahead == '[') ADVANCE(619);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 617:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(645);
-      if (lookahead == 'c') ADVANCE(629);
+      if (lookahead == '[') ADVANCE(545);
+      if (lookahead == '{') ADVANCE(642);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
-      if (('A' <= lookahead && lookahead <= 'Z') ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(646);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 618:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == '[') ADVANCE(645);
+      if (lookahead == '[') ADVANCE(646);
+      if (lookahead == 'c') ADVANCE(630);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(308);
+      if (('A' <= lookahead && lookahead <= 'Z') ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(647);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
+      END_STATE();
+    case 619:
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == ':') ADVANCE(15);
+      if (lookahead == '[') ADVANCE(646);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == 'a' ||
           lookahead == 'b' ||
-          ('d' <= lookahead && lookahead <= 'z')) ADVANCE(646);
+          ('d' <= lookahead && lookahead <= 'z')) ADVANCE(647);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
-      END_STATE();
-    case 619:
-      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(15);
-      if (lookahead == ']') ADVANCE(616);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 620:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'a') ADVANCE(625);
+      if (lookahead == ']') ADVANCE(617);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 621:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'c') ADVANCE(636);
+      if (lookahead == 'a') ADVANCE(626);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 622:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'e') ADVANCE(640);
+      if (lookahead == 'c') ADVANCE(637);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 623:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'e') ADVANCE(621);
+      if (lookahead == 'e') ADVANCE(641);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 624:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'e') ADVANCE(626);
+      if (lookahead == 'e') ADVANCE(622);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 625:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'l') ADVANCE(634);
+      if (lookahead == 'e') ADVANCE(627);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 626:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'n') ADVANCE(643);
+      if (lookahead == 'l') ADVANCE(635);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 627:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'n') ADVANCE(614);
+      if (lookahead == 'n') ADVANCE(644);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 628:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'n') ADVANCE(633);
+      if (lookahead == 'n') ADVANCE(615);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 629:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'o') ADVANCE(628);
+      if (lookahead == 'n') ADVANCE(634);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 630:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'o') ADVANCE(632);
+      if (lookahead == 'o') ADVANCE(629);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 631:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'r') ADVANCE(637);
+      if (lookahead == 'o') ADVANCE(633);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 632:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'r') ADVANCE(619);
+      if (lookahead == 'r') ADVANCE(638);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 633:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 's') ADVANCE(635);
+      if (lookahead == 'r') ADVANCE(620);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 634:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 's') ADVANCE(622);
+      if (lookahead == 's') ADVANCE(636);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 635:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 't') ADVANCE(545);
+      if (lookahead == 's') ADVANCE(623);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 636:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 't') ADVANCE(630);
+      if (lookahead == 't') ADVANCE(546);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 637:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'u') ADVANCE(622);
+      if (lookahead == 't') ADVANCE(631);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 638:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
-      if (lookahead == 'y') ADVANCE(627);
+      if (lookahead == 'u') ADVANCE(623);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 639:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
+      if (lookahead == 'y') ADVANCE(628);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(611);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 640:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
       if (lookahead == ':') ADVANCE(15);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(612);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 641:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(18);
-      if (lookahead == '{') ADVANCE(640);
-      if (lookahead == '}') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(15);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(309);
+          lookahead == ' ') ADVANCE(308);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 642:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(1772);
+      if (lookahead == ':') ADVANCE(18);
+      if (lookahead == '{') ADVANCE(641);
+      if (lookahead == '}') ADVANCE(641);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(308);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(642);
+          lookahead == ' ') ADVANCE(309);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(640);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(642);
       END_STATE();
     case 643:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(20);
-      if (lookahead == '[') ADVANCE(647);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(1772);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(310);
+          lookahead == ' ') ADVANCE(308);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(643);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(643);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(641);
       END_STATE();
     case 644:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(22);
-      if (lookahead == '<') ADVANCE(640);
-      if (lookahead == '>') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(20);
+      if (lookahead == '[') ADVANCE(648);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(311);
+          lookahead == ' ') ADVANCE(310);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(644);
       END_STATE();
     case 645:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(29);
-      if (lookahead == '[') ADVANCE(648);
-      if (lookahead == ']') ADVANCE(646);
+      if (lookahead == ':') ADVANCE(22);
+      if (lookahead == '<') ADVANCE(641);
+      if (lookahead == '>') ADVANCE(641);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(313);
+          lookahead == ' ') ADVANCE(311);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(645);
       END_STATE();
     case 646:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(35);
+      if (lookahead == ':') ADVANCE(29);
       if (lookahead == '[') ADVANCE(649);
-      if (lookahead == ']') ADVANCE(640);
+      if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(314);
+          lookahead == ' ') ADVANCE(313);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(646);
       END_STATE();
     case 647:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(39);
+      if (lookahead == ':') ADVANCE(35);
       if (lookahead == '[') ADVANCE(650);
-      if (lookahead == ']') ADVANCE(643);
+      if (lookahead == ']') ADVANCE(641);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(315);
+          lookahead == ' ') ADVANCE(314);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(647);
       END_STATE();
     case 648:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(43);
-      if (lookahead == '[') ADVANCE(640);
-      if (lookahead == ']') ADVANCE(645);
+      if (lookahead == ':') ADVANCE(39);
+      if (lookahead == '[') ADVANCE(651);
+      if (lookahead == ']') ADVANCE(644);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(316);
+          lookahead == ' ') ADVANCE(315);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(648);
       END_STATE();
     case 649:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(47);
-      if (lookahead == '[') ADVANCE(651);
+      if (lookahead == ':') ADVANCE(43);
+      if (lookahead == '[') ADVANCE(641);
       if (lookahead == ']') ADVANCE(646);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(317);
+          lookahead == ' ') ADVANCE(316);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(649);
       END_STATE();
     case 650:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(51);
+      if (lookahead == ':') ADVANCE(47);
       if (lookahead == '[') ADVANCE(652);
       if (lookahead == ']') ADVANCE(647);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(318);
+          lookahead == ' ') ADVANCE(317);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(650);
       END_STATE();
     case 651:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(55);
+      if (lookahead == ':') ADVANCE(51);
       if (lookahead == '[') ADVANCE(653);
-      if (lookahead == ']') ADVANCE(649);
+      if (lookahead == ']') ADVANCE(648);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(319);
+          lookahead == ' ') ADVANCE(318);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(651);
       END_STATE();
     case 652:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(57);
-      if (lookahead == '[') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(55);
+      if (lookahead == '[') ADVANCE(654);
       if (lookahead == ']') ADVANCE(650);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(320);
+          lookahead == ' ') ADVANCE(319);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(652);
       END_STATE();
     case 653:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(59);
-      if (lookahead == '[') ADVANCE(654);
+      if (lookahead == ':') ADVANCE(57);
+      if (lookahead == '[') ADVANCE(641);
       if (lookahead == ']') ADVANCE(651);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(321);
+          lookahead == ' ') ADVANCE(320);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(653);
       END_STATE();
     case 654:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(61);
+      if (lookahead == ':') ADVANCE(59);
       if (lookahead == '[') ADVANCE(655);
-      if (lookahead == ']') ADVANCE(653);
+      if (lookahead == ']') ADVANCE(652);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(322);
+          lookahead == ' ') ADVANCE(321);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(654);
       END_STATE();
     case 655:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(63);
+      if (lookahead == ':') ADVANCE(61);
       if (lookahead == '[') ADVANCE(656);
       if (lookahead == ']') ADVANCE(654);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(323);
+          lookahead == ' ') ADVANCE(322);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(655);
       END_STATE();
     case 656:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(65);
+      if (lookahead == ':') ADVANCE(63);
       if (lookahead == '[') ADVANCE(657);
       if (lookahead == ']') ADVANCE(655);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(324);
+          lookahead == ' ') ADVANCE(323);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(656);
       END_STATE();
     case 657:
       ACCEPT_TOKEN(aux_sym__header_parameter_token1);
-      if (lookahead == ':') ADVANCE(67);
-      if (lookahead == '[') ADVANCE(640);
+      if (lookahead == ':') ADVANCE(65);
+      if (lookahead == '[') ADVANCE(658);
       if (lookahead == ']') ADVANCE(656);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(325);
+          lookahead == ' ') ADVANCE(324);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(657);
       END_STATE();
     case 658:
-      ACCEPT_TOKEN(sym_flag);
+      ACCEPT_TOKEN(aux_sym__header_parameter_token1);
+      if (lookahead == ':') ADVANCE(67);
+      if (lookahead == '[') ADVANCE(641);
+      if (lookahead == ']') ADVANCE(657);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(325);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(658);
       END_STATE();
     case 659:
+      ACCEPT_TOKEN(sym_flag);
+      END_STATE();
+    case 660:
       ACCEPT_TOKEN(sym_graph_title);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(659);
-      END_STATE();
-    case 660:
-      ACCEPT_TOKEN(anon_sym_subgraphattr_COLON);
+          lookahead != '\r') ADVANCE(660);
       END_STATE();
     case 661:
-      ACCEPT_TOKEN(anon_sym_subgraphinstance_COLON);
+      ACCEPT_TOKEN(anon_sym_subgraphattr_COLON);
       END_STATE();
     case 662:
-      ACCEPT_TOKEN(sym_address);
-      if (lookahead == 'x') ADVANCE(513);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(663);
-      if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(664);
+      ACCEPT_TOKEN(anon_sym_subgraphinstance_COLON);
       END_STATE();
     case 663:
       ACCEPT_TOKEN(sym_address);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(663);
+      if (lookahead == 'x') ADVANCE(513);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(664);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(664);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(665);
       END_STATE();
     case 664:
       ACCEPT_TOKEN(sym_address);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(664);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(664);
+      if (('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(665);
       END_STATE();
     case 665:
+      ACCEPT_TOKEN(sym_address);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(665);
+      END_STATE();
+    case 666:
       ACCEPT_TOKEN(aux_sym_order_token1);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(665);
+          lookahead == ' ') ADVANCE(666);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(1770);
       END_STATE();
-    case 666:
+    case 667:
       ACCEPT_TOKEN(sym_order_entry);
       if (lookahead == '\n') ADVANCE(6);
       if (lookahead == '\r') ADVANCE(3);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(666);
+          lookahead == ' ') ADVANCE(667);
       if (lookahead == 0x0b ||
           lookahead == '\f' ||
-          lookahead == '}') ADVANCE(667);
-      if (lookahead != 0) ADVANCE(666);
+          lookahead == '}') ADVANCE(668);
+      if (lookahead != 0) ADVANCE(667);
       END_STATE();
-    case 667:
+    case 668:
       ACCEPT_TOKEN(sym_order_entry);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ' ' ||
-          lookahead == '}') ADVANCE(667);
+          lookahead == '}') ADVANCE(668);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(666);
-      END_STATE();
-    case 668:
-      ACCEPT_TOKEN(anon_sym_symbolenginedetails_COLON);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(667);
       END_STATE();
     case 669:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(1012);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+      ACCEPT_TOKEN(anon_sym_symbolenginedetails_COLON);
       END_STATE();
     case 670:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        ' ', 672,
-        '-', 695,
-        '=', 930,
-        'I', 934,
-        'F', 994,
-        'f', 994,
-        'S', 946,
-        's', 946,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(861);
+      if (lookahead == ' ') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 671:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(958);
+      ADVANCE_MAP(
+        ' ', 673,
+        '-', 696,
+        '=', 931,
+        'I', 935,
+        'F', 995,
+        'f', 995,
+        'S', 947,
+        's', 947,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(862);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 672:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        ' ', 673,
-        '-', 675,
-        '=', 930,
-        'I', 933,
-        '[', 932,
-        'i', 975,
-        'F', 994,
-        'f', 994,
-        'O', 984,
-        'o', 984,
-        'S', 946,
-        's', 946,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(861);
+      if (lookahead == ' ') ADVANCE(959);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 673:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(673);
-      if (lookahead == '-') ADVANCE(675);
-      if (lookahead == 'I') ADVANCE(978);
-      if (lookahead == 'i') ADVANCE(975);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(861);
+      ADVANCE_MAP(
+        ' ', 674,
+        '-', 676,
+        '=', 931,
+        'I', 934,
+        '[', 933,
+        'i', 976,
+        'F', 995,
+        'f', 995,
+        'O', 985,
+        'o', 985,
+        'S', 947,
+        's', 947,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(862);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 674:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(818);
-      if (lookahead == ':') ADVANCE(1012);
+      if (lookahead == ' ') ADVANCE(674);
+      if (lookahead == '-') ADVANCE(676);
+      if (lookahead == 'I') ADVANCE(979);
+      if (lookahead == 'i') ADVANCE(976);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(862);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 675:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ' ') ADVANCE(819);
+      if (lookahead == ':') ADVANCE(1013);
       if (lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 675:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(931);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 676:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(953);
+      if (lookahead == ' ') ADVANCE(932);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 677:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(1000);
+      if (lookahead == ' ') ADVANCE(954);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 678:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(795);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+      if (lookahead == ' ') ADVANCE(1001);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 679:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(679);
-      if (lookahead == '(') ADVANCE(1012);
+      if (lookahead == ' ') ADVANCE(796);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 680:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == ' ') ADVANCE(680);
-      if (lookahead == ':') ADVANCE(530);
+      if (lookahead == '(') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 681:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(793);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+      if (lookahead == ' ') ADVANCE(681);
+      if (lookahead == ':') ADVANCE(530);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 682:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(848);
-      if (lookahead == ':') ADVANCE(1012);
+      if (lookahead == ' ') ADVANCE(794);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 683:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(797);
-      if (lookahead == ':') ADVANCE(1012);
+      if (lookahead == ' ') ADVANCE(849);
+      if (lookahead == ':') ADVANCE(1013);
       if (lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 684:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(957);
+      if (lookahead == ' ') ADVANCE(798);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 685:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(804);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+      if (lookahead == ' ') ADVANCE(958);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 686:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(801);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 687:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ') ADVANCE(807);
-      if (lookahead == ':') ADVANCE(1012);
+      if (lookahead == ' ') ADVANCE(805);
+      if (lookahead == ':') ADVANCE(1013);
       if (lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 687:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ' ') ADVANCE(802);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 688:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ')') ADVANCE(689);
-      if (lookahead == ':') ADVANCE(896);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == ' ') ADVANCE(808);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 689:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ')') ADVANCE(689);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == ')') ADVANCE(690);
+      if (lookahead == ':') ADVANCE(897);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 690:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 924,
-        '0', 898,
-        '<', 865,
-        '>', 1008,
-        '_', 853,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(924);
+      if (lookahead == ')') ADVANCE(690);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 691:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(894);
-      if (lookahead == '0') ADVANCE(868);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(927);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(894);
+      ADVANCE_MAP(
+        '-', 925,
+        '0', 899,
+        '<', 866,
+        '>', 1009,
+        '_', 854,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(925);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 692:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(1013);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == '-') ADVANCE(895);
+      if (lookahead == '0') ADVANCE(869);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(928);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(895);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 693:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 1013,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(1014);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 694:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(1013);
+      ADVANCE_MAP(
+        '-', 1014,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 695:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(695);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == '-') ADVANCE(1014);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 696:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(1010);
-      if (lookahead == '0') ADVANCE(938);
-      if (lookahead == '_') ADVANCE(1009);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(1010);
+      if (lookahead == '-') ADVANCE(696);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 697:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 693,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(1011);
+      if (lookahead == '0') ADVANCE(939);
+      if (lookahead == '_') ADVANCE(1010);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(1011);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 698:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(692);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 694,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 699:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(694);
+      if (lookahead == '-') ADVANCE(693);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 700:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 697,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(695);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 701:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(698);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 698,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 702:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(699);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 703:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 700,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(700);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 704:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(701);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 701,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 705:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(702);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 706:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 703,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(703);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 707:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(704);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 704,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 708:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(705);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 709:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 706,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(706);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 710:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(707);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 707,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 711:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(708);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 712:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 709,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(709);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 713:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(710);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 710,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 714:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(711);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 715:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 712,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(712);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 716:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(713);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 713,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 717:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(714);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 718:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 715,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(715);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 719:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(716);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 716,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 720:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(717);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 721:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 718,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(718);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 722:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(719);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 719,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 723:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(720);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 724:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 721,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(721);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 725:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(722);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 722,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 726:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(723);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 727:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 724,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(724);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 728:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(725);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 725,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 729:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(726);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 730:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 727,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(727);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 731:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(728);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 728,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 732:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(729);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 733:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 730,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(730);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 734:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(731);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 731,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 735:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(732);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 736:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 733,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(733);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 737:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(734);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 734,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 738:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(735);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 739:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 736,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(736);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 740:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(737);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 737,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 741:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(738);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 742:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 739,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(739);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 743:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(740);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 740,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 744:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(741);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 745:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 742,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(742);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 746:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(743);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 743,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 747:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(744);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 748:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '-', 745,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(745);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 749:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '-') ADVANCE(746);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '-', 746,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 750:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '-') ADVANCE(747);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 751:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '.', 751,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '-') ADVANCE(748);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 752:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '.') ADVANCE(752);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      ADVANCE_MAP(
+        '.', 752,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 753:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '.') ADVANCE(753);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 754:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '.') ADVANCE(850);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+      if (lookahead == '.') ADVANCE(754);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 755:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '.') ADVANCE(1011);
+      if (lookahead == '.') ADVANCE(851);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 756:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '0') ADVANCE(937);
+      if (lookahead == '.') ADVANCE(1012);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 757:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(896);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'x') ADVANCE(895);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(758);
-      if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(895);
+      if (lookahead == '0') ADVANCE(938);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 758:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(896);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(758);
+      if (lookahead == ':') ADVANCE(897);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'x') ADVANCE(896);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(759);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(895);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(896);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 759:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(896);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == ':') ADVANCE(897);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(759);
+      if (('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(896);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 760:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'a') ADVANCE(777);
-      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(791);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+      if (lookahead == ':') ADVANCE(897);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 761:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'a') ADVANCE(787);
-      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'a') ADVANCE(778);
+      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 762:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'a') ADVANCE(778);
-      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'a') ADVANCE(788);
+      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 763:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'b') ADVANCE(767);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'a') ADVANCE(779);
+      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 764:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'b') ADVANCE(776);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'b') ADVANCE(768);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 765:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'c') ADVANCE(768);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'b') ADVANCE(777);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 766:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'e') ADVANCE(785);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'c') ADVANCE(769);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 767:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'g') ADVANCE(780);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'e') ADVANCE(786);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 768:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'g') ADVANCE(782);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'g') ADVANCE(781);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 769:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'h') ADVANCE(791);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'g') ADVANCE(783);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 770:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'h') ADVANCE(681);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'h') ADVANCE(792);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 771:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'i') ADVANCE(784);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'h') ADVANCE(682);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 772:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'l') ADVANCE(686);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'i') ADVANCE(785);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 773:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'm') ADVANCE(764);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'l') ADVANCE(687);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 774:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'n') ADVANCE(791);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'm') ADVANCE(765);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 775:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'n') ADVANCE(765);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'n') ADVANCE(792);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 776:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'o') ADVANCE(772);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'n') ADVANCE(766);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 777:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'p') ADVANCE(770);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'o') ADVANCE(773);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 778:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'p') ADVANCE(769);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'p') ADVANCE(771);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 779:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'r') ADVANCE(783);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'p') ADVANCE(770);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 780:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'r') ADVANCE(760);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'r') ADVANCE(784);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 781:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'r') ADVANCE(774);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'r') ADVANCE(761);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 782:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'r') ADVANCE(762);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'r') ADVANCE(775);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 783:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 's') ADVANCE(791);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'r') ADVANCE(763);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 784:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 't') ADVANCE(678);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 's') ADVANCE(792);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 785:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 't') ADVANCE(790);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 't') ADVANCE(679);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 786:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 't') ADVANCE(779);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 't') ADVANCE(791);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 787:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 't') ADVANCE(786);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 't') ADVANCE(780);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 788:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'u') ADVANCE(775);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 't') ADVANCE(787);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 789:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'u') ADVANCE(763);
-      if (lookahead == 'y') ADVANCE(773);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'u') ADVANCE(776);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 790:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (lookahead == 'u') ADVANCE(781);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'u') ADVANCE(764);
+      if (lookahead == 'y') ADVANCE(774);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 791:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(761);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(791);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (lookahead == 'u') ADVANCE(782);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 792:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(830);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(762);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(792);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 793:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(842);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(831);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 794:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(812);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(843);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 795:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'c') ADVANCE(827);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(813);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 796:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'c') ADVANCE(843);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'c') ADVANCE(828);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 797:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'd') ADVANCE(803);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'c') ADVANCE(844);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 798:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'e') ADVANCE(838);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'd') ADVANCE(804);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 799:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'e') ADVANCE(862);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 800:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'e') ADVANCE(685);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 801:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'e') ADVANCE(823);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 802:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'e') ADVANCE(683);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 803:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
+      if (lookahead == ':') ADVANCE(1013);
       if (lookahead == 'e') ADVANCE(839);
       if (lookahead == ' ' ||
           lookahead == '-' ||
@@ -10291,2289 +10223,2354 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 800:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'e') ADVANCE(863);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 801:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'e') ADVANCE(686);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 802:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'e') ADVANCE(824);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 803:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'e') ADVANCE(684);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 804:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'f') ADVANCE(845);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'e') ADVANCE(840);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 805:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'f') ADVANCE(811);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'f') ADVANCE(846);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 806:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'g') ADVANCE(682);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'f') ADVANCE(812);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 807:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'g') ADVANCE(835);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'g') ADVANCE(683);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 808:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'g') ADVANCE(816);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'g') ADVANCE(836);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 809:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'h') ADVANCE(837);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'g') ADVANCE(817);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 810:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(846);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'h') ADVANCE(838);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 811:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(806);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(847);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 812:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(817);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(807);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 813:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(840);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(818);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 814:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(819);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(841);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 815:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(829);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(820);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 816:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(825);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(830);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 817:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'l') ADVANCE(836);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(826);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 818:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'm') ADVANCE(828);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'l') ADVANCE(837);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 819:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'm') ADVANCE(813);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'm') ADVANCE(829);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 820:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(850);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'm') ADVANCE(814);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 821:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(805);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(851);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 822:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(796);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(806);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 823:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(808);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(797);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 824:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(687);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(809);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 825:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(802);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(688);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 826:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'o') ADVANCE(674);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(803);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 827:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'o') ADVANCE(821);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'o') ADVANCE(675);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 828:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'o') ADVANCE(833);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'o') ADVANCE(822);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 829:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'o') ADVANCE(824);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'o') ADVANCE(834);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 830:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'p') ADVANCE(809);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'o') ADVANCE(825);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 831:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(814);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'p') ADVANCE(810);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 832:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(820);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(815);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 833:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(800);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(821);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 834:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(855);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(801);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 835:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(792);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(856);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 836:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 's') ADVANCE(850);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(793);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 837:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 's') ADVANCE(754);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 's') ADVANCE(851);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 838:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(844);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 's') ADVANCE(755);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 839:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(794);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(845);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 840:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(810);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(795);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 841:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(834);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(811);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 842:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(841);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(835);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 843:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(815);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(842);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 844:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'u') ADVANCE(832);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(816);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 845:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'u') ADVANCE(822);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'u') ADVANCE(833);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 846:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'v') ADVANCE(799);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'u') ADVANCE(823);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 847:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == 'y') ADVANCE(863);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'v') ADVANCE(800);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 848:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (lookahead == '{') ADVANCE(1012);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == 'y') ADVANCE(864);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 849:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(849);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 850:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1012);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == '{') ADVANCE(1013);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 850:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1013);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(850);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 851:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        ':', 926,
-        '<', 865,
-        '>', 1008,
-        'x', 925,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(852);
-      if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(925);
+      if (lookahead == ':') ADVANCE(1013);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 852:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        ':', 926,
-        '<', 865,
-        '>', 1008,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        ':', 927,
+        '<', 866,
+        '>', 1009,
+        'x', 926,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(852);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(853);
       if (('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(925);
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(926);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 853:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        ':', 926,
-        '<', 860,
-        '>', 854,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        ':', 927,
+        '<', 866,
+        '>', 1009,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(853);
+      if (('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(926);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(853);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 854:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1008);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(1012);
+      ADVANCE_MAP(
+        ':', 927,
+        '<', 861,
+        '>', 855,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+      );
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(854);
       END_STATE();
     case 855:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(660);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 856:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(931);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 857:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(679);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 858:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1001);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 859:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(1005);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 860:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        ':', 865,
-        '<', 854,
-        '>', 853,
-        '\t', 864,
-        0x0b, 864,
-        '\f', 864,
-        ' ', 864,
-        '(', 864,
-        ')', 864,
-        ',', 864,
-      );
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(860);
-      END_STATE();
-    case 861:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(677);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(861);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 862:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(859);
-      if (lookahead == 'P') ADVANCE(847);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 863:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ':') ADVANCE(859);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(850);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 864:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(1012);
-      if (lookahead == '>') ADVANCE(896);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(864);
-      END_STATE();
-    case 865:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(1008);
-      if (lookahead == '>') ADVANCE(926);
+      if (lookahead == ':') ADVANCE(1009);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ' ' ||
           lookahead == '(' ||
           lookahead == ')' ||
-          lookahead == ',') ADVANCE(864);
+          lookahead == ',') ADVANCE(1013);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(865);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(855);
+      END_STATE();
+    case 856:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(661);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 857:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(932);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 858:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(680);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 859:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1002);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 860:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(1006);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 861:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      ADVANCE_MAP(
+        ':', 866,
+        '<', 855,
+        '>', 854,
+        '\t', 865,
+        0x0b, 865,
+        '\f', 865,
+        ' ', 865,
+        '(', 865,
+        ')', 865,
+        ',', 865,
+      );
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(861);
+      END_STATE();
+    case 862:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(678);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(862);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 863:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(860);
+      if (lookahead == 'P') ADVANCE(848);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 864:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == ':') ADVANCE(860);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(851);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 865:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '<') ADVANCE(1013);
+      if (lookahead == '>') ADVANCE(897);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(865);
       END_STATE();
     case 866:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '<', 1009,
-        '>', 927,
-        '\t', 864,
-        0x0b, 864,
-        '\f', 864,
-        ' ', 864,
-        '(', 864,
-        ')', 864,
-        ',', 864,
-        ':', 864,
-      );
+      if (lookahead == '<') ADVANCE(1009);
+      if (lookahead == '>') ADVANCE(927);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',') ADVANCE(865);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(866);
       END_STATE();
     case 867:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == '@') ADVANCE(896);
+      ADVANCE_MAP(
+        '<', 1010,
+        '>', 928,
+        '\t', 865,
+        0x0b, 865,
+        '\f', 865,
+        ' ', 865,
+        '(', 865,
+        ')', 865,
+        ',', 865,
+        ':', 865,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(867);
       END_STATE();
     case 868:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == '_') ADVANCE(927);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(894);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == '@') ADVANCE(897);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 869:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(887);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == '_') ADVANCE(928);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(895);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 870:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(691);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
-      END_STATE();
-    case 871:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(884);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
-      END_STATE();
-    case 872:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead == 'a') ADVANCE(888);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
+      END_STATE();
+    case 871:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(692);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(897);
+      END_STATE();
+    case 872:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(885);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 873:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'a') ADVANCE(879);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(889);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 874:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'b') ADVANCE(876);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'a') ADVANCE(880);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 875:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'e') ADVANCE(881);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'b') ADVANCE(877);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 876:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'g') ADVANCE(889);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'e') ADVANCE(882);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 877:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'h') ADVANCE(896);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'g') ADVANCE(890);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 878:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'i') ADVANCE(873);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'h') ADVANCE(897);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 879:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'l') ADVANCE(896);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'i') ADVANCE(874);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 880:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'l') ADVANCE(879);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'l') ADVANCE(897);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 881:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(890);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'l') ADVANCE(880);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 882:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'n') ADVANCE(893);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(891);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 883:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'o') ADVANCE(886);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'n') ADVANCE(894);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 884:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'p') ADVANCE(877);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'o') ADVANCE(887);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 885:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'p') ADVANCE(872);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(894);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'p') ADVANCE(878);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 886:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(896);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'p') ADVANCE(873);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(895);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 887:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(891);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(897);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 888:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'r') ADVANCE(870);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(892);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 889:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead == 'r') ADVANCE(871);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 890:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 's') ADVANCE(883);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'r') ADVANCE(872);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 891:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 't') ADVANCE(878);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 's') ADVANCE(884);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 892:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'u') ADVANCE(874);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 't') ADVANCE(879);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 893:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (lookahead == 'u') ADVANCE(880);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'u') ADVANCE(875);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 894:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(894);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (lookahead == 'u') ADVANCE(881);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 895:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(895);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(895);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 896:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(864);
-      if (lookahead == '>') ADVANCE(1012);
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(896);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(896);
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 897:
       ACCEPT_TOKEN(sym_symbol_expression);
-      ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        '@', 926,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-      );
+      if (lookahead == '<') ADVANCE(865);
+      if (lookahead == '>') ADVANCE(1013);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(897);
       END_STATE();
     case 898:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        '_', 853,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        '@', 927,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(924);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 899:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'a', 917,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        '_', 854,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(925);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 900:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'a', 690,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'a', 918,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 901:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'a', 914,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'a', 691,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 902:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'a', 918,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'a', 915,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 903:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'a', 909,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'a', 919,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 904:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'b', 906,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'a', 910,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 905:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'e', 911,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'b', 907,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 906:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'g', 919,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'e', 912,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 907:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'h', 926,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'g', 920,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 908:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'i', 903,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'h', 927,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 909:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'l', 926,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'i', 904,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 910:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'l', 909,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'l', 927,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 911:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'n', 920,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'l', 910,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 912:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'n', 923,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'n', 921,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 913:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'o', 916,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'n', 924,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 914:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'p', 907,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'o', 917,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 915:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'p', 902,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'p', 908,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(924);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 916:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'r', 926,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'p', 903,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(925);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 917:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'r', 921,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'r', 927,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 918:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'r', 900,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'r', 922,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 919:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
+        '<', 866,
+        '>', 1009,
         'r', 901,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 920:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        's', 913,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'r', 902,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 921:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        't', 908,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        's', 914,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 922:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'u', 904,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        't', 909,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 923:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
-        '<', 865,
-        '>', 1008,
-        'u', 910,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
+        '<', 866,
+        '>', 1009,
+        'u', 905,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 924:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(865);
-      if (lookahead == '>') ADVANCE(1008);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(896);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(924);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
-      END_STATE();
-    case 925:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(865);
-      if (lookahead == '>') ADVANCE(1008);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(896);
-      if (('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'F') ||
-          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(925);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
-      END_STATE();
-    case 926:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '<') ADVANCE(865);
-      if (lookahead == '>') ADVANCE(1008);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(896);
-      if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(926);
-      END_STATE();
-    case 927:
       ACCEPT_TOKEN(sym_symbol_expression);
       ADVANCE_MAP(
         '<', 866,
         '>', 1009,
-        '\t', 896,
-        0x0b, 896,
-        '\f', 896,
-        ' ', 896,
-        '(', 896,
-        ')', 896,
-        ',', 896,
-        ':', 896,
+        'u', 911,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
       );
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
+      END_STATE();
+    case 925:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '<') ADVANCE(866);
+      if (lookahead == '>') ADVANCE(1009);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',') ADVANCE(897);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(925);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
+      END_STATE();
+    case 926:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '<') ADVANCE(866);
+      if (lookahead == '>') ADVANCE(1009);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',') ADVANCE(897);
+      if (('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'F') ||
+          ('a' <= lookahead && lookahead <= 'f')) ADVANCE(926);
+      if (lookahead != 0 &&
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
+      END_STATE();
+    case 927:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '<') ADVANCE(866);
+      if (lookahead == '>') ADVANCE(1009);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',') ADVANCE(897);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(927);
       END_STATE();
     case 928:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '=') ADVANCE(1272);
+      ADVANCE_MAP(
+        '<', 867,
+        '>', 1010,
+        '\t', 897,
+        0x0b, 897,
+        '\f', 897,
+        ' ', 897,
+        '(', 897,
+        ')', 897,
+        ',', 897,
+        ':', 897,
+      );
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(928);
       END_STATE();
     case 929:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '=') ADVANCE(928);
+      if (lookahead == '=') ADVANCE(1273);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 930:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '=') ADVANCE(929);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 931:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'I') ADVANCE(978);
+      if (lookahead == '=') ADVANCE(930);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 932:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'N') ADVANCE(981);
+      if (lookahead == 'I') ADVANCE(979);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 933:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'R') ADVANCE(676);
-      if (lookahead == 'n') ADVANCE(684);
+      if (lookahead == 'N') ADVANCE(982);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 934:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'R') ADVANCE(676);
+      if (lookahead == 'R') ADVANCE(677);
+      if (lookahead == 'n') ADVANCE(685);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 935:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '[') ADVANCE(756);
+      if (lookahead == 'R') ADVANCE(677);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 936:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ']') ADVANCE(1012);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(936);
+      if (lookahead == '[') ADVANCE(757);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 937:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ']') ADVANCE(1007);
+      if (lookahead == ']') ADVANCE(1013);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(937);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 938:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '_') ADVANCE(1009);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1010);
+      if (lookahead == ']') ADVANCE(1008);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 939:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '_') ADVANCE(989);
+      if (lookahead == '_') ADVANCE(1010);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1011);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 940:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '_') ADVANCE(998);
+      if (lookahead == '_') ADVANCE(990);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 941:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '_') ADVANCE(979);
+      if (lookahead == '_') ADVANCE(999);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 942:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'a') ADVANCE(696);
+      if (lookahead == '_') ADVANCE(980);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 943:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'a') ADVANCE(971);
+      if (lookahead == 'a') ADVANCE(697);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 944:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'a') ADVANCE(986);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 945:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == 'a') ADVANCE(972);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 945:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == 'a') ADVANCE(987);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 946:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'c') ADVANCE(980);
+      if (lookahead == 'a') ADVANCE(973);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 947:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'd') ADVANCE(954);
+      if (lookahead == 'c') ADVANCE(981);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 948:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'd') ADVANCE(856);
+      if (lookahead == 'd') ADVANCE(955);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 949:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(857);
+      if (lookahead == 'd') ADVANCE(857);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 950:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(1003);
+      if (lookahead == 'e') ADVANCE(858);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 951:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(948);
+      if (lookahead == 'e') ADVANCE(1004);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 952:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(940);
+      if (lookahead == 'e') ADVANCE(949);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 953:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(974);
+      if (lookahead == 'e') ADVANCE(941);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 954:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(987);
+      if (lookahead == 'e') ADVANCE(975);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 955:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(991);
+      if (lookahead == 'e') ADVANCE(988);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 956:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'e') ADVANCE(669);
+      if (lookahead == 'e') ADVANCE(992);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 957:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'f') ADVANCE(964);
+      if (lookahead == 'e') ADVANCE(670);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 958:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'f') ADVANCE(996);
+      if (lookahead == 'f') ADVANCE(965);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 959:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'h') ADVANCE(1004);
+      if (lookahead == 'f') ADVANCE(997);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 960:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'h') ADVANCE(939);
+      if (lookahead == 'h') ADVANCE(1005);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 961:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'i') ADVANCE(990);
+      if (lookahead == 'h') ADVANCE(940);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 962:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'i') ADVANCE(992);
+      if (lookahead == 'i') ADVANCE(991);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 963:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'i') ADVANCE(977);
+      if (lookahead == 'i') ADVANCE(993);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 964:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'i') ADVANCE(970);
+      if (lookahead == 'i') ADVANCE(978);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 965:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'l') ADVANCE(963);
+      if (lookahead == 'i') ADVANCE(971);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 966:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'l') ADVANCE(941);
+      if (lookahead == 'l') ADVANCE(964);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 967:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'l') ADVANCE(968);
+      if (lookahead == 'l') ADVANCE(942);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 968:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'l') ADVANCE(976);
+      if (lookahead == 'l') ADVANCE(969);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 969:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'l') ADVANCE(966);
+      if (lookahead == 'l') ADVANCE(977);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 970:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'l') ADVANCE(956);
+      if (lookahead == 'l') ADVANCE(967);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 971:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'm') ADVANCE(950);
+      if (lookahead == 'l') ADVANCE(957);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 972:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'm') ADVANCE(952);
+      if (lookahead == 'm') ADVANCE(951);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 973:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(1012);
+      if (lookahead == 'm') ADVANCE(953);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 974:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(993);
+      if (lookahead == 'n') ADVANCE(1013);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 975:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(965);
+      if (lookahead == 'n') ADVANCE(994);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 976:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(943);
+      if (lookahead == 'n') ADVANCE(966);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 977:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(951);
+      if (lookahead == 'n') ADVANCE(944);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 978:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(684);
+      if (lookahead == 'n') ADVANCE(952);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 979:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'n') ADVANCE(945);
+      if (lookahead == 'n') ADVANCE(685);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 980:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'o') ADVANCE(983);
+      if (lookahead == 'n') ADVANCE(946);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 981:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'o') ADVANCE(755);
+      if (lookahead == 'o') ADVANCE(984);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 982:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'p') ADVANCE(944);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1010);
+      if (lookahead == 'o') ADVANCE(756);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 983:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'p') ADVANCE(949);
+      if (lookahead == 'p') ADVANCE(945);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1011);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 984:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'r') ADVANCE(947);
+      if (lookahead == 'p') ADVANCE(950);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 985:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'r') ADVANCE(999);
+      if (lookahead == 'r') ADVANCE(948);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 986:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'r') ADVANCE(942);
+      if (lookahead == 'r') ADVANCE(1000);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 987:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'r') ADVANCE(858);
+      if (lookahead == 'r') ADVANCE(943);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 988:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'r') ADVANCE(973);
+      if (lookahead == 'r') ADVANCE(859);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 989:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 's') ADVANCE(946);
+      if (lookahead == 'r') ADVANCE(974);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 990:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 't') ADVANCE(959);
+      if (lookahead == 's') ADVANCE(947);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 991:
-      ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 't') ADVANCE(995);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
-      END_STATE();
-    case 992:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == 't') ADVANCE(960);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
+      END_STATE();
+    case 992:
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == 't') ADVANCE(996);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 993:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 't') ADVANCE(985);
+      if (lookahead == 't') ADVANCE(961);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 994:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'u') ADVANCE(967);
+      if (lookahead == 't') ADVANCE(986);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 995:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'u') ADVANCE(988);
+      if (lookahead == 'u') ADVANCE(968);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 996:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'u') ADVANCE(969);
+      if (lookahead == 'u') ADVANCE(989);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 997:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'w') ADVANCE(961);
+      if (lookahead == 'u') ADVANCE(970);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 998:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == 'w') ADVANCE(962);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 999:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'y') ADVANCE(680);
+      if (lookahead == 'w') ADVANCE(963);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1000:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '{') ADVANCE(935);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ') ADVANCE(1012);
+      if (lookahead == 'y') ADVANCE(681);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1000);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1001:
       ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead == '{') ADVANCE(936);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1001);
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ') ADVANCE(1013);
       if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1001);
       END_STATE();
     case 1002:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(1002);
-      if (lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == '}') ADVANCE(1007);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1002);
+          lookahead != '\t' &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1003:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == ' ' ||
-          lookahead == '_') ADVANCE(997);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(1003);
+      if (lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == '}') ADVANCE(1008);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1003);
       END_STATE();
     case 1004:
       ACCEPT_TOKEN(sym_symbol_expression);
       if (lookahead == ' ' ||
-          lookahead == '_') ADVANCE(1006);
+          lookahead == '_') ADVANCE(998);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1005:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(955);
+      if (lookahead == ' ' ||
+          lookahead == '_') ADVANCE(1007);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1006:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(946);
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(956);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1007:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '}') ADVANCE(1007);
+      if (lookahead == 'S' ||
+          lookahead == 's') ADVANCE(947);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1002);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1008:
       ACCEPT_TOKEN(sym_symbol_expression);
@@ -12581,11 +12578,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(1012);
+          lookahead == '}') ADVANCE(1008);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1008);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1003);
       END_STATE();
     case 1009:
       ACCEPT_TOKEN(sym_symbol_expression);
@@ -12595,1187 +12590,1124 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == ' ' ||
           lookahead == '(' ||
           lookahead == ')' ||
-          lookahead == ',' ||
-          lookahead == ':') ADVANCE(1012);
+          lookahead == ',') ADVANCE(1013);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1009);
       END_STATE();
     case 1010:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1010);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',' ||
+          lookahead == ':') ADVANCE(1013);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1010);
       END_STATE();
     case 1011:
       ACCEPT_TOKEN(sym_symbol_expression);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(936);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1011);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1012:
       ACCEPT_TOKEN(sym_symbol_expression);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(937);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1012);
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1013:
-      ACCEPT_TOKEN(sym_rule);
-      if (lookahead == '-') ADVANCE(1013);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1014);
+      ACCEPT_TOKEN(sym_symbol_expression);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1013);
       END_STATE();
     case 1014:
       ACCEPT_TOKEN(sym_rule);
+      if (lookahead == '-') ADVANCE(1014);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1014);
+          lookahead == ' ') ADVANCE(1015);
       END_STATE();
     case 1015:
-      ACCEPT_TOKEN(sym_heading);
-      if (lookahead == '\t') ADVANCE(1018);
-      if (lookahead == ' ') ADVANCE(1016);
-      if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+      ACCEPT_TOKEN(sym_rule);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(1015);
       END_STATE();
     case 1016:
       ACCEPT_TOKEN(sym_heading);
-      if (lookahead == '(') ADVANCE(1044);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1018);
+      if (lookahead == '\t') ADVANCE(1019);
+      if (lookahead == ' ') ADVANCE(1017);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1017:
       ACCEPT_TOKEN(sym_heading);
-      if (lookahead == ')') ADVANCE(1017);
+      if (lookahead == '(') ADVANCE(1045);
       if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1017);
+          lookahead == ' ') ADVANCE(1019);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1044);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1018:
       ACCEPT_TOKEN(sym_heading);
+      if (lookahead == ')') ADVANCE(1018);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(1018);
       if (lookahead != 0 &&
           lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1045);
       END_STATE();
     case 1019:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1271);
+      ACCEPT_TOKEN(sym_heading);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(1019);
       if (lookahead != 0 &&
+          lookahead != '\t' &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1020:
       ACCEPT_TOKEN(sym_message);
-      ADVANCE_MAP(
-        ' ', 1024,
-        '-', 1047,
-        '=', 1176,
-        'I', 1181,
-        'F', 1246,
-        'f', 1246,
-        'S', 1193,
-        's', 1193,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1167);
+      if (lookahead == ' ') ADVANCE(1272);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1021:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1270);
-      if (lookahead == '-') ADVANCE(1065);
+      ADVANCE_MAP(
+        ' ', 1025,
+        '-', 1048,
+        '=', 1177,
+        'I', 1182,
+        'F', 1247,
+        'f', 1247,
+        'S', 1194,
+        's', 1194,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1168);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1022:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1206);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1700);
+      if (lookahead == ' ') ADVANCE(1271);
+      if (lookahead == '-') ADVANCE(1066);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1023:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1206);
+      if (lookahead == ' ') ADVANCE(1207);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1700);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1024:
-      ACCEPT_TOKEN(sym_message);
-      ADVANCE_MAP(
-        ' ', 1025,
-        '-', 1027,
-        '=', 1176,
-        'I', 1180,
-        '[', 1179,
-        'i', 1226,
-        'F', 1246,
-        'f', 1246,
-        'O', 1236,
-        'o', 1236,
-        'S', 1193,
-        's', 1193,
-      );
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1043);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1025:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1025);
-      if (lookahead == '-') ADVANCE(1027);
-      if (lookahead == 'I') ADVANCE(1229);
-      if (lookahead == 'i') ADVANCE(1226);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1167);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1026:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1128);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1027:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1177);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1028:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1200);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1029:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1252);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1030:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1105);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1031:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1031);
-      if (lookahead == '(') ADVANCE(1271);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1032:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1032);
-      if (lookahead == ':') ADVANCE(530);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1033:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1103);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1034:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1158);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1035:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1273);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1036:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1107);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1037:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1205);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1038:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1114);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1039:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1111);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1040:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1117);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1041:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1268);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1042:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == ' ') ADVANCE(1207);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1025:
+      ACCEPT_TOKEN(sym_message);
+      ADVANCE_MAP(
+        ' ', 1026,
+        '-', 1028,
+        '=', 1177,
+        'I', 1181,
+        '[', 1180,
+        'i', 1227,
+        'F', 1247,
+        'f', 1247,
+        'O', 1237,
+        'o', 1237,
+        'S', 1194,
+        's', 1194,
+      );
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1044);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1026:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1026);
+      if (lookahead == '-') ADVANCE(1028);
+      if (lookahead == 'I') ADVANCE(1230);
+      if (lookahead == 'i') ADVANCE(1227);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1168);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1027:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1129);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1028:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1178);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1029:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1201);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1030:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1253);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1031:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1106);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1032:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1032);
+      if (lookahead == '(') ADVANCE(1272);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1033:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1033);
+      if (lookahead == ':') ADVANCE(530);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1034:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1104);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1035:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1159);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1036:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1274);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1037:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1108);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1038:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1206);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1039:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1115);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1040:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1112);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1041:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1118);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1042:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ' ') ADVANCE(1269);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1043:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ') ADVANCE(1178);
-      if (lookahead == ':') ADVANCE(1029);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1043);
+      if (lookahead == ' ') ADVANCE(1208);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1044:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ')') ADVANCE(1017);
+      if (lookahead == ' ') ADVANCE(1179);
+      if (lookahead == ':') ADVANCE(1030);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1044);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1044);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1045:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ')') ADVANCE(1697);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1045);
+      if (lookahead == ')') ADVANCE(1018);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1045);
       END_STATE();
     case 1046:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '-') ADVANCE(1013);
+      if (lookahead == ')') ADVANCE(1697);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1046);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1047:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '-') ADVANCE(1047);
-      if (lookahead == '>') ADVANCE(1271);
+      if (lookahead == '-') ADVANCE(1014);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1048:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '-') ADVANCE(1264);
-      if (lookahead == '0') ADVANCE(1185);
-      if (lookahead == '_') ADVANCE(1263);
-      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(1264);
+      if (lookahead == '-') ADVANCE(1048);
+      if (lookahead == '>') ADVANCE(1272);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1049:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '-') ADVANCE(1046);
+      if (lookahead == '-') ADVANCE(1265);
+      if (lookahead == '0') ADVANCE(1186);
+      if (lookahead == '_') ADVANCE(1264);
+      if (('1' <= lookahead && lookahead <= '9')) ADVANCE(1265);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1050:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '-') ADVANCE(1049);
+      if (lookahead == '-') ADVANCE(1047);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1051:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1050);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1052:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1051);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1053:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1052);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1054:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1053);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1055:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1054);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1056:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1055);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1057:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1056);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1058:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1057);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1059:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1058);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1060:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1059);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1061:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1060);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1062:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1061);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1063:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1062);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1064:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1063);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1065:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '-') ADVANCE(1064);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1066:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '.') ADVANCE(1066);
+      if (lookahead == '-') ADVANCE(1065);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1067:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '.') ADVANCE(1160);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+      if (lookahead == '.') ADVANCE(1067);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1068:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '.') ADVANCE(1265);
+      if (lookahead == '.') ADVANCE(1161);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1069:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '0') ADVANCE(1184);
+      if (lookahead == '.') ADVANCE(1266);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1070:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'a') ADVANCE(1087);
-      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+      if (lookahead == '0') ADVANCE(1185);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1071:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'a') ADVANCE(1097);
-      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'a') ADVANCE(1088);
+      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1072:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'a') ADVANCE(1088);
-      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'a') ADVANCE(1098);
+      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1073:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'b') ADVANCE(1077);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'a') ADVANCE(1089);
+      if (('b' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1074:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'b') ADVANCE(1086);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'b') ADVANCE(1078);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1075:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'c') ADVANCE(1078);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'b') ADVANCE(1087);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1076:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'e') ADVANCE(1095);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'c') ADVANCE(1079);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1077:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'g') ADVANCE(1090);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'e') ADVANCE(1096);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1078:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'g') ADVANCE(1092);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'g') ADVANCE(1091);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1079:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'h') ADVANCE(1101);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'g') ADVANCE(1093);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1080:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'h') ADVANCE(1033);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'h') ADVANCE(1102);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1081:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'i') ADVANCE(1094);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'h') ADVANCE(1034);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1082:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'l') ADVANCE(1039);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'i') ADVANCE(1095);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1083:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'm') ADVANCE(1074);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'l') ADVANCE(1040);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1084:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'n') ADVANCE(1101);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'm') ADVANCE(1075);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1085:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'n') ADVANCE(1075);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'n') ADVANCE(1102);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1086:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'o') ADVANCE(1082);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'n') ADVANCE(1076);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1087:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'p') ADVANCE(1080);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'o') ADVANCE(1083);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1088:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'p') ADVANCE(1079);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'p') ADVANCE(1081);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1089:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'r') ADVANCE(1093);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'p') ADVANCE(1080);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1090:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'r') ADVANCE(1070);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'r') ADVANCE(1094);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1091:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'r') ADVANCE(1084);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'r') ADVANCE(1071);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1092:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'r') ADVANCE(1072);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'r') ADVANCE(1085);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1093:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 's') ADVANCE(1101);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'r') ADVANCE(1073);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1094:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 't') ADVANCE(1030);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 's') ADVANCE(1102);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1095:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 't') ADVANCE(1100);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 't') ADVANCE(1031);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1096:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 't') ADVANCE(1089);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 't') ADVANCE(1101);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1097:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 't') ADVANCE(1096);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 't') ADVANCE(1090);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1098:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'u') ADVANCE(1085);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 't') ADVANCE(1097);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1099:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'u') ADVANCE(1073);
-      if (lookahead == 'y') ADVANCE(1083);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'u') ADVANCE(1086);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1100:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (lookahead == 'u') ADVANCE(1091);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'u') ADVANCE(1074);
+      if (lookahead == 'y') ADVANCE(1084);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1101:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '_') ADVANCE(1071);
-      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1101);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (lookahead == 'u') ADVANCE(1092);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1102:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'a') ADVANCE(1140);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '_') ADVANCE(1072);
+      if (('a' <= lookahead && lookahead <= 'z')) ADVANCE(1102);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1103:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'a') ADVANCE(1152);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'a') ADVANCE(1141);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1104:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'a') ADVANCE(1122);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'a') ADVANCE(1153);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1105:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'c') ADVANCE(1137);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'a') ADVANCE(1123);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('b' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1106:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'c') ADVANCE(1153);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'c') ADVANCE(1138);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1107:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'd') ADVANCE(1113);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'c') ADVANCE(1154);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1108:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'e') ADVANCE(1148);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'd') ADVANCE(1114);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1109:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'e') ADVANCE(1168);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1110:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'e') ADVANCE(1038);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1111:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'e') ADVANCE(1133);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1112:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'e') ADVANCE(1036);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1113:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
+      if (lookahead == ':') ADVANCE(1272);
       if (lookahead == 'e') ADVANCE(1149);
       if (lookahead == ' ' ||
           lookahead == '-' ||
@@ -13783,1475 +13715,1540 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1110:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'e') ADVANCE(1169);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1111:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'e') ADVANCE(1039);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1112:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'e') ADVANCE(1134);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1113:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'e') ADVANCE(1037);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1114:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'f') ADVANCE(1155);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'e') ADVANCE(1150);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1115:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'f') ADVANCE(1121);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'f') ADVANCE(1156);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1116:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'g') ADVANCE(1034);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'f') ADVANCE(1122);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1117:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'g') ADVANCE(1145);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'g') ADVANCE(1035);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1118:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'g') ADVANCE(1126);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'g') ADVANCE(1146);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1119:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'h') ADVANCE(1147);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'g') ADVANCE(1127);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1120:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1156);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'h') ADVANCE(1148);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1121:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1116);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1157);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1122:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1127);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1117);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1123:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1150);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1128);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1124:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1129);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1151);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1125:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1139);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1130);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1126:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'i') ADVANCE(1135);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1140);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1127:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'l') ADVANCE(1146);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'i') ADVANCE(1136);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1128:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'm') ADVANCE(1138);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'l') ADVANCE(1147);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1129:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'm') ADVANCE(1123);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'm') ADVANCE(1139);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1130:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'n') ADVANCE(1160);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'm') ADVANCE(1124);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1131:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'n') ADVANCE(1115);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'n') ADVANCE(1161);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1132:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'n') ADVANCE(1106);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'n') ADVANCE(1116);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1133:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'n') ADVANCE(1118);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'n') ADVANCE(1107);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1134:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'n') ADVANCE(1040);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'n') ADVANCE(1119);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1135:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'n') ADVANCE(1112);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'n') ADVANCE(1041);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1136:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'o') ADVANCE(1026);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'n') ADVANCE(1113);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1137:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'o') ADVANCE(1131);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'o') ADVANCE(1027);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1138:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'o') ADVANCE(1143);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'o') ADVANCE(1132);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1139:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'o') ADVANCE(1134);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'o') ADVANCE(1144);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1140:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'p') ADVANCE(1119);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'o') ADVANCE(1135);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1141:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'r') ADVANCE(1124);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'p') ADVANCE(1120);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1142:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'r') ADVANCE(1130);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'r') ADVANCE(1125);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1143:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'r') ADVANCE(1110);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'r') ADVANCE(1131);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1144:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'r') ADVANCE(1161);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'r') ADVANCE(1111);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1145:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'r') ADVANCE(1102);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'r') ADVANCE(1162);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1146:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 's') ADVANCE(1160);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'r') ADVANCE(1103);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1147:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 's') ADVANCE(1067);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 's') ADVANCE(1161);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1148:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 't') ADVANCE(1154);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 's') ADVANCE(1068);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1149:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 't') ADVANCE(1104);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 't') ADVANCE(1155);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1150:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 't') ADVANCE(1120);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 't') ADVANCE(1105);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1151:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 't') ADVANCE(1144);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 't') ADVANCE(1121);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1152:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 't') ADVANCE(1151);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 't') ADVANCE(1145);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1153:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 't') ADVANCE(1125);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 't') ADVANCE(1152);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1154:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'u') ADVANCE(1142);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 't') ADVANCE(1126);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1155:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'u') ADVANCE(1132);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'u') ADVANCE(1143);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1156:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'v') ADVANCE(1109);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'u') ADVANCE(1133);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1157:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == 'y') ADVANCE(1169);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'v') ADVANCE(1110);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1158:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == '{') ADVANCE(1271);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == 'y') ADVANCE(1170);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1159:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1159);
+      if (lookahead == ':') ADVANCE(1272);
+      if (lookahead == '{') ADVANCE(1272);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1160:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1271);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+      if (lookahead == ':') ADVANCE(1272);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1160);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1161:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(660);
+      if (lookahead == ':') ADVANCE(1272);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1162:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1177);
+      if (lookahead == ':') ADVANCE(661);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1163:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1015);
+      if (lookahead == ':') ADVANCE(1178);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1163);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1164:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1031);
+      if (lookahead == ':') ADVANCE(1016);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1164);
       END_STATE();
     case 1165:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1255);
+      if (lookahead == ':') ADVANCE(1032);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1166:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1259);
+      if (lookahead == ':') ADVANCE(1256);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1167:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1029);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1167);
+      if (lookahead == ':') ADVANCE(1260);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1168:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1166);
-      if (lookahead == 'P') ADVANCE(1157);
-      if (lookahead == ' ' ||
-          lookahead == '-' ||
-          lookahead == '.' ||
-          ('0' <= lookahead && lookahead <= '9') ||
-          ('A' <= lookahead && lookahead <= 'Z') ||
-          lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+      if (lookahead == ':') ADVANCE(1030);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1168);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1169:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ':') ADVANCE(1166);
+      if (lookahead == ':') ADVANCE(1167);
+      if (lookahead == 'P') ADVANCE(1158);
       if (lookahead == ' ' ||
           lookahead == '-' ||
           lookahead == '.' ||
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
-          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1160);
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1170:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '<') ADVANCE(1262);
-      if (lookahead == '>') ADVANCE(1172);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(1171);
+      if (lookahead == ':') ADVANCE(1167);
+      if (lookahead == ' ' ||
+          lookahead == '-' ||
+          lookahead == '.' ||
+          ('0' <= lookahead && lookahead <= '9') ||
+          ('A' <= lookahead && lookahead <= 'Z') ||
+          lookahead == '_' ||
+          ('a' <= lookahead && lookahead <= 'z')) ADVANCE(1161);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1170);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1171:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '<') ADVANCE(1271);
+      if (lookahead == '<') ADVANCE(1263);
       if (lookahead == '>') ADVANCE(1173);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1171);
-      END_STATE();
-    case 1172:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == '<') ADVANCE(1170);
-      if (lookahead == '>') ADVANCE(1262);
       if (lookahead == '\t' ||
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ' ' ||
           lookahead == '(' ||
           lookahead == ')' ||
-          lookahead == ',') ADVANCE(1173);
+          lookahead == ',') ADVANCE(1172);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1172);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1171);
+      END_STATE();
+    case 1172:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == '<') ADVANCE(1272);
+      if (lookahead == '>') ADVANCE(1174);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1172);
       END_STATE();
     case 1173:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '<') ADVANCE(1171);
-      if (lookahead == '>') ADVANCE(1271);
+      if (lookahead == '>') ADVANCE(1263);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',') ADVANCE(1174);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1173);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1173);
       END_STATE();
     case 1174:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '=') ADVANCE(1272);
+      if (lookahead == '<') ADVANCE(1172);
+      if (lookahead == '>') ADVANCE(1272);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1174);
       END_STATE();
     case 1175:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '=') ADVANCE(1174);
+      if (lookahead == '=') ADVANCE(1273);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1176:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '=') ADVANCE(1175);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1177:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'I') ADVANCE(1229);
+      if (lookahead == '=') ADVANCE(1176);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1178:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'I') ADVANCE(1231);
+      if (lookahead == 'I') ADVANCE(1230);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1179:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'N') ADVANCE(1233);
+      if (lookahead == 'I') ADVANCE(1232);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1180:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'R') ADVANCE(1028);
-      if (lookahead == 'n') ADVANCE(1037);
+      if (lookahead == 'N') ADVANCE(1234);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1181:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'R') ADVANCE(1028);
+      if (lookahead == 'R') ADVANCE(1029);
+      if (lookahead == 'n') ADVANCE(1038);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1182:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '[') ADVANCE(1069);
+      if (lookahead == 'R') ADVANCE(1029);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1183:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ']') ADVANCE(1271);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1183);
+      if (lookahead == '[') ADVANCE(1070);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1184:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ']') ADVANCE(1261);
+      if (lookahead == ']') ADVANCE(1272);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1184);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1185:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '_') ADVANCE(1263);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1264);
+      if (lookahead == ']') ADVANCE(1262);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1186:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '_') ADVANCE(1241);
+      if (lookahead == '_') ADVANCE(1264);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1265);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1187:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '_') ADVANCE(1250);
+      if (lookahead == '_') ADVANCE(1242);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1188:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '_') ADVANCE(1230);
+      if (lookahead == '_') ADVANCE(1251);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1189:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'a') ADVANCE(1048);
+      if (lookahead == '_') ADVANCE(1231);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1190:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'a') ADVANCE(1222);
+      if (lookahead == 'a') ADVANCE(1049);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1191:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'a') ADVANCE(1238);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1192:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == 'a') ADVANCE(1223);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1192:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == 'a') ADVANCE(1239);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1193:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'c') ADVANCE(1232);
+      if (lookahead == 'a') ADVANCE(1224);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1194:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'd') ADVANCE(1201);
+      if (lookahead == 'c') ADVANCE(1233);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1195:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'd') ADVANCE(1162);
+      if (lookahead == 'd') ADVANCE(1202);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1196:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1257);
+      if (lookahead == 'd') ADVANCE(1163);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1197:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1164);
+      if (lookahead == 'e') ADVANCE(1258);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1198:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1195);
+      if (lookahead == 'e') ADVANCE(1165);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1199:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1187);
+      if (lookahead == 'e') ADVANCE(1196);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1200:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1225);
+      if (lookahead == 'e') ADVANCE(1188);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1201:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1239);
+      if (lookahead == 'e') ADVANCE(1226);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1202:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1243);
+      if (lookahead == 'e') ADVANCE(1240);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1203:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1019);
+      if (lookahead == 'e') ADVANCE(1244);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1204:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'e') ADVANCE(1035);
+      if (lookahead == 'e') ADVANCE(1020);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1205:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'f') ADVANCE(1213);
+      if (lookahead == 'e') ADVANCE(1036);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1206:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'f') ADVANCE(1248);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1207:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == 'f') ADVANCE(1214);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1207:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == 'f') ADVANCE(1249);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1208:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'h') ADVANCE(1258);
+      if (lookahead == 'f') ADVANCE(1215);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1209:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'h') ADVANCE(1186);
+      if (lookahead == 'h') ADVANCE(1259);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1210:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'i') ADVANCE(1242);
+      if (lookahead == 'h') ADVANCE(1187);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1211:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'i') ADVANCE(1244);
+      if (lookahead == 'i') ADVANCE(1243);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1212:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'i') ADVANCE(1228);
+      if (lookahead == 'i') ADVANCE(1245);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1213:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'i') ADVANCE(1220);
+      if (lookahead == 'i') ADVANCE(1229);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1214:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == 'i') ADVANCE(1221);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1215:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'l') ADVANCE(1212);
+      if (lookahead == 'i') ADVANCE(1222);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1216:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'l') ADVANCE(1188);
+      if (lookahead == 'l') ADVANCE(1213);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1217:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'l') ADVANCE(1218);
+      if (lookahead == 'l') ADVANCE(1189);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1218:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'l') ADVANCE(1227);
+      if (lookahead == 'l') ADVANCE(1219);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1219:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'l') ADVANCE(1216);
+      if (lookahead == 'l') ADVANCE(1228);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1220:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'l') ADVANCE(1203);
+      if (lookahead == 'l') ADVANCE(1217);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1221:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == 'l') ADVANCE(1204);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1222:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'm') ADVANCE(1196);
+      if (lookahead == 'l') ADVANCE(1205);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1223:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'm') ADVANCE(1199);
+      if (lookahead == 'm') ADVANCE(1197);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1224:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1271);
+      if (lookahead == 'm') ADVANCE(1200);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1225:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1245);
+      if (lookahead == 'n') ADVANCE(1272);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1226:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1215);
+      if (lookahead == 'n') ADVANCE(1246);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1227:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1190);
+      if (lookahead == 'n') ADVANCE(1216);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1228:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1198);
+      if (lookahead == 'n') ADVANCE(1191);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1229:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1037);
+      if (lookahead == 'n') ADVANCE(1199);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1230:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1192);
+      if (lookahead == 'n') ADVANCE(1038);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1231:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'n') ADVANCE(1042);
+      if (lookahead == 'n') ADVANCE(1193);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1232:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'o') ADVANCE(1235);
+      if (lookahead == 'n') ADVANCE(1043);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1233:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'o') ADVANCE(1068);
+      if (lookahead == 'o') ADVANCE(1236);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1234:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'p') ADVANCE(1191);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1264);
+      if (lookahead == 'o') ADVANCE(1069);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1235:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'p') ADVANCE(1197);
+      if (lookahead == 'p') ADVANCE(1192);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1265);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1236:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'r') ADVANCE(1194);
+      if (lookahead == 'p') ADVANCE(1198);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1237:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'r') ADVANCE(1251);
+      if (lookahead == 'r') ADVANCE(1195);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1238:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'r') ADVANCE(1189);
+      if (lookahead == 'r') ADVANCE(1252);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1239:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'r') ADVANCE(1165);
+      if (lookahead == 'r') ADVANCE(1190);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1240:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'r') ADVANCE(1224);
+      if (lookahead == 'r') ADVANCE(1166);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1241:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 's') ADVANCE(1193);
+      if (lookahead == 'r') ADVANCE(1225);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1242:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 't') ADVANCE(1208);
+      if (lookahead == 's') ADVANCE(1194);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1243:
-      ACCEPT_TOKEN(sym_message);
-      if (lookahead == 't') ADVANCE(1247);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1244:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == 't') ADVANCE(1209);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1244:
+      ACCEPT_TOKEN(sym_message);
+      if (lookahead == 't') ADVANCE(1248);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1245:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 't') ADVANCE(1237);
+      if (lookahead == 't') ADVANCE(1210);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1246:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'u') ADVANCE(1217);
+      if (lookahead == 't') ADVANCE(1238);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1247:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'u') ADVANCE(1240);
+      if (lookahead == 'u') ADVANCE(1218);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1248:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'u') ADVANCE(1219);
+      if (lookahead == 'u') ADVANCE(1241);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1249:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'w') ADVANCE(1210);
+      if (lookahead == 'u') ADVANCE(1220);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1250:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == 'w') ADVANCE(1211);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1251:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'y') ADVANCE(1032);
+      if (lookahead == 'w') ADVANCE(1212);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1252:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '{') ADVANCE(1182);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ') ADVANCE(1271);
+      if (lookahead == 'y') ADVANCE(1033);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1252);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1253:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '~') ADVANCE(1269);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1253);
+      if (lookahead == '{') ADVANCE(1183);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ') ADVANCE(1272);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1253);
       END_STATE();
     case 1254:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '\t' ||
-          lookahead == ' ') ADVANCE(1254);
-      if (lookahead == 0x0b ||
-          lookahead == '\f') ADVANCE(1271);
+      if (lookahead == '~') ADVANCE(1270);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1254);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1271);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1255:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(1255);
+      if (lookahead == 0x0b ||
+          lookahead == '\f') ADVANCE(1272);
       if (lookahead != 0 &&
-          lookahead != '\t' &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1272);
       END_STATE();
     case 1256:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == '\t' ||
           lookahead == ' ') ADVANCE(1256);
-      if (lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == '}') ADVANCE(1261);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1256);
+          lookahead != '\t' &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1257:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == ' ' ||
-          lookahead == '_') ADVANCE(1249);
+      if (lookahead == '\t' ||
+          lookahead == ' ') ADVANCE(1257);
+      if (lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == '}') ADVANCE(1262);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1257);
       END_STATE();
     case 1258:
       ACCEPT_TOKEN(sym_message);
       if (lookahead == ' ' ||
-          lookahead == '_') ADVANCE(1260);
+          lookahead == '_') ADVANCE(1250);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1259:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'R' ||
-          lookahead == 'r') ADVANCE(1202);
+      if (lookahead == ' ' ||
+          lookahead == '_') ADVANCE(1261);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1260:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == 'S' ||
-          lookahead == 's') ADVANCE(1193);
+      if (lookahead == 'R' ||
+          lookahead == 'r') ADVANCE(1203);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1261:
       ACCEPT_TOKEN(sym_message);
-      if (lookahead == '\t' ||
-          lookahead == 0x0b ||
-          lookahead == '\f' ||
-          lookahead == ' ' ||
-          lookahead == '}') ADVANCE(1261);
+      if (lookahead == 'S' ||
+          lookahead == 's') ADVANCE(1194);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1256);
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1262:
       ACCEPT_TOKEN(sym_message);
@@ -15259,11 +15256,9 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == 0x0b ||
           lookahead == '\f' ||
           lookahead == ' ' ||
-          lookahead == '(' ||
-          lookahead == ')' ||
-          lookahead == ',') ADVANCE(1271);
+          lookahead == '}') ADVANCE(1262);
       if (lookahead != 0 &&
-          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1262);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1257);
       END_STATE();
     case 1263:
       ACCEPT_TOKEN(sym_message);
@@ -15273,79 +15268,91 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           lookahead == ' ' ||
           lookahead == '(' ||
           lookahead == ')' ||
-          lookahead == ',' ||
-          lookahead == ':') ADVANCE(1271);
+          lookahead == ',') ADVANCE(1272);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1263);
       END_STATE();
     case 1264:
       ACCEPT_TOKEN(sym_message);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1264);
+      if (lookahead == '\t' ||
+          lookahead == 0x0b ||
+          lookahead == '\f' ||
+          lookahead == ' ' ||
+          lookahead == '(' ||
+          lookahead == ')' ||
+          lookahead == ',' ||
+          lookahead == ':') ADVANCE(1272);
       if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          (lookahead < '\t' || '\r' < lookahead)) ADVANCE(1264);
       END_STATE();
     case 1265:
       ACCEPT_TOKEN(sym_message);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1183);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1265);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1266:
       ACCEPT_TOKEN(sym_message);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1045);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1184);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1267:
+      ACCEPT_TOKEN(sym_message);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1046);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1268:
       ACCEPT_TOKEN(sym_message);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1701);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1268:
-      ACCEPT_TOKEN(sym_message);
-      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1253);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1269:
+      ACCEPT_TOKEN(sym_message);
+      if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1254);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1272);
+      END_STATE();
+    case 1270:
       ACCEPT_TOKEN(sym_message);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1702);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
-      END_STATE();
-    case 1270:
-      ACCEPT_TOKEN(sym_message);
-      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1163);
-      if (lookahead != 0 &&
-          lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1271:
       ACCEPT_TOKEN(sym_message);
+      if (('A' <= lookahead && lookahead <= 'Z')) ADVANCE(1164);
       if (lookahead != 0 &&
           lookahead != '\n' &&
-          lookahead != '\r') ADVANCE(1271);
+          lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1272:
-      ACCEPT_TOKEN(sym__banner);
+      ACCEPT_TOKEN(sym_message);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(1272);
       END_STATE();
     case 1273:
-      ACCEPT_TOKEN(aux_sym__traceback_frame_token1);
+      ACCEPT_TOKEN(sym__banner);
+      if (lookahead != 0 &&
+          lookahead != '\n' &&
+          lookahead != '\r') ADVANCE(1273);
       END_STATE();
     case 1274:
-      ACCEPT_TOKEN(anon_sym_subgraph);
+      ACCEPT_TOKEN(aux_sym__traceback_frame_token1);
       END_STATE();
     case 1275:
+      ACCEPT_TOKEN(anon_sym_subgraph);
+      END_STATE();
+    case 1276:
       ACCEPT_TOKEN(anon_sym_subgraph);
       if (lookahead == ' ') ADVANCE(233);
       if (lookahead == ':') ADVANCE(532);
@@ -15356,7 +15363,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(293);
       END_STATE();
-    case 1276:
+    case 1277:
       ACCEPT_TOKEN(anon_sym_subgraph);
       if (lookahead == ' ') ADVANCE(232);
       if (lookahead == ':') ADVANCE(532);
@@ -15367,23 +15374,23 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(293);
       END_STATE();
-    case 1277:
+    case 1278:
       ACCEPT_TOKEN(anon_sym_LBRACE);
       END_STATE();
-    case 1278:
-      ACCEPT_TOKEN(anon_sym_parent_COLON);
-      END_STATE();
     case 1279:
-      ACCEPT_TOKEN(anon_sym_LBRACK);
+      ACCEPT_TOKEN(anon_sym_parent_COLON);
       END_STATE();
     case 1280:
       ACCEPT_TOKEN(anon_sym_LBRACK);
-      if (lookahead == '@') ADVANCE(1357);
       END_STATE();
     case 1281:
-      ACCEPT_TOKEN(anon_sym_RBRACK);
+      ACCEPT_TOKEN(anon_sym_LBRACK);
+      if (lookahead == '@') ADVANCE(1357);
       END_STATE();
     case 1282:
+      ACCEPT_TOKEN(anon_sym_RBRACK);
+      END_STATE();
+    case 1283:
       ACCEPT_TOKEN(anon_sym_funcgraph);
       if (lookahead == ':') ADVANCE(532);
       if (lookahead == '_') ADVANCE(198);
@@ -15394,11 +15401,8 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
           ('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z')) ADVANCE(293);
       END_STATE();
-    case 1283:
-      ACCEPT_TOKEN(anon_sym_LPAREN);
-      END_STATE();
     case 1284:
-      ACCEPT_TOKEN(anon_sym_COMMA);
+      ACCEPT_TOKEN(anon_sym_LPAREN);
       END_STATE();
     case 1285:
       ACCEPT_TOKEN(anon_sym_RPAREN);
@@ -18349,7 +18353,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       ACCEPT_TOKEN(sym_type_name);
       if (lookahead == '(') ADVANCE(515);
       if (lookahead == '[') ADVANCE(345);
-      if (lookahead == 't') ADVANCE(658);
+      if (lookahead == 't') ADVANCE(659);
       if (('0' <= lookahead && lookahead <= '9') ||
           ('A' <= lookahead && lookahead <= 'Z') ||
           lookahead == '_' ||
@@ -19234,13 +19238,13 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 1700:
       ACCEPT_TOKEN(sym_position);
-      if (lookahead == ',') ADVANCE(1041);
-      if (lookahead == '~') ADVANCE(1267);
+      if (lookahead == ',') ADVANCE(1042);
+      if (lookahead == '~') ADVANCE(1268);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1700);
       END_STATE();
     case 1701:
       ACCEPT_TOKEN(sym_position);
-      if (lookahead == ',') ADVANCE(1041);
+      if (lookahead == ',') ADVANCE(1042);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1701);
       END_STATE();
     case 1702:
@@ -19377,7 +19381,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 1717:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ':') ADVANCE(665);
+      if (lookahead == ':') ADVANCE(666);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(1770);
@@ -19392,7 +19396,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 1719:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == '=') ADVANCE(1272);
+      if (lookahead == '=') ADVANCE(1273);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(1770);
@@ -19449,7 +19453,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 1727:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ']') ADVANCE(659);
+      if (lookahead == ']') ADVANCE(660);
       if (('0' <= lookahead && lookahead <= '9')) ADVANCE(1727);
       if (lookahead != 0 &&
           lookahead != '\n' &&
@@ -19457,7 +19461,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 1728:
       ACCEPT_TOKEN(sym_comment);
-      if (lookahead == ']') ADVANCE(667);
+      if (lookahead == ']') ADVANCE(668);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(1770);
@@ -19770,7 +19774,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       if (lookahead == ':') ADVANCE(15);
       if (lookahead != 0 &&
           (lookahead < '\t' || '\r' < lookahead) &&
-          lookahead != '<') ADVANCE(640);
+          lookahead != '<') ADVANCE(641);
       END_STATE();
     case 1773:
       ACCEPT_TOKEN(sym_line_number);
@@ -20108,7 +20112,7 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [21] = {.lex_state = 520},
   [22] = {.lex_state = 520},
   [23] = {.lex_state = 520},
-  [24] = {.lex_state = 520},
+  [24] = {.lex_state = 69, .external_lex_state = 2},
   [25] = {.lex_state = 520},
   [26] = {.lex_state = 520},
   [27] = {.lex_state = 520},
@@ -20120,7 +20124,7 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [33] = {.lex_state = 520},
   [34] = {.lex_state = 520},
   [35] = {.lex_state = 520},
-  [36] = {.lex_state = 69, .external_lex_state = 2},
+  [36] = {.lex_state = 520},
   [37] = {.lex_state = 520},
   [38] = {.lex_state = 523},
   [39] = {.lex_state = 523},
@@ -20307,139 +20311,139 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [220] = {.lex_state = 104, .external_lex_state = 6},
   [221] = {.lex_state = 109, .external_lex_state = 6},
   [222] = {.lex_state = 109, .external_lex_state = 6},
-  [223] = {.lex_state = 94, .external_lex_state = 6},
+  [223] = {.lex_state = 91, .external_lex_state = 6},
   [224] = {.lex_state = 105, .external_lex_state = 6},
-  [225] = {.lex_state = 91, .external_lex_state = 6},
+  [225] = {.lex_state = 94, .external_lex_state = 6},
   [226] = {.lex_state = 105, .external_lex_state = 6},
-  [227] = {.lex_state = 98, .external_lex_state = 6},
-  [228] = {.lex_state = 98, .external_lex_state = 6},
-  [229] = {.lex_state = 78, .external_lex_state = 7},
-  [230] = {.lex_state = 114, .external_lex_state = 6},
+  [227] = {.lex_state = 78, .external_lex_state = 7},
+  [228] = {.lex_state = 109, .external_lex_state = 6},
+  [229] = {.lex_state = 98, .external_lex_state = 6},
+  [230] = {.lex_state = 98, .external_lex_state = 6},
   [231] = {.lex_state = 98, .external_lex_state = 6},
-  [232] = {.lex_state = 98, .external_lex_state = 6},
-  [233] = {.lex_state = 82, .external_lex_state = 8},
-  [234] = {.lex_state = 76, .external_lex_state = 7},
-  [235] = {.lex_state = 86, .external_lex_state = 7},
-  [236] = {.lex_state = 75, .external_lex_state = 7},
-  [237] = {.lex_state = 107, .external_lex_state = 6},
-  [238] = {.lex_state = 86, .external_lex_state = 7},
-  [239] = {.lex_state = 109, .external_lex_state = 6},
-  [240] = {.lex_state = 85, .external_lex_state = 6},
-  [241] = {.lex_state = 82, .external_lex_state = 6},
+  [232] = {.lex_state = 114, .external_lex_state = 6},
+  [233] = {.lex_state = 107, .external_lex_state = 6},
+  [234] = {.lex_state = 98, .external_lex_state = 6},
+  [235] = {.lex_state = 76, .external_lex_state = 7},
+  [236] = {.lex_state = 82, .external_lex_state = 8},
+  [237] = {.lex_state = 86, .external_lex_state = 7},
+  [238] = {.lex_state = 109, .external_lex_state = 6},
+  [239] = {.lex_state = 115, .external_lex_state = 6},
+  [240] = {.lex_state = 109, .external_lex_state = 6},
+  [241] = {.lex_state = 109, .external_lex_state = 6},
   [242] = {.lex_state = 86, .external_lex_state = 7},
-  [243] = {.lex_state = 81, .external_lex_state = 7},
-  [244] = {.lex_state = 75, .external_lex_state = 7},
-  [245] = {.lex_state = 75, .external_lex_state = 7},
-  [246] = {.lex_state = 109, .external_lex_state = 6},
-  [247] = {.lex_state = 83, .external_lex_state = 6},
-  [248] = {.lex_state = 83, .external_lex_state = 6},
-  [249] = {.lex_state = 83, .external_lex_state = 6},
-  [250] = {.lex_state = 83, .external_lex_state = 6},
-  [251] = {.lex_state = 77, .external_lex_state = 7},
+  [243] = {.lex_state = 86, .external_lex_state = 7},
+  [244] = {.lex_state = 82, .external_lex_state = 6},
+  [245] = {.lex_state = 85, .external_lex_state = 6},
+  [246] = {.lex_state = 81, .external_lex_state = 7},
+  [247] = {.lex_state = 75, .external_lex_state = 7},
+  [248] = {.lex_state = 75, .external_lex_state = 7},
+  [249] = {.lex_state = 75, .external_lex_state = 7},
+  [250] = {.lex_state = 109, .external_lex_state = 6},
+  [251] = {.lex_state = 83, .external_lex_state = 6},
   [252] = {.lex_state = 83, .external_lex_state = 6},
   [253] = {.lex_state = 83, .external_lex_state = 6},
   [254] = {.lex_state = 83, .external_lex_state = 6},
-  [255] = {.lex_state = 83, .external_lex_state = 6},
-  [256] = {.lex_state = 95, .external_lex_state = 6},
-  [257] = {.lex_state = 83, .external_lex_state = 6},
-  [258] = {.lex_state = 115, .external_lex_state = 6},
-  [259] = {.lex_state = 102, .external_lex_state = 6},
-  [260] = {.lex_state = 102, .external_lex_state = 6},
+  [255] = {.lex_state = 109, .external_lex_state = 6},
+  [256] = {.lex_state = 109, .external_lex_state = 6},
+  [257] = {.lex_state = 109, .external_lex_state = 6},
+  [258] = {.lex_state = 83, .external_lex_state = 6},
+  [259] = {.lex_state = 83, .external_lex_state = 6},
+  [260] = {.lex_state = 95, .external_lex_state = 6},
   [261] = {.lex_state = 83, .external_lex_state = 6},
-  [262] = {.lex_state = 99, .external_lex_state = 6},
-  [263] = {.lex_state = 89, .external_lex_state = 6},
-  [264] = {.lex_state = 83, .external_lex_state = 6},
+  [262] = {.lex_state = 102, .external_lex_state = 6},
+  [263] = {.lex_state = 109, .external_lex_state = 6},
+  [264] = {.lex_state = 109, .external_lex_state = 6},
   [265] = {.lex_state = 109, .external_lex_state = 6},
-  [266] = {.lex_state = 83, .external_lex_state = 6},
-  [267] = {.lex_state = 83, .external_lex_state = 6},
-  [268] = {.lex_state = 83, .external_lex_state = 6},
-  [269] = {.lex_state = 83, .external_lex_state = 6},
-  [270] = {.lex_state = 83, .external_lex_state = 6},
-  [271] = {.lex_state = 83, .external_lex_state = 6},
-  [272] = {.lex_state = 109, .external_lex_state = 6},
-  [273] = {.lex_state = 77, .external_lex_state = 7},
-  [274] = {.lex_state = 77, .external_lex_state = 7},
+  [266] = {.lex_state = 109, .external_lex_state = 6},
+  [267] = {.lex_state = 102, .external_lex_state = 6},
+  [268] = {.lex_state = 89, .external_lex_state = 6},
+  [269] = {.lex_state = 109, .external_lex_state = 6},
+  [270] = {.lex_state = 109, .external_lex_state = 6},
+  [271] = {.lex_state = 109, .external_lex_state = 6},
+  [272] = {.lex_state = 83, .external_lex_state = 6},
+  [273] = {.lex_state = 109, .external_lex_state = 6},
+  [274] = {.lex_state = 118, .external_lex_state = 6},
   [275] = {.lex_state = 83, .external_lex_state = 6},
-  [276] = {.lex_state = 105, .external_lex_state = 6},
-  [277] = {.lex_state = 75, .external_lex_state = 7},
+  [276] = {.lex_state = 109, .external_lex_state = 6},
+  [277] = {.lex_state = 83, .external_lex_state = 6},
   [278] = {.lex_state = 83, .external_lex_state = 6},
-  [279] = {.lex_state = 118, .external_lex_state = 6},
-  [280] = {.lex_state = 89, .external_lex_state = 6},
-  [281] = {.lex_state = 118, .external_lex_state = 6},
-  [282] = {.lex_state = 89, .external_lex_state = 6},
-  [283] = {.lex_state = 118, .external_lex_state = 6},
-  [284] = {.lex_state = 118, .external_lex_state = 6},
+  [279] = {.lex_state = 83, .external_lex_state = 6},
+  [280] = {.lex_state = 83, .external_lex_state = 6},
+  [281] = {.lex_state = 83, .external_lex_state = 6},
+  [282] = {.lex_state = 83, .external_lex_state = 6},
+  [283] = {.lex_state = 83, .external_lex_state = 6},
+  [284] = {.lex_state = 99, .external_lex_state = 6},
   [285] = {.lex_state = 83, .external_lex_state = 6},
-  [286] = {.lex_state = 151, .external_lex_state = 6},
-  [287] = {.lex_state = 109, .external_lex_state = 6},
-  [288] = {.lex_state = 101, .external_lex_state = 6},
-  [289] = {.lex_state = 100, .external_lex_state = 6},
-  [290] = {.lex_state = 94, .external_lex_state = 6},
-  [291] = {.lex_state = 96, .external_lex_state = 6},
-  [292] = {.lex_state = 94, .external_lex_state = 6},
-  [293] = {.lex_state = 101, .external_lex_state = 6},
-  [294] = {.lex_state = 140, .external_lex_state = 6},
+  [286] = {.lex_state = 109, .external_lex_state = 6},
+  [287] = {.lex_state = 77, .external_lex_state = 7},
+  [288] = {.lex_state = 77, .external_lex_state = 7},
+  [289] = {.lex_state = 105, .external_lex_state = 6},
+  [290] = {.lex_state = 75, .external_lex_state = 7},
+  [291] = {.lex_state = 77, .external_lex_state = 7},
+  [292] = {.lex_state = 109, .external_lex_state = 6},
+  [293] = {.lex_state = 83, .external_lex_state = 6},
+  [294] = {.lex_state = 109, .external_lex_state = 6},
   [295] = {.lex_state = 109, .external_lex_state = 6},
-  [296] = {.lex_state = 94, .external_lex_state = 6},
-  [297] = {.lex_state = 94, .external_lex_state = 6},
-  [298] = {.lex_state = 154, .external_lex_state = 6},
-  [299] = {.lex_state = 109, .external_lex_state = 6},
-  [300] = {.lex_state = 109, .external_lex_state = 6},
-  [301] = {.lex_state = 94, .external_lex_state = 6},
-  [302] = {.lex_state = 94, .external_lex_state = 6},
-  [303] = {.lex_state = 140, .external_lex_state = 6},
-  [304] = {.lex_state = 140, .external_lex_state = 6},
+  [296] = {.lex_state = 118, .external_lex_state = 6},
+  [297] = {.lex_state = 89, .external_lex_state = 6},
+  [298] = {.lex_state = 83, .external_lex_state = 6},
+  [299] = {.lex_state = 118, .external_lex_state = 6},
+  [300] = {.lex_state = 89, .external_lex_state = 6},
+  [301] = {.lex_state = 118, .external_lex_state = 6},
+  [302] = {.lex_state = 83, .external_lex_state = 6},
+  [303] = {.lex_state = 94, .external_lex_state = 6},
+  [304] = {.lex_state = 101, .external_lex_state = 6},
   [305] = {.lex_state = 94, .external_lex_state = 6},
-  [306] = {.lex_state = 94, .external_lex_state = 6},
-  [307] = {.lex_state = 79, .external_lex_state = 7},
-  [308] = {.lex_state = 117, .external_lex_state = 6},
-  [309] = {.lex_state = 109, .external_lex_state = 6},
-  [310] = {.lex_state = 154, .external_lex_state = 6},
-  [311] = {.lex_state = 100, .external_lex_state = 6},
-  [312] = {.lex_state = 151, .external_lex_state = 6},
-  [313] = {.lex_state = 101, .external_lex_state = 9},
-  [314] = {.lex_state = 101, .external_lex_state = 6},
-  [315] = {.lex_state = 109, .external_lex_state = 6},
+  [306] = {.lex_state = 140, .external_lex_state = 6},
+  [307] = {.lex_state = 101, .external_lex_state = 9},
+  [308] = {.lex_state = 79, .external_lex_state = 7},
+  [309] = {.lex_state = 94, .external_lex_state = 6},
+  [310] = {.lex_state = 101, .external_lex_state = 6},
+  [311] = {.lex_state = 140, .external_lex_state = 6},
+  [312] = {.lex_state = 94, .external_lex_state = 6},
+  [313] = {.lex_state = 117, .external_lex_state = 6},
+  [314] = {.lex_state = 140, .external_lex_state = 6},
+  [315] = {.lex_state = 100, .external_lex_state = 6},
   [316] = {.lex_state = 79, .external_lex_state = 7},
-  [317] = {.lex_state = 109, .external_lex_state = 6},
-  [318] = {.lex_state = 109, .external_lex_state = 6},
+  [317] = {.lex_state = 96, .external_lex_state = 6},
+  [318] = {.lex_state = 140, .external_lex_state = 6},
   [319] = {.lex_state = 79, .external_lex_state = 7},
-  [320] = {.lex_state = 94, .external_lex_state = 6},
+  [320] = {.lex_state = 100, .external_lex_state = 6},
   [321] = {.lex_state = 79, .external_lex_state = 7},
-  [322] = {.lex_state = 94, .external_lex_state = 6},
+  [322] = {.lex_state = 79, .external_lex_state = 7},
   [323] = {.lex_state = 79, .external_lex_state = 7},
   [324] = {.lex_state = 79, .external_lex_state = 7},
   [325] = {.lex_state = 79, .external_lex_state = 7},
   [326] = {.lex_state = 79, .external_lex_state = 7},
-  [327] = {.lex_state = 79, .external_lex_state = 7},
+  [327] = {.lex_state = 94, .external_lex_state = 6},
   [328] = {.lex_state = 79, .external_lex_state = 7},
   [329] = {.lex_state = 79, .external_lex_state = 7},
   [330] = {.lex_state = 79, .external_lex_state = 7},
   [331] = {.lex_state = 79, .external_lex_state = 7},
   [332] = {.lex_state = 94, .external_lex_state = 6},
-  [333] = {.lex_state = 109, .external_lex_state = 6},
-  [334] = {.lex_state = 109, .external_lex_state = 6},
+  [333] = {.lex_state = 101, .external_lex_state = 6},
+  [334] = {.lex_state = 151, .external_lex_state = 6},
   [335] = {.lex_state = 79, .external_lex_state = 7},
-  [336] = {.lex_state = 109, .external_lex_state = 6},
+  [336] = {.lex_state = 154, .external_lex_state = 6},
   [337] = {.lex_state = 140, .external_lex_state = 6},
-  [338] = {.lex_state = 109, .external_lex_state = 6},
-  [339] = {.lex_state = 109, .external_lex_state = 6},
+  [338] = {.lex_state = 94, .external_lex_state = 6},
+  [339] = {.lex_state = 94, .external_lex_state = 6},
   [340] = {.lex_state = 140, .external_lex_state = 6},
-  [341] = {.lex_state = 140, .external_lex_state = 6},
+  [341] = {.lex_state = 151, .external_lex_state = 6},
   [342] = {.lex_state = 117, .external_lex_state = 6},
   [343] = {.lex_state = 154, .external_lex_state = 6},
   [344] = {.lex_state = 154, .external_lex_state = 6},
-  [345] = {.lex_state = 109, .external_lex_state = 6},
+  [345] = {.lex_state = 154, .external_lex_state = 6},
   [346] = {.lex_state = 101, .external_lex_state = 6},
-  [347] = {.lex_state = 109, .external_lex_state = 6},
+  [347] = {.lex_state = 94, .external_lex_state = 6},
   [348] = {.lex_state = 117, .external_lex_state = 6},
   [349] = {.lex_state = 154, .external_lex_state = 6},
   [350] = {.lex_state = 154, .external_lex_state = 6},
-  [351] = {.lex_state = 109, .external_lex_state = 6},
+  [351] = {.lex_state = 94, .external_lex_state = 6},
   [352] = {.lex_state = 117, .external_lex_state = 6},
   [353] = {.lex_state = 154, .external_lex_state = 6},
   [354] = {.lex_state = 154, .external_lex_state = 6},
-  [355] = {.lex_state = 109, .external_lex_state = 6},
+  [355] = {.lex_state = 94, .external_lex_state = 6},
   [356] = {.lex_state = 79, .external_lex_state = 7},
   [357] = {.lex_state = 153, .external_lex_state = 6},
   [358] = {.lex_state = 141, .external_lex_state = 10},
@@ -20448,8 +20452,8 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [361] = {.lex_state = 153, .external_lex_state = 6},
   [362] = {.lex_state = 141, .external_lex_state = 10},
   [363] = {.lex_state = 141, .external_lex_state = 10},
-  [364] = {.lex_state = 141, .external_lex_state = 10},
-  [365] = {.lex_state = 186, .external_lex_state = 6},
+  [364] = {.lex_state = 186, .external_lex_state = 6},
+  [365] = {.lex_state = 141, .external_lex_state = 10},
   [366] = {.lex_state = 142, .external_lex_state = 6},
   [367] = {.lex_state = 80, .external_lex_state = 7},
   [368] = {.lex_state = 180, .external_lex_state = 6},
@@ -20461,10 +20465,10 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [374] = {.lex_state = 141, .external_lex_state = 10},
   [375] = {.lex_state = 141, .external_lex_state = 10},
   [376] = {.lex_state = 141, .external_lex_state = 10},
-  [377] = {.lex_state = 141, .external_lex_state = 10},
+  [377] = {.lex_state = 157, .external_lex_state = 6},
   [378] = {.lex_state = 93, .external_lex_state = 6},
   [379] = {.lex_state = 97, .external_lex_state = 6},
-  [380] = {.lex_state = 179, .external_lex_state = 6},
+  [380] = {.lex_state = 141, .external_lex_state = 10},
   [381] = {.lex_state = 141, .external_lex_state = 10},
   [382] = {.lex_state = 141, .external_lex_state = 10},
   [383] = {.lex_state = 106, .external_lex_state = 6},
@@ -20492,14 +20496,14 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [405] = {.lex_state = 103, .external_lex_state = 6},
   [406] = {.lex_state = 141, .external_lex_state = 10},
   [407] = {.lex_state = 80, .external_lex_state = 7},
-  [408] = {.lex_state = 157, .external_lex_state = 6},
+  [408] = {.lex_state = 141, .external_lex_state = 10},
   [409] = {.lex_state = 141, .external_lex_state = 10},
   [410] = {.lex_state = 106, .external_lex_state = 6},
   [411] = {.lex_state = 153, .external_lex_state = 6},
   [412] = {.lex_state = 185, .external_lex_state = 6},
   [413] = {.lex_state = 180, .external_lex_state = 6},
   [414] = {.lex_state = 80, .external_lex_state = 7},
-  [415] = {.lex_state = 141, .external_lex_state = 10},
+  [415] = {.lex_state = 90, .external_lex_state = 6},
   [416] = {.lex_state = 146, .external_lex_state = 6},
   [417] = {.lex_state = 106, .external_lex_state = 6},
   [418] = {.lex_state = 141, .external_lex_state = 10},
@@ -20508,7 +20512,7 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [421] = {.lex_state = 180, .external_lex_state = 6},
   [422] = {.lex_state = 141, .external_lex_state = 10},
   [423] = {.lex_state = 146, .external_lex_state = 6},
-  [424] = {.lex_state = 90, .external_lex_state = 6},
+  [424] = {.lex_state = 179, .external_lex_state = 6},
   [425] = {.lex_state = 86, .external_lex_state = 11},
   [426] = {.lex_state = 153, .external_lex_state = 6},
   [427] = {.lex_state = 153, .external_lex_state = 6},
@@ -20518,11 +20522,11 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [431] = {.lex_state = 98, .external_lex_state = 6},
   [432] = {.lex_state = 178, .external_lex_state = 6},
   [433] = {.lex_state = 181, .external_lex_state = 6},
-  [434] = {.lex_state = 183, .external_lex_state = 6},
-  [435] = {.lex_state = 181, .external_lex_state = 6},
-  [436] = {.lex_state = 98, .external_lex_state = 6},
-  [437] = {.lex_state = 178, .external_lex_state = 6},
-  [438] = {.lex_state = 177, .external_lex_state = 6},
+  [434] = {.lex_state = 181, .external_lex_state = 6},
+  [435] = {.lex_state = 98, .external_lex_state = 6},
+  [436] = {.lex_state = 178, .external_lex_state = 6},
+  [437] = {.lex_state = 177, .external_lex_state = 6},
+  [438] = {.lex_state = 183, .external_lex_state = 6},
   [439] = {.lex_state = 178, .external_lex_state = 6},
   [440] = {.lex_state = 178, .external_lex_state = 6},
   [441] = {.lex_state = 178, .external_lex_state = 6},
@@ -20539,23 +20543,23 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [452] = {.lex_state = 98, .external_lex_state = 6},
   [453] = {.lex_state = 98, .external_lex_state = 6},
   [454] = {.lex_state = 98, .external_lex_state = 6},
-  [455] = {.lex_state = 189, .external_lex_state = 6},
-  [456] = {.lex_state = 86, .external_lex_state = 7},
-  [457] = {.lex_state = 98, .external_lex_state = 6},
-  [458] = {.lex_state = 140, .external_lex_state = 6},
-  [459] = {.lex_state = 189, .external_lex_state = 6},
+  [455] = {.lex_state = 86, .external_lex_state = 7},
+  [456] = {.lex_state = 98, .external_lex_state = 6},
+  [457] = {.lex_state = 189, .external_lex_state = 6},
+  [458] = {.lex_state = 189, .external_lex_state = 6},
+  [459] = {.lex_state = 141, .external_lex_state = 10},
   [460] = {.lex_state = 181, .external_lex_state = 6},
-  [461] = {.lex_state = 144, .external_lex_state = 6},
-  [462] = {.lex_state = 181, .external_lex_state = 6},
-  [463] = {.lex_state = 143, .external_lex_state = 6},
-  [464] = {.lex_state = 144, .external_lex_state = 6},
-  [465] = {.lex_state = 178, .external_lex_state = 6},
-  [466] = {.lex_state = 98, .external_lex_state = 6},
-  [467] = {.lex_state = 189, .external_lex_state = 6},
-  [468] = {.lex_state = 98, .external_lex_state = 6},
-  [469] = {.lex_state = 144, .external_lex_state = 6},
-  [470] = {.lex_state = 86, .external_lex_state = 7},
-  [471] = {.lex_state = 141, .external_lex_state = 10},
+  [461] = {.lex_state = 140, .external_lex_state = 6},
+  [462] = {.lex_state = 144, .external_lex_state = 6},
+  [463] = {.lex_state = 181, .external_lex_state = 6},
+  [464] = {.lex_state = 143, .external_lex_state = 6},
+  [465] = {.lex_state = 144, .external_lex_state = 6},
+  [466] = {.lex_state = 178, .external_lex_state = 6},
+  [467] = {.lex_state = 98, .external_lex_state = 6},
+  [468] = {.lex_state = 189, .external_lex_state = 6},
+  [469] = {.lex_state = 98, .external_lex_state = 6},
+  [470] = {.lex_state = 144, .external_lex_state = 6},
+  [471] = {.lex_state = 86, .external_lex_state = 7},
   [472] = {.lex_state = 181, .external_lex_state = 6},
   [473] = {.lex_state = 187, .external_lex_state = 6},
   [474] = {.lex_state = 86, .external_lex_state = 7},
@@ -20566,16 +20570,16 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [479] = {.lex_state = 189, .external_lex_state = 6},
   [480] = {.lex_state = 178, .external_lex_state = 6},
   [481] = {.lex_state = 98, .external_lex_state = 6},
-  [482] = {.lex_state = 189, .external_lex_state = 6},
-  [483] = {.lex_state = 195, .external_lex_state = 6},
-  [484] = {.lex_state = 181, .external_lex_state = 6},
+  [482] = {.lex_state = 195, .external_lex_state = 6},
+  [483] = {.lex_state = 181, .external_lex_state = 6},
+  [484] = {.lex_state = 144, .external_lex_state = 6},
   [485] = {.lex_state = 144, .external_lex_state = 6},
-  [486] = {.lex_state = 144, .external_lex_state = 6},
+  [486] = {.lex_state = 181, .external_lex_state = 6},
   [487] = {.lex_state = 181, .external_lex_state = 6},
   [488] = {.lex_state = 181, .external_lex_state = 6},
   [489] = {.lex_state = 181, .external_lex_state = 6},
   [490] = {.lex_state = 181, .external_lex_state = 6},
-  [491] = {.lex_state = 181, .external_lex_state = 6},
+  [491] = {.lex_state = 189, .external_lex_state = 6},
   [492] = {.lex_state = 98, .external_lex_state = 6},
   [493] = {.lex_state = 181, .external_lex_state = 6},
   [494] = {.lex_state = 144, .external_lex_state = 6},
@@ -20589,89 +20593,89 @@ static const TSLexMode ts_lex_modes[STATE_COUNT] = {
   [502] = {.lex_state = 181, .external_lex_state = 6},
   [503] = {.lex_state = 181, .external_lex_state = 6},
   [504] = {.lex_state = 184, .external_lex_state = 6},
-  [505] = {.lex_state = 175, .external_lex_state = 6},
-  [506] = {.lex_state = 181, .external_lex_state = 6},
-  [507] = {.lex_state = 106, .external_lex_state = 6},
+  [505] = {.lex_state = 181, .external_lex_state = 6},
+  [506] = {.lex_state = 106, .external_lex_state = 6},
+  [507] = {.lex_state = 181, .external_lex_state = 6},
   [508] = {.lex_state = 181, .external_lex_state = 6},
   [509] = {.lex_state = 181, .external_lex_state = 6},
-  [510] = {.lex_state = 181, .external_lex_state = 6},
+  [510] = {.lex_state = 175, .external_lex_state = 6},
   [511] = {.lex_state = 92, .external_lex_state = 6},
   [512] = {.lex_state = 181, .external_lex_state = 6},
   [513] = {.lex_state = 181, .external_lex_state = 6},
   [514] = {.lex_state = 86, .external_lex_state = 7},
   [515] = {.lex_state = 191, .external_lex_state = 6},
-  [516] = {.lex_state = 110, .external_lex_state = 6},
+  [516] = {.lex_state = 191, .external_lex_state = 6},
   [517] = {.lex_state = 140, .external_lex_state = 6},
-  [518] = {.lex_state = 191, .external_lex_state = 6},
-  [519] = {.lex_state = 100, .external_lex_state = 6},
-  [520] = {.lex_state = 140, .external_lex_state = 6},
-  [521] = {.lex_state = 140, .external_lex_state = 6},
-  [522] = {.lex_state = 191, .external_lex_state = 6},
-  [523] = {.lex_state = 140, .external_lex_state = 6},
-  [524] = {.lex_state = 191, .external_lex_state = 6},
-  [525] = {.lex_state = 191, .external_lex_state = 6},
-  [526] = {.lex_state = 140, .external_lex_state = 6},
-  [527] = {.lex_state = 191, .external_lex_state = 6},
+  [518] = {.lex_state = 100, .external_lex_state = 6},
+  [519] = {.lex_state = 140, .external_lex_state = 6},
+  [520] = {.lex_state = 100, .external_lex_state = 6},
+  [521] = {.lex_state = 191, .external_lex_state = 6},
+  [522] = {.lex_state = 140, .external_lex_state = 6},
+  [523] = {.lex_state = 191, .external_lex_state = 6},
+  [524] = {.lex_state = 140, .external_lex_state = 6},
+  [525] = {.lex_state = 140, .external_lex_state = 6},
+  [526] = {.lex_state = 191, .external_lex_state = 6},
+  [527] = {.lex_state = 140, .external_lex_state = 6},
   [528] = {.lex_state = 140, .external_lex_state = 6},
-  [529] = {.lex_state = 140, .external_lex_state = 6},
-  [530] = {.lex_state = 191, .external_lex_state = 6},
+  [529] = {.lex_state = 191, .external_lex_state = 6},
+  [530] = {.lex_state = 110, .external_lex_state = 6},
   [531] = {.lex_state = 100, .external_lex_state = 6},
-  [532] = {.lex_state = 140, .external_lex_state = 6},
-  [533] = {.lex_state = 145, .external_lex_state = 6},
+  [532] = {.lex_state = 145, .external_lex_state = 6},
+  [533] = {.lex_state = 191, .external_lex_state = 6},
   [534] = {.lex_state = 140, .external_lex_state = 6},
   [535] = {.lex_state = 191, .external_lex_state = 6},
-  [536] = {.lex_state = 191, .external_lex_state = 6},
-  [537] = {.lex_state = 100, .external_lex_state = 6},
-  [538] = {.lex_state = 191, .external_lex_state = 6},
-  [539] = {.lex_state = 100, .external_lex_state = 6},
+  [536] = {.lex_state = 140, .external_lex_state = 6},
+  [537] = {.lex_state = 191, .external_lex_state = 6},
+  [538] = {.lex_state = 100, .external_lex_state = 6},
+  [539] = {.lex_state = 191, .external_lex_state = 6},
   [540] = {.lex_state = 140, .external_lex_state = 6},
   [541] = {.lex_state = 140, .external_lex_state = 6},
-  [542] = {.lex_state = 140, .external_lex_state = 6},
-  [543] = {.lex_state = 157, .external_lex_state = 6},
+  [542] = {.lex_state = 157, .external_lex_state = 6},
+  [543] = {.lex_state = 140, .external_lex_state = 6},
   [544] = {.lex_state = 100, .external_lex_state = 6},
   [545] = {.lex_state = 140, .external_lex_state = 6},
-  [546] = {.lex_state = 140, .external_lex_state = 6},
-  [547] = {.lex_state = 100, .external_lex_state = 6},
+  [546] = {.lex_state = 100, .external_lex_state = 6},
+  [547] = {.lex_state = 140, .external_lex_state = 6},
   [548] = {.lex_state = 140, .external_lex_state = 6},
   [549] = {.lex_state = 100, .external_lex_state = 6},
   [550] = {.lex_state = 191, .external_lex_state = 6},
   [551] = {.lex_state = 157, .external_lex_state = 6},
   [552] = {.lex_state = 179, .external_lex_state = 6},
-  [553] = {.lex_state = 179, .external_lex_state = 6},
-  [554] = {.lex_state = 144, .external_lex_state = 6},
-  [555] = {.lex_state = 157, .external_lex_state = 6},
+  [553] = {.lex_state = 189, .external_lex_state = 6},
+  [554] = {.lex_state = 157, .external_lex_state = 6},
+  [555] = {.lex_state = 144, .external_lex_state = 6},
   [556] = {.lex_state = 179, .external_lex_state = 6},
   [557] = {.lex_state = 179, .external_lex_state = 6},
   [558] = {.lex_state = 179, .external_lex_state = 6},
-  [559] = {.lex_state = 157, .external_lex_state = 6},
-  [560] = {.lex_state = 189, .external_lex_state = 6},
-  [561] = {.lex_state = 157, .external_lex_state = 6},
-  [562] = {.lex_state = 144, .external_lex_state = 6},
-  [563] = {.lex_state = 179, .external_lex_state = 6},
-  [564] = {.lex_state = 101, .external_lex_state = 6},
+  [559] = {.lex_state = 189, .external_lex_state = 6},
+  [560] = {.lex_state = 157, .external_lex_state = 6},
+  [561] = {.lex_state = 144, .external_lex_state = 6},
+  [562] = {.lex_state = 179, .external_lex_state = 6},
+  [563] = {.lex_state = 101, .external_lex_state = 6},
+  [564] = {.lex_state = 157, .external_lex_state = 6},
   [565] = {.lex_state = 179, .external_lex_state = 6},
   [566] = {.lex_state = 179, .external_lex_state = 6},
-  [567] = {.lex_state = 101, .external_lex_state = 6},
+  [567] = {.lex_state = 179, .external_lex_state = 6},
   [568] = {.lex_state = 179, .external_lex_state = 6},
-  [569] = {.lex_state = 179, .external_lex_state = 6},
+  [569] = {.lex_state = 157, .external_lex_state = 6},
   [570] = {.lex_state = 179, .external_lex_state = 6},
-  [571] = {.lex_state = 101, .external_lex_state = 6},
-  [572] = {.lex_state = 179, .external_lex_state = 6},
+  [571] = {.lex_state = 179, .external_lex_state = 6},
+  [572] = {.lex_state = 101, .external_lex_state = 6},
   [573] = {.lex_state = 179, .external_lex_state = 6},
-  [574] = {.lex_state = 189, .external_lex_state = 6},
+  [574] = {.lex_state = 179, .external_lex_state = 6},
   [575] = {.lex_state = 179, .external_lex_state = 6},
   [576] = {.lex_state = 179, .external_lex_state = 6},
   [577] = {.lex_state = 179, .external_lex_state = 6},
   [578] = {.lex_state = 179, .external_lex_state = 6},
   [579] = {.lex_state = 179, .external_lex_state = 6},
-  [580] = {.lex_state = 157, .external_lex_state = 6},
+  [580] = {.lex_state = 101, .external_lex_state = 6},
   [581] = {.lex_state = 179, .external_lex_state = 6},
-  [582] = {.lex_state = 520, .external_lex_state = 12},
-  [583] = {.lex_state = 196, .external_lex_state = 6},
+  [582] = {.lex_state = 196, .external_lex_state = 6},
+  [583] = {.lex_state = 520, .external_lex_state = 12},
   [584] = {.lex_state = 196, .external_lex_state = 6},
   [585] = {.lex_state = 520, .external_lex_state = 6},
-  [586] = {.lex_state = 520, .external_lex_state = 6},
-  [587] = {.lex_state = 520},
+  [586] = {.lex_state = 520},
+  [587] = {.lex_state = 520, .external_lex_state = 6},
   [588] = {.lex_state = 520, .external_lex_state = 6},
   [589] = {.lex_state = 520, .external_lex_state = 6},
   [590] = {.lex_state = 520, .external_lex_state = 6},
@@ -20694,6 +20698,7 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [ts_builtin_sym_end] = ACTIONS(1),
     [anon_sym_RBRACE] = ACTIONS(1),
     [anon_sym_COLON] = ACTIONS(1),
+    [anon_sym_COMMA] = ACTIONS(1),
     [anon_sym__] = ACTIONS(1),
     [anon_sym_EQ] = ACTIONS(1),
     [sym_address] = ACTIONS(1),
@@ -20705,7 +20710,6 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [anon_sym_LBRACK] = ACTIONS(1),
     [anon_sym_RBRACK] = ACTIONS(1),
     [anon_sym_LPAREN] = ACTIONS(1),
-    [anon_sym_COMMA] = ACTIONS(1),
     [anon_sym_RPAREN] = ACTIONS(1),
     [aux_sym_failure_arrow_token2] = ACTIONS(1),
     [anon_sym_LPAREN2] = ACTIONS(1),
@@ -20735,12 +20739,12 @@ static const uint16_t ts_parse_table[LARGE_STATE_COUNT][SYMBOL_COUNT] = {
     [sym_scope_name] = ACTIONS(1),
   },
   [STATE(1)] = {
-    [sym_source_file] = STATE(587),
+    [sym_source_file] = STATE(586),
     [sym_entry] = STATE(2),
     [sym_jit_config] = STATE(2),
     [sym_setting] = STATE(2),
     [sym__parameter_line] = STATE(94),
-    [sym__header_parameter] = STATE(221),
+    [sym__header_parameter] = STATE(222),
     [sym_graph_header] = STATE(2),
     [sym_order] = STATE(2),
     [sym_symbol_engine] = STATE(2),
@@ -20845,7 +20849,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(158), 1,
       sym_attributes,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -20929,7 +20933,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(158), 1,
       sym_attributes,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -20995,7 +20999,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(152), 1,
       sym__parameter_line,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -21062,7 +21066,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(152), 1,
       sym__parameter_line,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -21129,7 +21133,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(152), 1,
       sym__parameter_line,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -21194,7 +21198,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(152), 1,
       sym__parameter_line,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -21262,7 +21266,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__bare_scope,
     STATE(152), 1,
       sym__parameter_line,
-    STATE(221), 1,
+    STATE(222), 1,
       sym__header_parameter,
     ACTIONS(47), 2,
       sym_line_number,
@@ -21296,15 +21300,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym_graph_repeat1,
   [678] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21354,15 +21358,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [756] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21412,15 +21416,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [834] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21470,15 +21474,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [912] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21528,73 +21532,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [990] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
-    ACTIONS(207), 1,
-      sym_graph_name,
-    ACTIONS(209), 1,
-      sym_node_id,
-    ACTIONS(211), 1,
-      sym_parameter_id,
-    ACTIONS(213), 1,
-      anon_sym_DOLLAR_LPAREN,
-    ACTIONS(215), 1,
-      anon_sym_call,
-    ACTIONS(217), 1,
-      anon_sym_FuncGraph_COLON_COLON,
-    ACTIONS(221), 1,
-      sym_word,
-    STATE(377), 1,
-      aux_sym_operands_repeat1,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(219), 2,
-      sym_string,
-      sym__quoted,
-    STATE(375), 2,
-      sym__value,
-      sym_attribute,
-    STATE(164), 3,
-      sym_parameter,
-      sym_capture,
-      sym_graph_reference,
-    ACTIONS(229), 4,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-    ACTIONS(195), 5,
-      anon_sym_COLON,
-      anon_sym_DOT_DOT_DOT,
-      sym_number,
-      sym_boolean,
-      sym_none,
-    STATE(168), 6,
-      sym__piece,
-      sym_object,
-      sym_tuple,
-      sym_list,
-      sym_dictionary,
-      aux_sym__value_repeat1,
-  [1068] = 20,
-    ACTIONS(197), 1,
-      anon_sym_EQ,
     ACTIONS(199), 1,
-      anon_sym_LBRACE,
+      anon_sym_EQ,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
-      anon_sym_LPAREN,
+      anon_sym_LBRACK,
     ACTIONS(205), 1,
-      anon_sym_COMMA,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21624,6 +21570,64 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parameter,
       sym_capture,
       sym_graph_reference,
+    ACTIONS(229), 4,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+    ACTIONS(195), 5,
+      anon_sym_COLON,
+      anon_sym_DOT_DOT_DOT,
+      sym_number,
+      sym_boolean,
+      sym_none,
+    STATE(168), 6,
+      sym__piece,
+      sym_object,
+      sym_tuple,
+      sym_list,
+      sym_dictionary,
+      aux_sym__value_repeat1,
+  [1068] = 20,
+    ACTIONS(197), 1,
+      anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
+    ACTIONS(207), 1,
+      sym_graph_name,
+    ACTIONS(209), 1,
+      sym_node_id,
+    ACTIONS(211), 1,
+      sym_parameter_id,
+    ACTIONS(213), 1,
+      anon_sym_DOLLAR_LPAREN,
+    ACTIONS(215), 1,
+      anon_sym_call,
+    ACTIONS(217), 1,
+      anon_sym_FuncGraph_COLON_COLON,
+    ACTIONS(221), 1,
+      sym_word,
+    STATE(369), 1,
+      aux_sym_operands_repeat1,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(219), 2,
+      sym_string,
+      sym__quoted,
+    STATE(362), 2,
+      sym__value,
+      sym_attribute,
+    STATE(164), 3,
+      sym_parameter,
+      sym_capture,
+      sym_graph_reference,
     ACTIONS(231), 4,
       sym__statement_end,
       anon_sym_RBRACE,
@@ -21644,15 +21648,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [1146] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21667,7 +21671,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_FuncGraph_COLON_COLON,
     ACTIONS(221), 1,
       sym_word,
-    STATE(388), 1,
+    STATE(375), 1,
       aux_sym_operands_repeat1,
     ACTIONS(3), 2,
       sym_line_number,
@@ -21675,7 +21679,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(219), 2,
       sym_string,
       sym__quoted,
-    STATE(373), 2,
+    STATE(374), 2,
       sym__value,
       sym_attribute,
     STATE(164), 3,
@@ -21702,15 +21706,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [1224] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21725,7 +21729,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_FuncGraph_COLON_COLON,
     ACTIONS(221), 1,
       sym_word,
-    STATE(363), 1,
+    STATE(408), 1,
       aux_sym_operands_repeat1,
     ACTIONS(3), 2,
       sym_line_number,
@@ -21733,7 +21737,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(219), 2,
       sym_string,
       sym__quoted,
-    STATE(362), 2,
+    STATE(380), 2,
       sym__value,
       sym_attribute,
     STATE(164), 3,
@@ -21760,15 +21764,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [1302] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21818,15 +21822,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [1380] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21876,15 +21880,15 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym__value_repeat1,
   [1458] = 20,
     ACTIONS(197), 1,
-      anon_sym_EQ,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
-    ACTIONS(201), 1,
-      anon_sym_LBRACK,
-    ACTIONS(203), 1,
-      anon_sym_LPAREN,
-    ACTIONS(205), 1,
       anon_sym_COMMA,
+    ACTIONS(199), 1,
+      anon_sym_EQ,
+    ACTIONS(201), 1,
+      anon_sym_LBRACE,
+    ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
+      anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
     ACTIONS(209), 1,
@@ -21956,7 +21960,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(30), 4,
+    STATE(36), 4,
       sym_type_signature,
       sym_scope,
       sym__frames,
@@ -22007,7 +22011,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(28), 4,
+    STATE(20), 4,
       sym_type_signature,
       sym_scope,
       sym__frames,
@@ -22058,7 +22062,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(24), 4,
+    STATE(29), 4,
       sym_type_signature,
       sym_scope,
       sym__frames,
@@ -22109,7 +22113,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(20), 4,
+    STATE(25), 4,
       sym_type_signature,
       sym_scope,
       sym__frames,
@@ -22136,626 +22140,14 @@ static const uint16_t ts_small_parse_table[] = {
       sym_node_id,
       sym_parameter_id,
       sym__stray_brace,
-  [1796] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(277), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(275), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [1861] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(283), 1,
-      sym__banner,
-    ACTIONS(285), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(29), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(281), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(279), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [1926] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(291), 1,
-      sym__banner,
-    ACTIONS(293), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(31), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(289), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(287), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [1991] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(299), 1,
-      sym__banner,
-    ACTIONS(301), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(32), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(297), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(295), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2056] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(305), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(303), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2121] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(309), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(307), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2186] = 14,
-    ACTIONS(315), 1,
-      anon_sym_COLON,
-    ACTIONS(318), 1,
-      sym__banner,
-    ACTIONS(321), 1,
-      anon_sym_LBRACE,
-    ACTIONS(324), 1,
-      sym_label,
-    ACTIONS(327), 1,
-      aux_sym_scope_token1,
-    ACTIONS(330), 1,
-      aux_sym_frame_token1,
-    ACTIONS(333), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(313), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(311), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2251] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(338), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(336), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2316] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(342), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(340), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2381] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(346), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(344), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2446] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(247), 1,
-      sym__banner,
-    ACTIONS(249), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(30), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(350), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(348), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2511] = 14,
-    ACTIONS(15), 1,
-      anon_sym_COLON,
-    ACTIONS(29), 1,
-      anon_sym_LBRACE,
-    ACTIONS(37), 1,
-      sym_label,
-    ACTIONS(43), 1,
-      aux_sym_scope_token1,
-    ACTIONS(45), 1,
-      aux_sym_frame_token1,
-    ACTIONS(356), 1,
-      sym__banner,
-    ACTIONS(358), 1,
-      sym_comment,
-    STATE(60), 1,
-      sym_frame,
-    STATE(88), 1,
-      sym_attributes,
-    STATE(89), 1,
-      sym__bare_scope,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(34), 4,
-      sym_type_signature,
-      sym_scope,
-      sym__frames,
-      aux_sym_node_repeat1,
-    ACTIONS(354), 8,
-      anon_sym_Nomorefunctiongraphs_DOT,
-      anon_sym_RBRACE,
-      aux_sym_setting_token1,
-      aux_sym_order_token1,
-      anon_sym_subgraph,
-      anon_sym_funcgraph,
-      aux_sym_return_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(352), 12,
-      ts_builtin_sym_end,
-      aux_sym_entry_token1,
-      anon_sym_jitconfig_LBRACE,
-      sym_graph_title,
-      anon_sym_subgraphattr_COLON,
-      sym_order_entry,
-      anon_sym_symbolenginedetails_COLON,
-      sym_rule,
-      aux_sym_failure_arrow_token1,
-      sym_node_id,
-      sym_parameter_id,
-      sym__stray_brace,
-  [2576] = 18,
-    ACTIONS(197), 1,
-      anon_sym_EQ,
+  [1796] = 18,
     ACTIONS(199), 1,
-      anon_sym_LBRACE,
+      anon_sym_EQ,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(207), 1,
       sym_graph_name,
@@ -22777,7 +22169,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(219), 2,
       sym_string,
       sym__quoted,
-    STATE(471), 2,
+    STATE(459), 2,
       sym__value,
       sym_attribute,
     STATE(164), 3,
@@ -22790,11 +22182,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_number,
       sym_boolean,
       sym_none,
-    ACTIONS(360), 5,
+    ACTIONS(275), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     STATE(168), 6,
       sym__piece,
@@ -22803,6 +22195,618 @@ static const uint16_t ts_small_parse_table[] = {
       sym_list,
       sym_dictionary,
       aux_sym__value_repeat1,
+  [1869] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(279), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(277), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [1934] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(285), 1,
+      sym__banner,
+    ACTIONS(287), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(30), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(283), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(281), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [1999] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(293), 1,
+      sym__banner,
+    ACTIONS(295), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(31), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(291), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(289), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2064] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(301), 1,
+      sym__banner,
+    ACTIONS(303), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(32), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(299), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(297), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2129] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(307), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(305), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2194] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(311), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(309), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2259] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(315), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(313), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2324] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(319), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(317), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2389] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(323), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(321), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2454] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(247), 1,
+      sym__banner,
+    ACTIONS(249), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(327), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(325), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2519] = 14,
+    ACTIONS(15), 1,
+      anon_sym_COLON,
+    ACTIONS(29), 1,
+      anon_sym_LBRACE,
+    ACTIONS(37), 1,
+      sym_label,
+    ACTIONS(43), 1,
+      aux_sym_scope_token1,
+    ACTIONS(45), 1,
+      aux_sym_frame_token1,
+    ACTIONS(333), 1,
+      sym__banner,
+    ACTIONS(335), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(34), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(331), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(329), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
+  [2584] = 14,
+    ACTIONS(341), 1,
+      anon_sym_COLON,
+    ACTIONS(344), 1,
+      sym__banner,
+    ACTIONS(347), 1,
+      anon_sym_LBRACE,
+    ACTIONS(350), 1,
+      sym_label,
+    ACTIONS(353), 1,
+      aux_sym_scope_token1,
+    ACTIONS(356), 1,
+      aux_sym_frame_token1,
+    ACTIONS(359), 1,
+      sym_comment,
+    STATE(60), 1,
+      sym_frame,
+    STATE(88), 1,
+      sym_attributes,
+    STATE(89), 1,
+      sym__bare_scope,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(36), 4,
+      sym_type_signature,
+      sym_scope,
+      sym__frames,
+      aux_sym_node_repeat1,
+    ACTIONS(339), 8,
+      anon_sym_Nomorefunctiongraphs_DOT,
+      anon_sym_RBRACE,
+      aux_sym_setting_token1,
+      aux_sym_order_token1,
+      anon_sym_subgraph,
+      anon_sym_funcgraph,
+      aux_sym_return_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(337), 12,
+      ts_builtin_sym_end,
+      aux_sym_entry_token1,
+      anon_sym_jitconfig_LBRACE,
+      sym_graph_title,
+      anon_sym_subgraphattr_COLON,
+      sym_order_entry,
+      anon_sym_symbolenginedetails_COLON,
+      sym_rule,
+      aux_sym_failure_arrow_token1,
+      sym_node_id,
+      sym_parameter_id,
+      sym__stray_brace,
   [2649] = 14,
     ACTIONS(15), 1,
       anon_sym_COLON,
@@ -27143,11 +27147,11 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym_frame_token1,
       sym__stray_brace,
   [7455] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27161,8 +27165,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(908), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     ACTIONS(910), 5,
       anon_sym_COLON,
@@ -27178,11 +27182,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_dictionary,
       aux_sym__value_repeat1,
   [7499] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27196,8 +27200,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(916), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     ACTIONS(918), 5,
       anon_sym_COLON,
@@ -27231,8 +27235,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(922), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     ACTIONS(924), 5,
       anon_sym_COLON,
@@ -27248,11 +27252,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_dictionary,
       aux_sym__value_repeat1,
   [7587] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27272,8 +27276,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(942), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     STATE(165), 6,
       sym__piece,
@@ -27283,11 +27287,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_dictionary,
       aux_sym__value_repeat1,
   [7631] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27307,8 +27311,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(944), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     STATE(165), 6,
       sym__piece,
@@ -27318,11 +27322,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_dictionary,
       aux_sym__value_repeat1,
   [7675] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27342,8 +27346,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(916), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     STATE(165), 6,
       sym__piece,
@@ -27353,11 +27357,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_dictionary,
       aux_sym__value_repeat1,
   [7719] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27371,8 +27375,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(946), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     ACTIONS(948), 5,
       anon_sym_COLON,
@@ -27388,11 +27392,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym_dictionary,
       aux_sym__value_repeat1,
   [7763] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(914), 1,
       sym_word,
@@ -27406,8 +27410,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(952), 5,
       sym__statement_end,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
     ACTIONS(954), 5,
       anon_sym_COLON,
@@ -27453,9 +27457,9 @@ static const uint16_t ts_small_parse_table[] = {
       sym_owner,
     STATE(202), 1,
       sym_operands,
-    STATE(231), 1,
+    STATE(234), 1,
       sym__tensor_callee,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
@@ -27463,7 +27467,7 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(93), 2,
       sym__end,
       sym__application,
-    STATE(232), 3,
+    STATE(231), 3,
       sym_parameter,
       sym_capture,
       sym_graph_reference,
@@ -27493,17 +27497,17 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_RBRACK,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [7910] = 7,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(3), 2,
       sym_line_number,
@@ -27524,17 +27528,17 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_RBRACK,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [7948] = 9,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(1001), 1,
       anon_sym_COLON,
@@ -27558,8 +27562,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
-      anon_sym_RBRACK,
       anon_sym_COMMA,
+      anon_sym_RBRACK,
       anon_sym_RPAREN,
       sym__quoted,
   [7990] = 19,
@@ -27591,9 +27595,9 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(228), 1,
+    STATE(230), 1,
       sym__tensor_callee,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
@@ -27601,16 +27605,16 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(117), 2,
       sym__end,
       sym__application,
-    STATE(227), 3,
+    STATE(229), 3,
       sym_parameter,
       sym_capture,
       sym_graph_reference,
   [8052] = 7,
-    ACTIONS(199), 1,
-      anon_sym_LBRACE,
     ACTIONS(201), 1,
-      anon_sym_LBRACK,
+      anon_sym_LBRACE,
     ACTIONS(203), 1,
+      anon_sym_LBRACK,
+    ACTIONS(205), 1,
       anon_sym_LPAREN,
     ACTIONS(3), 2,
       sym_line_number,
@@ -27631,9 +27635,9 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_RBRACK,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8090] = 5,
@@ -27655,12 +27659,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8122] = 4,
@@ -27680,12 +27684,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8151] = 4,
@@ -27705,12 +27709,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8180] = 4,
@@ -27722,8 +27726,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1035), 5,
       sym__statement_end,
       sym_string,
-      anon_sym_LPAREN,
       anon_sym_COMMA,
+      anon_sym_LPAREN,
       anon_sym_RPAREN,
     ACTIONS(1033), 12,
       anon_sym_RBRACE,
@@ -27753,12 +27757,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8235] = 3,
@@ -27776,12 +27780,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8261] = 3,
@@ -27799,12 +27803,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8287] = 3,
@@ -27822,12 +27826,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8313] = 3,
@@ -27845,12 +27849,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8339] = 3,
@@ -27868,12 +27872,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8365] = 3,
@@ -27891,12 +27895,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8391] = 3,
@@ -27914,12 +27918,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8417] = 3,
@@ -27937,12 +27941,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8443] = 3,
@@ -27960,12 +27964,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8469] = 3,
@@ -27983,12 +27987,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8495] = 3,
@@ -28006,12 +28010,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8521] = 5,
@@ -28032,11 +28036,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8551] = 3,
@@ -28054,12 +28058,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8577] = 3,
@@ -28077,12 +28081,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8603] = 3,
@@ -28100,12 +28104,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8629] = 3,
@@ -28123,12 +28127,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8655] = 3,
@@ -28146,12 +28150,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8681] = 3,
@@ -28169,12 +28173,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8707] = 3,
@@ -28192,12 +28196,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8733] = 3,
@@ -28215,12 +28219,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__statement_end,
       sym_string,
       anon_sym_RBRACE,
+      anon_sym_COMMA,
       anon_sym_EQ,
       anon_sym_LBRACE,
       anon_sym_LBRACK,
       anon_sym_RBRACK,
       anon_sym_LPAREN,
-      anon_sym_COMMA,
       anon_sym_RPAREN,
       sym__quoted,
   [8759] = 16,
@@ -28242,15 +28246,15 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(91), 1,
       sym__end,
-    STATE(252), 1,
-      sym_operands,
     STATE(253), 1,
-      sym_attributes,
+      sym_operands,
     STATE(254), 1,
+      sym_attributes,
+    STATE(258), 1,
       sym__operand_types,
-    STATE(255), 1,
+    STATE(259), 1,
       sym__commented_types,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28277,15 +28281,15 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(111), 1,
       sym__end,
-    STATE(252), 1,
-      sym_operands,
     STATE(253), 1,
-      sym_attributes,
+      sym_operands,
     STATE(254), 1,
+      sym_attributes,
+    STATE(258), 1,
       sym__operand_types,
-    STATE(255), 1,
+    STATE(259), 1,
       sym__commented_types,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28310,11 +28314,11 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(223), 1,
+    STATE(225), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28322,7 +28326,7 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(145), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [8907] = 14,
@@ -28342,19 +28346,19 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(223), 1,
+    STATE(225), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(25), 2,
+    STATE(26), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [8953] = 14,
@@ -28366,27 +28370,27 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACE,
     ACTIONS(1133), 1,
       anon_sym_LBRACK,
-    ACTIONS(1135), 1,
-      anon_sym_ATnull,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
     ACTIONS(1143), 1,
+      anon_sym_ATnull,
+    ACTIONS(1145), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(223), 1,
+    STATE(209), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(151), 2,
+    STATE(139), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [8999] = 14,
@@ -28400,17 +28404,17 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACK,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1145), 1,
-      anon_sym_ATnull,
     ACTIONS(1147), 1,
+      anon_sym_ATnull,
+    ACTIONS(1149), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
     STATE(204), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28418,7 +28422,7 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(134), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9045] = 14,
@@ -28434,15 +28438,15 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_ATnull,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1149), 1,
+    ACTIONS(1151), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(223), 1,
+    STATE(225), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28450,7 +28454,7 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(135), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9091] = 14,
@@ -28462,27 +28466,27 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACE,
     ACTIONS(1133), 1,
       anon_sym_LBRACK,
+    ACTIONS(1135), 1,
+      anon_sym_ATnull,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1151), 1,
-      anon_sym_ATnull,
     ACTIONS(1153), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(211), 1,
+    STATE(225), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(139), 2,
+    STATE(148), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9137] = 14,
@@ -28502,19 +28506,19 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(206), 1,
+    STATE(208), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(147), 2,
+    STATE(115), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9183] = 14,
@@ -28526,27 +28530,27 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACE,
     ACTIONS(1133), 1,
       anon_sym_LBRACK,
-    ACTIONS(1135), 1,
-      anon_sym_ATnull,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
     ACTIONS(1159), 1,
+      anon_sym_ATnull,
+    ACTIONS(1161), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(223), 1,
+    STATE(213), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(148), 2,
+    STATE(147), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9229] = 14,
@@ -28560,25 +28564,25 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACK,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1161), 1,
-      anon_sym_ATnull,
     ACTIONS(1163), 1,
+      anon_sym_ATnull,
+    ACTIONS(1165), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(208), 1,
+    STATE(205), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(115), 2,
+    STATE(23), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9275] = 14,
@@ -28590,27 +28594,27 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACE,
     ACTIONS(1133), 1,
       anon_sym_LBRACK,
+    ACTIONS(1135), 1,
+      anon_sym_ATnull,
     ACTIONS(1137), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1165), 1,
-      anon_sym_ATnull,
     ACTIONS(1167), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(205), 1,
+    STATE(225), 1,
       aux_sym__operator_attributes,
-    STATE(290), 1,
+    STATE(355), 1,
       sym__marked_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(22), 2,
+    STATE(151), 2,
       sym__end,
       sym__application,
-    STATE(322), 2,
+    STATE(309), 2,
       sym_list,
       sym_dictionary,
   [9321] = 14,
@@ -28630,13 +28634,13 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym_unparsed_token1,
     ACTIONS(1189), 1,
       sym__line_end,
-    STATE(252), 1,
-      sym_operands,
     STATE(253), 1,
-      sym_attributes,
+      sym_operands,
     STATE(254), 1,
+      sym_attributes,
+    STATE(258), 1,
       sym__operand_types,
-    STATE(255), 1,
+    STATE(259), 1,
       sym__commented_types,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28647,59 +28651,35 @@ static const uint16_t ts_small_parse_table[] = {
   [9366] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(225), 1,
+    STATE(217), 1,
       aux_sym_hint_repeat1,
-    STATE(320), 1,
+    STATE(572), 1,
       sym__end,
-    STATE(593), 1,
+    STATE(601), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1191), 2,
+    ACTIONS(1193), 2,
       sym__line_end,
       anon_sym_RBRACK,
     ACTIONS(1195), 3,
       sym__bare_graph_name,
       anon_sym_FuncUnion,
       anon_sym_Partial,
-    ACTIONS(1193), 4,
-      anon_sym_LPAREN,
+    ACTIONS(1191), 4,
       anon_sym_COMMA,
+      anon_sym_LPAREN,
       anon_sym_RPAREN,
       sym_graph_name,
   [9398] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(225), 1,
+    STATE(223), 1,
       aux_sym_hint_repeat1,
-    STATE(564), 1,
+    STATE(312), 1,
       sym__end,
-    STATE(601), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1197), 2,
-      sym__line_end,
-      anon_sym_RBRACK,
-    ACTIONS(1195), 3,
-      sym__bare_graph_name,
-      anon_sym_FuncUnion,
-      anon_sym_Partial,
-    ACTIONS(1193), 4,
-      anon_sym_LPAREN,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      sym_graph_name,
-  [9430] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    STATE(216), 1,
-      aux_sym_hint_repeat1,
-    STATE(571), 1,
-      sym__end,
-    STATE(601), 1,
+    STATE(593), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
@@ -28707,37 +28687,61 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1199), 2,
       sym__line_end,
       anon_sym_RBRACK,
-    ACTIONS(1203), 3,
+    ACTIONS(1201), 3,
       sym__bare_graph_name,
       anon_sym_FuncUnion,
       anon_sym_Partial,
-    ACTIONS(1201), 4,
-      anon_sym_LPAREN,
+    ACTIONS(1197), 4,
       anon_sym_COMMA,
+      anon_sym_LPAREN,
+      anon_sym_RPAREN,
+      sym_graph_name,
+  [9430] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    STATE(223), 1,
+      aux_sym_hint_repeat1,
+    STATE(563), 1,
+      sym__end,
+    STATE(601), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1203), 2,
+      sym__line_end,
+      anon_sym_RBRACK,
+    ACTIONS(1201), 3,
+      sym__bare_graph_name,
+      anon_sym_FuncUnion,
+      anon_sym_Partial,
+    ACTIONS(1197), 4,
+      anon_sym_COMMA,
+      anon_sym_LPAREN,
       anon_sym_RPAREN,
       sym_graph_name,
   [9462] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(215), 1,
+    STATE(216), 1,
       aux_sym_hint_repeat1,
-    STATE(292), 1,
+    STATE(327), 1,
       sym__end,
     STATE(593), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1205), 2,
+    ACTIONS(1207), 2,
       sym__line_end,
       anon_sym_RBRACK,
     ACTIONS(1209), 3,
       sym__bare_graph_name,
       anon_sym_FuncUnion,
       anon_sym_Partial,
-    ACTIONS(1207), 4,
-      anon_sym_LPAREN,
+    ACTIONS(1205), 4,
       anon_sym_COMMA,
+      anon_sym_LPAREN,
       anon_sym_RPAREN,
       sym_graph_name,
   [9494] = 3,
@@ -28776,13 +28780,13 @@ static const uint16_t ts_small_parse_table[] = {
       sym_shape,
     ACTIONS(1225), 1,
       aux_sym__bare_scope_token1,
+    STATE(306), 1,
+      aux_sym__commented_types_repeat1,
     STATE(337), 1,
       sym_type,
-    STATE(341), 1,
-      aux_sym__commented_types_repeat1,
     STATE(551), 1,
       sym__end,
-    STATE(591), 1,
+    STATE(592), 1,
       sym_unparsed,
     ACTIONS(1217), 2,
       sym__line_end,
@@ -28796,22 +28800,23 @@ static const uint16_t ts_small_parse_table[] = {
       sym_type_name,
     ACTIONS(1233), 1,
       sym__line_end,
-    STATE(109), 1,
+    STATE(97), 1,
       sym__end,
-    STATE(222), 1,
+    STATE(228), 1,
       aux_sym__parameter_line_repeat1,
-    STATE(318), 1,
+    STATE(286), 1,
       sym_type,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1227), 3,
+    ACTIONS(1227), 4,
       anon_sym_COLON,
+      anon_sym_COMMA,
       sym_flag,
       sym_shape,
-  [9591] = 10,
+  [9592] = 10,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1229), 1,
@@ -28820,91 +28825,43 @@ static const uint16_t ts_small_parse_table[] = {
       sym_type_name,
     ACTIONS(1237), 1,
       sym__line_end,
-    STATE(97), 1,
+    STATE(109), 1,
       sym__end,
-    STATE(239), 1,
+    STATE(221), 1,
       aux_sym__parameter_line_repeat1,
-    STATE(318), 1,
+    STATE(286), 1,
       sym_type,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1235), 3,
+    ACTIONS(1235), 4,
       anon_sym_COLON,
+      anon_sym_COMMA,
       sym_flag,
       sym_shape,
-  [9625] = 10,
-    ACTIONS(1239), 1,
-      anon_sym_LBRACE,
-    ACTIONS(1242), 1,
-      anon_sym_LBRACK,
+  [9627] = 6,
     ACTIONS(1247), 1,
-      anon_sym_ATnull,
-    ACTIONS(1250), 1,
-      anon_sym_LBRACK_AT,
-    ACTIONS(1253), 1,
       aux_sym_unparsed_token1,
     STATE(223), 1,
-      aux_sym__operator_attributes,
-    STATE(290), 1,
-      sym__marked_hint,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1245), 2,
-      sym__line_end,
-      anon_sym_LPAREN,
-    STATE(322), 2,
-      sym_list,
-      sym_dictionary,
-  [9659] = 11,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1215), 1,
-      anon_sym_COMMA,
-    ACTIONS(1219), 1,
-      anon_sym_LT,
-    ACTIONS(1221), 1,
-      sym_type_name,
-    ACTIONS(1257), 1,
-      sym_shape,
-    STATE(247), 1,
-      sym__end,
-    STATE(303), 1,
-      sym_type,
-    STATE(304), 1,
-      aux_sym__commented_types_repeat1,
-    STATE(598), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1255), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [9695] = 6,
-    ACTIONS(1267), 1,
-      aux_sym_unparsed_token1,
-    STATE(225), 1,
       aux_sym_hint_repeat1,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1259), 2,
+    ACTIONS(1242), 2,
       sym__line_end,
       anon_sym_RBRACK,
-    ACTIONS(1264), 3,
+    ACTIONS(1244), 3,
       sym__bare_graph_name,
       anon_sym_FuncUnion,
       anon_sym_Partial,
-    ACTIONS(1261), 4,
-      anon_sym_LPAREN,
+    ACTIONS(1239), 4,
       anon_sym_COMMA,
+      anon_sym_LPAREN,
       anon_sym_RPAREN,
       sym_graph_name,
-  [9721] = 11,
+  [9653] = 11,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1215), 1,
@@ -28915,13 +28872,13 @@ static const uint16_t ts_small_parse_table[] = {
       sym_type_name,
     ACTIONS(1223), 1,
       sym_shape,
+    STATE(306), 1,
+      aux_sym__commented_types_repeat1,
     STATE(337), 1,
       sym_type,
-    STATE(341), 1,
-      aux_sym__commented_types_repeat1,
     STATE(551), 1,
       sym__end,
-    STATE(591), 1,
+    STATE(592), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28929,22 +28886,113 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1217), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [9757] = 10,
+  [9689] = 10,
+    ACTIONS(1249), 1,
+      anon_sym_LBRACE,
+    ACTIONS(1252), 1,
+      anon_sym_LBRACK,
+    ACTIONS(1257), 1,
+      anon_sym_ATnull,
+    ACTIONS(1260), 1,
+      anon_sym_LBRACK_AT,
+    ACTIONS(1263), 1,
+      aux_sym_unparsed_token1,
+    STATE(225), 1,
+      aux_sym__operator_attributes,
+    STATE(355), 1,
+      sym__marked_hint,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1255), 2,
+      sym__line_end,
+      anon_sym_LPAREN,
+    STATE(309), 2,
+      sym_list,
+      sym_dictionary,
+  [9723] = 11,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1215), 1,
+      anon_sym_COMMA,
+    ACTIONS(1219), 1,
+      anon_sym_LT,
+    ACTIONS(1221), 1,
+      sym_type_name,
+    ACTIONS(1267), 1,
+      sym_shape,
+    STATE(285), 1,
+      sym__end,
+    STATE(311), 1,
+      sym_type,
+    STATE(314), 1,
+      aux_sym__commented_types_repeat1,
+    STATE(598), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1265), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [9759] = 8,
+    ACTIONS(1271), 1,
+      aux_sym_parameter_declaration_token1,
+    ACTIONS(1273), 1,
+      anon_sym_LT,
+    ACTIONS(1275), 1,
+      sym_type_name,
+    ACTIONS(1277), 1,
+      sym_comment,
+    ACTIONS(1279), 1,
+      aux_sym_unparsed_token1,
+    STATE(308), 1,
+      sym_type,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1269), 4,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      sym_parameter_id,
+  [9788] = 8,
+    ACTIONS(1284), 1,
+      anon_sym_LT,
+    ACTIONS(1287), 1,
+      sym_type_name,
+    ACTIONS(1290), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1292), 1,
+      sym__line_end,
+    STATE(228), 1,
+      aux_sym__parameter_line_repeat1,
+    STATE(286), 1,
+      sym_type,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1281), 4,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      sym_shape,
+  [9817] = 10,
     ACTIONS(958), 1,
       anon_sym_LPAREN,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1269), 1,
+    ACTIONS(1294), 1,
       anon_sym_LBRACK,
-    ACTIONS(1271), 1,
+    ACTIONS(1296), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1273), 1,
+    ACTIONS(1298), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(314), 1,
+    STATE(304), 1,
       sym_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28952,22 +29000,22 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(137), 2,
       sym__end,
       sym__application,
-  [9790] = 10,
+  [9850] = 10,
     ACTIONS(958), 1,
       anon_sym_LPAREN,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1269), 1,
+    ACTIONS(1294), 1,
       anon_sym_LBRACK,
-    ACTIONS(1271), 1,
+    ACTIONS(1296), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1275), 1,
+    ACTIONS(1300), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(293), 1,
+    STATE(333), 1,
       sym_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -28975,90 +29023,22 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(140), 2,
       sym__end,
       sym__application,
-  [9823] = 8,
-    ACTIONS(1279), 1,
-      aux_sym_parameter_declaration_token1,
-    ACTIONS(1281), 1,
-      anon_sym_LT,
-    ACTIONS(1283), 1,
-      sym_type_name,
-    ACTIONS(1285), 1,
-      sym_comment,
-    ACTIONS(1287), 1,
-      aux_sym_unparsed_token1,
-    STATE(307), 1,
-      sym_type,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1277), 4,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      sym_parameter_id,
-  [9852] = 11,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1289), 1,
-      anon_sym_COLON,
-    ACTIONS(1291), 1,
-      anon_sym_EQ,
-    ACTIONS(1293), 1,
-      anon_sym_LPAREN2,
-    ACTIONS(1295), 1,
-      sym__line_end,
-    STATE(21), 1,
-      sym__assignment,
-    STATE(23), 1,
-      sym__end,
-    STATE(371), 1,
-      sym__debug_name,
-    STATE(380), 1,
-      sym__result_type,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [9887] = 10,
+  [9883] = 10,
     ACTIONS(958), 1,
       anon_sym_LPAREN,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1269), 1,
+    ACTIONS(1294), 1,
       anon_sym_LBRACK,
-    ACTIONS(1271), 1,
+    ACTIONS(1296), 1,
       anon_sym_LBRACK_AT,
-    ACTIONS(1297), 1,
+    ACTIONS(1302), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
     STATE(346), 1,
       sym_hint,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(116), 2,
-      sym__end,
-      sym__application,
-  [9920] = 10,
-    ACTIONS(958), 1,
-      anon_sym_LPAREN,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1269), 1,
-      anon_sym_LBRACK,
-    ACTIONS(1271), 1,
-      anon_sym_LBRACK_AT,
-    ACTIONS(1299), 1,
-      sym__line_end,
-    STATE(202), 1,
-      sym_operands,
-    STATE(288), 1,
-      sym_hint,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -29066,10 +29046,92 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(113), 2,
       sym__end,
       sym__application,
-  [9953] = 5,
-    ACTIONS(1301), 1,
+  [9916] = 11,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1304), 1,
+      anon_sym_COLON,
+    ACTIONS(1306), 1,
+      anon_sym_EQ,
+    ACTIONS(1308), 1,
+      anon_sym_LPAREN2,
+    ACTIONS(1310), 1,
+      sym__line_end,
+    STATE(21), 1,
+      sym__end,
+    STATE(22), 1,
+      sym__assignment,
+    STATE(371), 1,
+      sym__debug_name,
+    STATE(424), 1,
+      sym__result_type,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [9951] = 4,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1314), 2,
+      anon_sym__,
+      anon_sym_EQ,
+    ACTIONS(1316), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1312), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [9972] = 10,
+    ACTIONS(958), 1,
+      anon_sym_LPAREN,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1294), 1,
+      anon_sym_LBRACK,
+    ACTIONS(1296), 1,
+      anon_sym_LBRACK_AT,
+    ACTIONS(1318), 1,
+      sym__line_end,
+    STATE(202), 1,
+      sym_operands,
+    STATE(310), 1,
+      sym_hint,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(116), 2,
+      sym__end,
+      sym__application,
+  [10005] = 5,
+    ACTIONS(1023), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1320), 1,
+      anon_sym__2,
+    STATE(287), 1,
+      sym__parameter_name,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1021), 7,
+      sym__signature_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [10028] = 5,
+    ACTIONS(1322), 1,
       aux_sym_scope_token2,
-    ACTIONS(1303), 1,
+    ACTIONS(1324), 1,
       sym_scope_name,
     ACTIONS(47), 2,
       sym_line_number,
@@ -29084,138 +29146,132 @@ static const uint16_t ts_small_parse_table[] = {
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [9976] = 5,
-    ACTIONS(1023), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1305), 1,
-      anon_sym__2,
-    STATE(273), 1,
-      sym__parameter_name,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1021), 7,
-      sym__signature_end,
-      anon_sym_COLON,
+  [10051] = 7,
+    ACTIONS(1326), 1,
       anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
+    ACTIONS(1330), 1,
       sym_parameter_id,
-      sym_comment,
-  [9999] = 7,
-    ACTIONS(1307), 1,
-      anon_sym_COMMA,
-    ACTIONS(1311), 1,
-      sym_parameter_id,
-    ACTIONS(1313), 1,
+    ACTIONS(1332), 1,
       aux_sym_unparsed_token1,
-    STATE(251), 1,
+    STATE(291), 1,
       sym_parameter,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1309), 2,
+    ACTIONS(1328), 2,
       sym__signature_end,
       anon_sym_RPAREN,
-    STATE(238), 3,
+    STATE(243), 3,
       sym_parameter_declaration,
       sym_unparsed,
       aux_sym_parameters_repeat1,
-  [10025] = 5,
-    ACTIONS(1317), 1,
+  [10077] = 5,
+    ACTIONS(1338), 1,
       sym_shape,
-    ACTIONS(1320), 1,
-      aux_sym_unparsed_token1,
-    STATE(236), 1,
+    STATE(241), 1,
       aux_sym_type_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1315), 6,
-      sym__signature_end,
+    ACTIONS(1336), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1334), 5,
+      sym__line_end,
+      anon_sym_COLON,
       anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [10047] = 4,
+      sym_flag,
+      anon_sym_LT,
+  [10099] = 4,
+    ACTIONS(1344), 1,
+      aux_sym__header_parameter_token1,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1340), 2,
+      sym__line_end,
+      anon_sym_COLON,
+    ACTIONS(1342), 6,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_type_name,
+      sym_shape,
+      aux_sym_unparsed_token1,
+  [10119] = 5,
+    ACTIONS(1350), 1,
+      sym_shape,
+    STATE(240), 1,
+      aux_sym_type_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1324), 2,
-      anon_sym__,
-      anon_sym_EQ,
-    ACTIONS(1326), 2,
+    ACTIONS(1348), 2,
       sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1322), 5,
+    ACTIONS(1346), 5,
       sym__line_end,
       anon_sym_COLON,
+      anon_sym_COMMA,
       sym_flag,
       anon_sym_LT,
+  [10141] = 5,
+    ACTIONS(1338), 1,
       sym_shape,
-  [10067] = 7,
-    ACTIONS(1328), 1,
-      anon_sym_COMMA,
-    ACTIONS(1333), 1,
-      sym_parameter_id,
-    ACTIONS(1336), 1,
+    STATE(240), 1,
+      aux_sym_type_repeat1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1355), 2,
+      sym_type_name,
       aux_sym_unparsed_token1,
-    STATE(251), 1,
+    ACTIONS(1353), 5,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+  [10163] = 7,
+    ACTIONS(1357), 1,
+      anon_sym_COMMA,
+    ACTIONS(1362), 1,
+      sym_parameter_id,
+    ACTIONS(1365), 1,
+      aux_sym_unparsed_token1,
+    STATE(291), 1,
       sym_parameter,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1331), 2,
+    ACTIONS(1360), 2,
       sym__signature_end,
       anon_sym_RPAREN,
-    STATE(238), 3,
+    STATE(242), 3,
       sym_parameter_declaration,
       sym_unparsed,
       aux_sym_parameters_repeat1,
-  [10093] = 8,
-    ACTIONS(1342), 1,
-      anon_sym_LT,
-    ACTIONS(1345), 1,
-      sym_type_name,
-    ACTIONS(1348), 1,
+  [10189] = 7,
+    ACTIONS(1330), 1,
+      sym_parameter_id,
+    ACTIONS(1332), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1350), 1,
-      sym__line_end,
-    STATE(239), 1,
-      aux_sym__parameter_line_repeat1,
-    STATE(318), 1,
-      sym_type,
+    ACTIONS(1368), 1,
+      anon_sym_COMMA,
+    STATE(291), 1,
+      sym_parameter,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1339), 3,
-      anon_sym_COLON,
-      sym_flag,
-      sym_shape,
-  [10121] = 9,
-    ACTIONS(1354), 1,
-      anon_sym_DOLLAR_LPAREN,
-    ACTIONS(1356), 1,
-      anon_sym_LT,
-    ACTIONS(1358), 1,
-      sym_type_name,
-    ACTIONS(1360), 1,
-      aux_sym_unparsed_token1,
-    STATE(397), 1,
-      sym_owner,
-    STATE(428), 1,
-      sym_capture,
-    STATE(566), 1,
-      sym_type,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1352), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [10151] = 4,
-    ACTIONS(1362), 1,
+    ACTIONS(1370), 2,
+      sym__signature_end,
+      anon_sym_RPAREN,
+    STATE(242), 3,
+      sym_parameter_declaration,
+      sym_unparsed,
+      aux_sym_parameters_repeat1,
+  [10215] = 4,
+    ACTIONS(1372), 1,
       aux_sym_scope_token2,
     ACTIONS(47), 2,
       sym_line_number,
@@ -29230,27 +29286,29 @@ static const uint16_t ts_small_parse_table[] = {
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [10171] = 7,
-    ACTIONS(1311), 1,
-      sym_parameter_id,
-    ACTIONS(1313), 1,
+  [10235] = 9,
+    ACTIONS(1376), 1,
+      anon_sym_DOLLAR_LPAREN,
+    ACTIONS(1378), 1,
+      anon_sym_LT,
+    ACTIONS(1380), 1,
+      sym_type_name,
+    ACTIONS(1382), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1364), 1,
-      anon_sym_COMMA,
-    STATE(251), 1,
-      sym_parameter,
+    STATE(397), 1,
+      sym_owner,
+    STATE(428), 1,
+      sym_capture,
+    STATE(567), 1,
+      sym_type,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1366), 2,
-      sym__signature_end,
-      anon_sym_RPAREN,
-    STATE(235), 3,
-      sym_parameter_declaration,
-      sym_unparsed,
-      aux_sym_parameters_repeat1,
-  [10197] = 4,
-    ACTIONS(1368), 1,
+    ACTIONS(1374), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [10265] = 4,
+    ACTIONS(1384), 1,
       aux_sym__parameter_name_token1,
     ACTIONS(3), 2,
       sym_line_number,
@@ -29265,265 +29323,243 @@ static const uint16_t ts_small_parse_table[] = {
       sym_parameter_id,
       sym_comment,
       aux_sym_unparsed_token1,
-  [10217] = 5,
-    ACTIONS(1372), 1,
-      sym_shape,
-    ACTIONS(1374), 1,
+  [10285] = 5,
+    ACTIONS(1336), 1,
       aux_sym_unparsed_token1,
-    STATE(245), 1,
+    ACTIONS(1386), 1,
+      sym_shape,
+    STATE(248), 1,
       aux_sym_type_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1370), 6,
+    ACTIONS(1334), 6,
       sym__signature_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       aux_sym_parameter_declaration_token1,
       sym_parameter_id,
       sym_comment,
-  [10239] = 5,
-    ACTIONS(1372), 1,
-      sym_shape,
-    ACTIONS(1378), 1,
+  [10307] = 5,
+    ACTIONS(1355), 1,
       aux_sym_unparsed_token1,
-    STATE(236), 1,
+    ACTIONS(1386), 1,
+      sym_shape,
+    STATE(249), 1,
       aux_sym_type_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1376), 6,
+    ACTIONS(1353), 6,
       sym__signature_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       aux_sym_parameter_declaration_token1,
       sym_parameter_id,
       sym_comment,
-  [10261] = 5,
-    ACTIONS(1380), 1,
+  [10329] = 5,
+    ACTIONS(1348), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1388), 1,
       sym_shape,
-    STATE(272), 1,
+    STATE(249), 1,
       aux_sym_type_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1378), 2,
+    ACTIONS(1346), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [10351] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1393), 2,
       sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1376), 4,
+    ACTIONS(1391), 6,
       sym__line_end,
       anon_sym_COLON,
+      anon_sym_COMMA,
       sym_flag,
       anon_sym_LT,
-  [10282] = 3,
+      sym_shape,
+  [10368] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1384), 2,
+    ACTIONS(1397), 2,
       aux_sym__application_token1,
       aux_sym_unparsed_token1,
-    ACTIONS(1382), 6,
+    ACTIONS(1395), 6,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [10299] = 3,
+  [10385] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1388), 2,
+    ACTIONS(1401), 2,
       aux_sym__application_token1,
       aux_sym_unparsed_token1,
-    ACTIONS(1386), 6,
+    ACTIONS(1399), 6,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [10316] = 3,
+  [10402] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1392), 2,
+    ACTIONS(1405), 2,
       aux_sym__application_token1,
       aux_sym_unparsed_token1,
-    ACTIONS(1390), 6,
+    ACTIONS(1403), 6,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [10333] = 3,
+  [10419] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1396), 2,
+    ACTIONS(1409), 2,
       aux_sym__application_token1,
       aux_sym_unparsed_token1,
-    ACTIONS(1394), 6,
+    ACTIONS(1407), 6,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [10350] = 6,
-    ACTIONS(1398), 1,
+  [10436] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1413), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1411), 6,
+      sym__line_end,
       anon_sym_COLON,
-    ACTIONS(1402), 1,
-      aux_sym_parameter_declaration_token1,
-    ACTIONS(1404), 1,
-      sym_comment,
-    ACTIONS(1406), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1400), 4,
-      sym__signature_end,
       anon_sym_COMMA,
-      anon_sym_RPAREN,
-      sym_parameter_id,
-  [10373] = 3,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10453] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1410), 2,
-      aux_sym__application_token1,
+    ACTIONS(1417), 2,
+      sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1408), 6,
+    ACTIONS(1415), 6,
       sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10390] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1414), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1412), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10407] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1418), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1416), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10424] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1422), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1420), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10441] = 9,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1424), 1,
-      anon_sym_LBRACK,
-    ACTIONS(1426), 1,
-      anon_sym_LPAREN,
-    ACTIONS(1428), 1,
-      sym__line_end,
-    STATE(85), 1,
-      sym__end,
-    STATE(311), 1,
-      sym__funcgraph_parent,
-    STATE(459), 1,
-      sym_parameters,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
   [10470] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1432), 2,
+    ACTIONS(1421), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1419), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10487] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1425), 2,
       aux_sym__application_token1,
       aux_sym_unparsed_token1,
-    ACTIONS(1430), 6,
+    ACTIONS(1423), 6,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [10487] = 4,
-    ACTIONS(1436), 1,
-      aux_sym__header_parameter_token1,
-    ACTIONS(3), 2,
+  [10504] = 3,
+    ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1434), 2,
-      sym__line_end,
-      anon_sym_COLON,
-    ACTIONS(1438), 5,
-      sym_flag,
-      anon_sym_LT,
-      sym_type_name,
-      sym_shape,
+    ACTIONS(1429), 2,
+      aux_sym__application_token1,
       aux_sym_unparsed_token1,
-  [10506] = 8,
-    ACTIONS(958), 1,
+    ACTIONS(1427), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
       anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10521] = 9,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1440), 1,
-      sym_operator,
-    ACTIONS(1442), 1,
+    ACTIONS(1431), 1,
+      anon_sym_LBRACK,
+    ACTIONS(1433), 1,
+      anon_sym_LPAREN,
+    ACTIONS(1435), 1,
       sym__line_end,
-    STATE(202), 1,
-      sym_operands,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(114), 2,
+    STATE(85), 1,
       sym__end,
-      sym__application,
-  [10533] = 8,
+    STATE(320), 1,
+      sym__funcgraph_parent,
+    STATE(458), 1,
+      sym_parameters,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [10550] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1439), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1437), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10567] = 8,
     ACTIONS(958), 1,
       anon_sym_LPAREN,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1444), 1,
+    ACTIONS(1441), 1,
       sym_operator,
-    ACTIONS(1446), 1,
+    ACTIONS(1443), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
@@ -29531,392 +29567,190 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(138), 2,
       sym__end,
       sym__application,
-  [10560] = 3,
+  [10594] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(886), 2,
-      aux_sym__application_token1,
+    ACTIONS(1447), 2,
+      sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(884), 6,
+    ACTIONS(1445), 6,
       sym__line_end,
-      anon_sym_LBRACE,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10611] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1451), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1449), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10628] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1455), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1453), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10645] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1459), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1457), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10662] = 8,
+    ACTIONS(958), 1,
       anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10577] = 9,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1426), 1,
-      anon_sym_LPAREN,
-    ACTIONS(1448), 1,
-      anon_sym_parent_COLON,
-    ACTIONS(1450), 1,
+    ACTIONS(1461), 1,
+      sym_operator,
+    ACTIONS(1463), 1,
       sym__line_end,
-    STATE(159), 1,
-      sym__end,
-    STATE(289), 1,
-      sym__subgraph_parent,
-    STATE(455), 1,
-      sym_parameters,
-    STATE(592), 1,
+    STATE(202), 1,
+      sym_operands,
+    STATE(590), 1,
       sym_unparsed,
-    ACTIONS(47), 2,
+    ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-  [10606] = 8,
+    STATE(114), 2,
+      sym__end,
+      sym__application,
+  [10689] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1454), 1,
+    ACTIONS(1467), 1,
       aux_sym_capture_token1,
-    ACTIONS(1456), 1,
+    ACTIONS(1469), 1,
       aux_sym__captured_parameter_token1,
     STATE(197), 1,
       sym__end,
-    STATE(464), 1,
+    STATE(465), 1,
       sym__captured_parameter,
-    STATE(589), 1,
+    STATE(587), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1452), 2,
+    ACTIONS(1465), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [10633] = 3,
+  [10716] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(902), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(900), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10650] = 5,
-    ACTIONS(1380), 1,
-      sym_shape,
-    STATE(246), 1,
-      aux_sym_type_repeat1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1374), 2,
+    ACTIONS(1473), 2,
       sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1370), 4,
+    ACTIONS(1471), 6,
       sym__line_end,
       anon_sym_COLON,
+      anon_sym_COMMA,
       sym_flag,
       anon_sym_LT,
-  [10671] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(630), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(628), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10688] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(658), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(656), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10705] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(670), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(668), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10722] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(710), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(708), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10739] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(734), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(732), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10756] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(802), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(800), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10773] = 5,
-    ACTIONS(1458), 1,
       sym_shape,
-    STATE(272), 1,
-      aux_sym_type_repeat1,
+  [10733] = 3,
     ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1320), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1315), 4,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-  [10794] = 3,
-    ACTIONS(1045), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1043), 7,
-      sym__signature_end,
-      anon_sym_COLON,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [10811] = 3,
-    ACTIONS(1105), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1103), 7,
-      sym__signature_end,
-      anon_sym_COLON,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [10828] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1463), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1461), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10845] = 7,
-    ACTIONS(1219), 1,
-      anon_sym_LT,
-    ACTIONS(1221), 1,
-      sym_type_name,
-    ACTIONS(1467), 1,
-      sym_shape,
-    ACTIONS(1469), 1,
-      aux_sym_unparsed_token1,
-    STATE(541), 1,
-      sym_type,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1465), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [10870] = 3,
-    ACTIONS(1473), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1471), 7,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_shape,
-      sym_comment,
-  [10887] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(612), 2,
-      aux_sym__application_token1,
-      aux_sym_unparsed_token1,
-    ACTIONS(610), 6,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      sym_label,
-      anon_sym_POUND_LPAREN,
-      aux_sym_scope_token1,
-  [10904] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1475), 1,
-      anon_sym_COMMA,
-    ACTIONS(1479), 1,
-      sym_shape,
-    ACTIONS(1481), 1,
-      sym_type_detail,
-    STATE(517), 1,
-      sym__end,
-    STATE(596), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
     ACTIONS(1477), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [10931] = 8,
-    ACTIONS(980), 1,
+      sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1456), 1,
-      aux_sym__captured_parameter_token1,
-    ACTIONS(1485), 1,
-      aux_sym_capture_token1,
-    STATE(437), 1,
-      sym__end,
-    STATE(486), 1,
-      sym__captured_parameter,
-    STATE(599), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
+    ACTIONS(1475), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10750] = 3,
+    ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1483), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [10958] = 8,
-    ACTIONS(980), 1,
+    ACTIONS(1481), 2,
+      sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1487), 1,
+    ACTIONS(1479), 6,
+      sym__line_end,
+      anon_sym_COLON,
       anon_sym_COMMA,
-    ACTIONS(1491), 1,
+      sym_flag,
+      anon_sym_LT,
       sym_shape,
-    ACTIONS(1493), 1,
-      sym_type_detail,
-    STATE(565), 1,
-      sym__end,
-    STATE(594), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
+  [10767] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1485), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1483), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10784] = 3,
+    ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
     ACTIONS(1489), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1487), 6,
       sym__line_end,
-      anon_sym_GT,
-  [10985] = 8,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [10801] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1456), 1,
-      aux_sym__captured_parameter_token1,
+    ACTIONS(1491), 1,
+      anon_sym_COMMA,
+    ACTIONS(1495), 1,
+      sym_shape,
     ACTIONS(1497), 1,
-      aux_sym_capture_token1,
-    STATE(451), 1,
-      sym__end,
-    STATE(495), 1,
-      sym__captured_parameter,
-    STATE(600), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1495), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [11012] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1499), 1,
-      anon_sym_COMMA,
-    ACTIONS(1503), 1,
-      sym_shape,
-    ACTIONS(1505), 1,
       sym_type_detail,
-    STATE(319), 1,
-      sym__end,
-    STATE(602), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1501), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [11039] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1507), 1,
-      anon_sym_COMMA,
-    ACTIONS(1511), 1,
-      sym_shape,
-    ACTIONS(1513), 1,
-      sym_type_detail,
-    STATE(309), 1,
+    STATE(276), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1509), 2,
+    ACTIONS(1493), 2,
       sym__line_end,
       anon_sym_GT,
-  [11066] = 3,
+  [10828] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -29930,87 +29764,642 @@ static const uint16_t ts_small_parse_table[] = {
       sym_label,
       anon_sym_POUND_LPAREN,
       aux_sym_scope_token1,
-  [11083] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1515), 1,
-      anon_sym_COLON,
-    ACTIONS(1517), 1,
-      anon_sym_RPAREN,
-    ACTIONS(1519), 1,
-      anon_sym_RPAREN_COLON,
-    ACTIONS(1521), 1,
-      sym__line_end,
-    STATE(449), 1,
-      sym__end,
-    STATE(600), 1,
-      sym_unparsed,
+  [10845] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [11109] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1525), 2,
+    ACTIONS(1501), 2,
       sym_type_name,
       aux_sym_unparsed_token1,
-    ACTIONS(1523), 5,
+    ACTIONS(1499), 6,
       sym__line_end,
       anon_sym_COLON,
+      anon_sym_COMMA,
       sym_flag,
       anon_sym_LT,
       sym_shape,
-  [11125] = 7,
-    ACTIONS(958), 1,
-      anon_sym_LPAREN,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1527), 1,
-      sym__line_end,
-    STATE(202), 1,
-      sym_operands,
-    STATE(592), 1,
-      sym_unparsed,
+  [10862] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(133), 2,
-      sym__end,
-      sym__application,
-  [11149] = 8,
-    ACTIONS(980), 1,
+    ACTIONS(902), 2,
+      aux_sym__application_token1,
       aux_sym_unparsed_token1,
-    ACTIONS(1426), 1,
-      anon_sym_LPAREN,
-    ACTIONS(1529), 1,
+    ACTIONS(900), 6,
+      sym__line_end,
       anon_sym_LBRACE,
-    ACTIONS(1531), 1,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10879] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(630), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(628), 6,
       sym__line_end,
-    STATE(104), 1,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10896] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(658), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(656), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10913] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(670), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(668), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10930] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(710), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(708), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10947] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(734), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(732), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10964] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(802), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(800), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [10981] = 9,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1433), 1,
+      anon_sym_LPAREN,
+    ACTIONS(1503), 1,
+      anon_sym_parent_COLON,
+    ACTIONS(1505), 1,
+      sym__line_end,
+    STATE(159), 1,
       sym__end,
-    STATE(482), 1,
+    STATE(315), 1,
+      sym__subgraph_parent,
+    STATE(457), 1,
       sym_parameters,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [11175] = 3,
+  [11010] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1535), 2,
+    ACTIONS(1509), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1507), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [11027] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1513), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1511), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [11044] = 3,
+    ACTIONS(1045), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1043), 7,
+      sym__signature_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11061] = 3,
+    ACTIONS(1105), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1103), 7,
+      sym__signature_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11078] = 7,
+    ACTIONS(1219), 1,
+      anon_sym_LT,
+    ACTIONS(1221), 1,
+      sym_type_name,
+    ACTIONS(1517), 1,
+      sym_shape,
+    ACTIONS(1519), 1,
+      aux_sym_unparsed_token1,
+    STATE(524), 1,
+      sym_type,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1515), 3,
+      sym__line_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [11103] = 3,
+    ACTIONS(1393), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1391), 7,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_shape,
+      sym_comment,
+  [11120] = 6,
+    ACTIONS(1521), 1,
+      anon_sym_COLON,
+    ACTIONS(1525), 1,
+      aux_sym_parameter_declaration_token1,
+    ACTIONS(1527), 1,
+      sym_comment,
+    ACTIONS(1529), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1523), 4,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      sym_parameter_id,
+  [11143] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(612), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(610), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [11160] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(612), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(610), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [11177] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1533), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1531), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [11194] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1537), 2,
+      sym_type_name,
+      aux_sym_unparsed_token1,
+    ACTIONS(1535), 6,
+      sym__line_end,
+      anon_sym_COLON,
+      anon_sym_COMMA,
+      sym_flag,
+      anon_sym_LT,
+      sym_shape,
+  [11211] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1539), 1,
+      anon_sym_COMMA,
+    ACTIONS(1543), 1,
+      sym_shape,
+    ACTIONS(1545), 1,
+      sym_type_detail,
+    STATE(547), 1,
+      sym__end,
+    STATE(596), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1541), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [11238] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1469), 1,
+      aux_sym__captured_parameter_token1,
+    ACTIONS(1549), 1,
+      aux_sym_capture_token1,
+    STATE(436), 1,
+      sym__end,
+    STATE(485), 1,
+      sym__captured_parameter,
+    STATE(599), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1547), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [11265] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1553), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1551), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [11282] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1555), 1,
+      anon_sym_COMMA,
+    ACTIONS(1559), 1,
+      sym_shape,
+    ACTIONS(1561), 1,
+      sym_type_detail,
+    STATE(581), 1,
+      sym__end,
+    STATE(585), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1557), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [11309] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1469), 1,
+      aux_sym__captured_parameter_token1,
+    ACTIONS(1565), 1,
+      aux_sym_capture_token1,
+    STATE(451), 1,
+      sym__end,
+    STATE(495), 1,
+      sym__captured_parameter,
+    STATE(600), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1563), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [11336] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1567), 1,
+      anon_sym_COMMA,
+    ACTIONS(1571), 1,
+      sym_shape,
+    ACTIONS(1573), 1,
+      sym_type_detail,
+    STATE(319), 1,
+      sym__end,
+    STATE(602), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1569), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [11363] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(886), 2,
+      aux_sym__application_token1,
+      aux_sym_unparsed_token1,
+    ACTIONS(884), 6,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      sym_label,
+      anon_sym_POUND_LPAREN,
+      aux_sym_scope_token1,
+  [11380] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1085), 2,
       anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1533), 5,
+    ACTIONS(1083), 5,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       anon_sym_ATnull,
       anon_sym_LBRACK_AT,
-  [11191] = 5,
+  [11396] = 7,
+    ACTIONS(958), 1,
+      anon_sym_LPAREN,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1575), 1,
+      sym__line_end,
+    STATE(202), 1,
+      sym_operands,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(146), 2,
+      sym__end,
+      sym__application,
+  [11420] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1077), 2,
+      anon_sym_LBRACK,
+      aux_sym_unparsed_token1,
+    ACTIONS(1075), 5,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [11436] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1215), 1,
+      anon_sym_COMMA,
+    STATE(461), 1,
+      aux_sym__commented_types_repeat1,
+    STATE(569), 1,
+      sym__end,
+    STATE(592), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1577), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [11460] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1579), 1,
+      anon_sym_LPAREN,
+    ACTIONS(1581), 1,
+      sym__line_end,
+    ACTIONS(1583), 1,
+      sym_opaque_types,
+    STATE(162), 1,
+      sym__end,
+    STATE(370), 1,
+      sym_types,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [11486] = 5,
+    ACTIONS(1587), 1,
+      aux_sym_parameter_declaration_token1,
+    ACTIONS(1589), 1,
+      sym_comment,
+    ACTIONS(1591), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1585), 4,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      sym_parameter_id,
+  [11506] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1595), 2,
+      anon_sym_LBRACK,
+      aux_sym_unparsed_token1,
+    ACTIONS(1593), 5,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [11522] = 7,
+    ACTIONS(958), 1,
+      anon_sym_LPAREN,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1597), 1,
+      sym__line_end,
+    STATE(202), 1,
+      sym_operands,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    STATE(136), 2,
+      sym__end,
+      sym__application,
+  [11546] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1215), 1,
+      anon_sym_COMMA,
+    STATE(252), 1,
+      sym__end,
+    STATE(318), 1,
+      aux_sym__commented_types_repeat1,
+    STATE(598), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1599), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [11570] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1603), 2,
+      anon_sym_LBRACK,
+      aux_sym_unparsed_token1,
+    ACTIONS(1601), 5,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [11586] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1607), 1,
+      sym_shape,
+    ACTIONS(1609), 1,
+      sym_type_detail,
+    STATE(255), 1,
+      sym__end,
+    STATE(595), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1605), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [11610] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1215), 1,
+      anon_sym_COMMA,
+    STATE(252), 1,
+      sym__end,
+    STATE(461), 1,
+      aux_sym__commented_types_repeat1,
+    STATE(598), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1599), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [11634] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1433), 1,
+      anon_sym_LPAREN,
+    ACTIONS(1611), 1,
+      anon_sym_LBRACE,
+    ACTIONS(1613), 1,
+      sym__line_end,
+    STATE(104), 1,
+      sym__end,
+    STATE(491), 1,
+      sym_parameters,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [11660] = 3,
     ACTIONS(1537), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1535), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11676] = 5,
+    ACTIONS(1615), 1,
       anon_sym__2,
     STATE(496), 1,
       sym__parameter_name,
@@ -30024,29 +30413,220 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [11211] = 3,
+  [11696] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1215), 1,
+      anon_sym_COMMA,
+    STATE(261), 1,
+      sym__end,
+    STATE(461), 1,
+      aux_sym__commented_types_repeat1,
+    STATE(598), 1,
+      sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1541), 2,
+    ACTIONS(1617), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [11720] = 3,
+    ACTIONS(1501), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1499), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11736] = 8,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1433), 1,
+      anon_sym_LPAREN,
+    ACTIONS(1619), 1,
+      anon_sym_LBRACE,
+    ACTIONS(1621), 1,
+      sym__line_end,
+    STATE(107), 1,
+      sym__end,
+    STATE(478), 1,
+      sym_parameters,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [11762] = 3,
+    ACTIONS(1413), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1411), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11778] = 3,
+    ACTIONS(1417), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1415), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11794] = 3,
+    ACTIONS(1421), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1419), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11810] = 3,
+    ACTIONS(1447), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1445), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11826] = 3,
+    ACTIONS(1451), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1449), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11842] = 3,
+    ACTIONS(1455), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1453), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11858] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1625), 2,
       anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1539), 5,
+    ACTIONS(1623), 5,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
       anon_sym_ATnull,
       anon_sym_LBRACK_AT,
-  [11227] = 7,
+  [11874] = 3,
+    ACTIONS(1473), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1471), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11890] = 3,
+    ACTIONS(1477), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1475), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11906] = 3,
+    ACTIONS(1481), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1479), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11922] = 3,
+    ACTIONS(1489), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1487), 6,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      aux_sym_parameter_declaration_token1,
+      sym_parameter_id,
+      sym_comment,
+  [11938] = 3,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(612), 2,
+      anon_sym_LBRACK,
+      aux_sym_unparsed_token1,
+    ACTIONS(610), 5,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [11954] = 7,
     ACTIONS(958), 1,
       anon_sym_LPAREN,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1543), 1,
+    ACTIONS(1627), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -30054,281 +30634,16 @@ static const uint16_t ts_small_parse_table[] = {
     STATE(149), 2,
       sym__end,
       sym__application,
-  [11251] = 7,
+  [11978] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1215), 1,
-      anon_sym_COMMA,
-    STATE(257), 1,
-      sym__end,
-    STATE(458), 1,
-      aux_sym__commented_types_repeat1,
-    STATE(598), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1545), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [11275] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1549), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1547), 5,
-      sym__line_end,
+    ACTIONS(1629), 1,
       anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11291] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1109), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1107), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11307] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1093), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1091), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11323] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1551), 1,
-      anon_sym_COMMA,
-    ACTIONS(1555), 1,
-      sym_type_detail,
-    STATE(315), 1,
-      sym__end,
-    STATE(595), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1553), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [11347] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1559), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1557), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11363] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1563), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1561), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11379] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1065), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1063), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11395] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1069), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1067), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11411] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1215), 1,
-      anon_sym_COMMA,
-    STATE(250), 1,
-      sym__end,
-    STATE(294), 1,
-      aux_sym__commented_types_repeat1,
-    STATE(598), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1565), 2,
-      sym__line_end,
+    ACTIONS(1631), 1,
       anon_sym_RPAREN,
-  [11435] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1215), 1,
-      anon_sym_COMMA,
-    STATE(250), 1,
-      sym__end,
-    STATE(458), 1,
-      aux_sym__commented_types_repeat1,
-    STATE(598), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1565), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [11459] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1077), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1075), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11475] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1085), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1083), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11491] = 5,
-    ACTIONS(1569), 1,
-      aux_sym_parameter_declaration_token1,
-    ACTIONS(1571), 1,
-      sym_comment,
-    ACTIONS(1573), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1567), 4,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      sym_parameter_id,
-  [11511] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1577), 1,
-      sym_shape,
-    ACTIONS(1579), 1,
-      sym_type_detail,
-    STATE(295), 1,
-      sym__end,
-    STATE(595), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1575), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [11535] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1583), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1581), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11551] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1585), 1,
-      anon_sym_COMMA,
-    ACTIONS(1589), 1,
-      sym_type_detail,
-    STATE(299), 1,
-      sym__end,
-    STATE(595), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1587), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [11575] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1426), 1,
-      anon_sym_LPAREN,
-    ACTIONS(1591), 1,
-      anon_sym_LBRACE,
-    ACTIONS(1593), 1,
-      sym__line_end,
-    STATE(107), 1,
-      sym__end,
-    STATE(478), 1,
-      sym_parameters,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [11601] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1595), 1,
-      anon_sym_COLON,
-    ACTIONS(1597), 1,
-      anon_sym_RPAREN,
-    ACTIONS(1599), 1,
+    ACTIONS(1633), 1,
       anon_sym_RPAREN_COLON,
-    ACTIONS(1601), 1,
+    ACTIONS(1635), 1,
       sym__line_end,
     STATE(432), 1,
       sym__end,
@@ -30337,302 +30652,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [11627] = 8,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1603), 1,
-      anon_sym_LPAREN,
-    ACTIONS(1605), 1,
-      sym__line_end,
-    ACTIONS(1607), 1,
-      sym_opaque_types,
-    STATE(162), 1,
-      sym__end,
-    STATE(370), 1,
-      sym_types,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [11653] = 7,
-    ACTIONS(958), 1,
-      anon_sym_LPAREN,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1609), 1,
-      sym__line_end,
-    STATE(202), 1,
-      sym_operands,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    STATE(146), 2,
-      sym__end,
-      sym__application,
-  [11677] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1613), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1611), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11693] = 3,
-    ACTIONS(1617), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1615), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11709] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1621), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1619), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11725] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1625), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1623), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11741] = 3,
-    ACTIONS(1583), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1581), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11757] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1629), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1627), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11773] = 3,
-    ACTIONS(1549), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1547), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11789] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1633), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(1631), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11805] = 3,
-    ACTIONS(1563), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1561), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11821] = 3,
-    ACTIONS(1613), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1611), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11837] = 3,
-    ACTIONS(1621), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1619), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11853] = 3,
-    ACTIONS(1637), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1635), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11869] = 3,
-    ACTIONS(1641), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1639), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11885] = 3,
-    ACTIONS(1645), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1643), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11901] = 3,
-    ACTIONS(1649), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1647), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11917] = 3,
-    ACTIONS(1653), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1651), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11933] = 3,
-    ACTIONS(1525), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1523), 6,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      aux_sym_parameter_declaration_token1,
-      sym_parameter_id,
-      sym_comment,
-  [11949] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(612), 2,
-      anon_sym_LBRACK,
-      aux_sym_unparsed_token1,
-    ACTIONS(610), 5,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-      anon_sym_ATnull,
-      anon_sym_LBRACK_AT,
-  [11965] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(612), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(610), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11981] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1637), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1635), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [11997] = 3,
+  [12004] = 3,
     ACTIONS(612), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -30645,102 +30665,107 @@ static const uint16_t ts_small_parse_table[] = {
       aux_sym_parameter_declaration_token1,
       sym_parameter_id,
       sym_comment,
-  [12013] = 3,
-    ACTIONS(47), 2,
+  [12020] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1637), 1,
+      anon_sym_COMMA,
+    ACTIONS(1641), 1,
+      sym_type_detail,
+    STATE(256), 1,
+      sym__end,
+    STATE(595), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1657), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1655), 5,
+    ACTIONS(1639), 2,
       sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [12029] = 7,
+      anon_sym_GT,
+  [12044] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1215), 1,
       anon_sym_COMMA,
     STATE(340), 1,
       aux_sym__commented_types_repeat1,
-    STATE(561), 1,
+    STATE(569), 1,
       sym__end,
-    STATE(591), 1,
+    STATE(592), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1659), 2,
+    ACTIONS(1577), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [12053] = 3,
+  [12068] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1617), 2,
-      sym_type_name,
+    ACTIONS(1109), 2,
+      anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1615), 5,
+    ACTIONS(1107), 5,
       sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [12069] = 3,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [12084] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1641), 2,
-      sym_type_name,
+    ACTIONS(1093), 2,
+      anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1639), 5,
+    ACTIONS(1091), 5,
       sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [12085] = 7,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [12100] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1215), 1,
       anon_sym_COMMA,
-    STATE(458), 1,
+    STATE(461), 1,
       aux_sym__commented_types_repeat1,
-    STATE(580), 1,
+    STATE(564), 1,
       sym__end,
-    STATE(591), 1,
+    STATE(592), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1661), 2,
+    ACTIONS(1643), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [12109] = 7,
+  [12124] = 8,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1215), 1,
-      anon_sym_COMMA,
-    STATE(458), 1,
-      aux_sym__commented_types_repeat1,
-    STATE(561), 1,
+    ACTIONS(1645), 1,
+      anon_sym_COLON,
+    ACTIONS(1647), 1,
+      anon_sym_RPAREN,
+    ACTIONS(1649), 1,
+      anon_sym_RPAREN_COLON,
+    ACTIONS(1651), 1,
+      sym__line_end,
+    STATE(449), 1,
       sym__end,
-    STATE(591), 1,
+    STATE(600), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1659), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [12133] = 7,
+  [12150] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1665), 1,
+    ACTIONS(1655), 1,
       sym_shape,
-    ACTIONS(1667), 1,
+    ACTIONS(1657), 1,
       sym_type_detail,
     STATE(540), 1,
       sym__end,
@@ -30749,156 +30774,160 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1663), 2,
+    ACTIONS(1653), 2,
       sym__line_end,
       anon_sym_GT,
-  [12157] = 7,
+  [12174] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
+    ACTIONS(1659), 1,
+      anon_sym_COMMA,
+    ACTIONS(1663), 1,
+      sym_type_detail,
+    STATE(541), 1,
+      sym__end,
+    STATE(596), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1661), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [12198] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1665), 1,
+      anon_sym_COMMA,
     ACTIONS(1669), 1,
-      anon_sym_COMMA,
-    ACTIONS(1673), 1,
       sym_type_detail,
-    STATE(542), 1,
+    STATE(517), 1,
       sym__end,
     STATE(596), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1671), 2,
+    ACTIONS(1667), 2,
       sym__line_end,
       anon_sym_GT,
-  [12181] = 7,
+  [12222] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1675), 1,
+    ACTIONS(1671), 1,
       anon_sym_COMMA,
-    ACTIONS(1679), 1,
+    ACTIONS(1675), 1,
       sym_type_detail,
-    STATE(520), 1,
+    STATE(263), 1,
       sym__end,
-    STATE(596), 1,
+    STATE(595), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1677), 2,
+    ACTIONS(1673), 2,
       sym__line_end,
       anon_sym_GT,
-  [12205] = 3,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1473), 2,
-      sym_type_name,
-      aux_sym_unparsed_token1,
-    ACTIONS(1471), 5,
-      sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [12221] = 7,
+  [12246] = 7,
     ACTIONS(958), 1,
       anon_sym_LPAREN,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1681), 1,
+    ACTIONS(1677), 1,
       sym__line_end,
     STATE(202), 1,
       sym_operands,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    STATE(136), 2,
+    STATE(133), 2,
       sym__end,
       sym__application,
-  [12245] = 3,
+  [12270] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1645), 2,
-      sym_type_name,
+    ACTIONS(1065), 2,
+      anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1643), 5,
+    ACTIONS(1063), 5,
       sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [12286] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1681), 1,
       sym_shape,
-  [12261] = 7,
+    ACTIONS(1683), 1,
+      sym_type_detail,
+    STATE(565), 1,
+      sym__end,
+    STATE(585), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1679), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [12310] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1685), 1,
-      sym_shape,
-    ACTIONS(1687), 1,
-      sym_type_detail,
-    STATE(558), 1,
-      sym__end,
-    STATE(594), 1,
-      sym_unparsed,
-    ACTIONS(3), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1683), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [12285] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
+      anon_sym_COMMA,
     ACTIONS(1689), 1,
-      anon_sym_COMMA,
-    ACTIONS(1693), 1,
       sym_type_detail,
-    STATE(572), 1,
+    STATE(573), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1691), 2,
+    ACTIONS(1687), 2,
       sym__line_end,
       anon_sym_GT,
-  [12309] = 7,
+  [12334] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1695), 1,
+    ACTIONS(1691), 1,
       anon_sym_COMMA,
-    ACTIONS(1699), 1,
+    ACTIONS(1695), 1,
       sym_type_detail,
     STATE(568), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1697), 2,
+    ACTIONS(1693), 2,
       sym__line_end,
       anon_sym_GT,
-  [12333] = 3,
+  [12358] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1649), 2,
-      sym_type_name,
+    ACTIONS(1069), 2,
+      anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1647), 5,
+    ACTIONS(1067), 5,
       sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [12349] = 7,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [12374] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1703), 1,
+    ACTIONS(1699), 1,
       sym_shape,
-    ACTIONS(1705), 1,
+    ACTIONS(1701), 1,
       sym_type_detail,
     STATE(321), 1,
       sym__end,
@@ -30907,32 +30936,32 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1701), 2,
+    ACTIONS(1697), 2,
       sym__line_end,
       anon_sym_GT,
-  [12373] = 7,
+  [12398] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1707), 1,
+    ACTIONS(1703), 1,
       anon_sym_COMMA,
-    ACTIONS(1711), 1,
+    ACTIONS(1707), 1,
       sym_type_detail,
-    STATE(356), 1,
+    STATE(322), 1,
       sym__end,
     STATE(602), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1709), 2,
+    ACTIONS(1705), 2,
       sym__line_end,
       anon_sym_GT,
-  [12397] = 7,
+  [12422] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1713), 1,
+    ACTIONS(1709), 1,
       anon_sym_COMMA,
-    ACTIONS(1717), 1,
+    ACTIONS(1713), 1,
       sym_type_detail,
     STATE(324), 1,
       sym__end,
@@ -30941,41 +30970,41 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1715), 2,
+    ACTIONS(1711), 2,
       sym__line_end,
       anon_sym_GT,
-  [12421] = 3,
+  [12446] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1653), 2,
-      sym_type_name,
+    ACTIONS(1717), 2,
+      anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1651), 5,
+    ACTIONS(1715), 5,
       sym__line_end,
-      anon_sym_COLON,
-      sym_flag,
-      anon_sym_LT,
-      sym_shape,
-  [12437] = 3,
-    ACTIONS(1559), 1,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+      anon_sym_ATnull,
+      anon_sym_LBRACK_AT,
+  [12462] = 3,
+    ACTIONS(1459), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1557), 6,
+    ACTIONS(1457), 6,
       sym__signature_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       aux_sym_parameter_declaration_token1,
       sym_parameter_id,
       sym_comment,
-  [12453] = 6,
+  [12478] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1721), 1,
       sym_type_detail,
-    STATE(528), 1,
+    STATE(527), 1,
       sym__end,
     STATE(596), 1,
       sym_unparsed,
@@ -30985,10 +31014,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1719), 2,
       sym__line_end,
       anon_sym_GT,
-  [12474] = 4,
-    ACTIONS(205), 1,
+  [12499] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
-    STATE(409), 1,
+    STATE(388), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
@@ -30998,10 +31027,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12491] = 5,
+  [12516] = 5,
     ACTIONS(1727), 1,
       anon_sym_LPAREN,
-    STATE(457), 1,
+    STATE(456), 1,
       sym_tuple,
     ACTIONS(47), 2,
       sym_line_number,
@@ -31012,8 +31041,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1729), 2,
       sym__line_end,
       anon_sym_LBRACK_AT,
-  [12510] = 4,
-    ACTIONS(205), 1,
+  [12535] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31025,12 +31054,12 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12527] = 6,
+  [12552] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1733), 1,
       sym_type_detail,
-    STATE(347), 1,
+    STATE(269), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
@@ -31040,10 +31069,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1731), 2,
       sym__line_end,
       anon_sym_GT,
-  [12548] = 4,
-    ACTIONS(205), 1,
+  [12573] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
-    STATE(415), 1,
+    STATE(409), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
@@ -31053,21 +31082,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12565] = 4,
-    ACTIONS(205), 1,
-      anon_sym_COMMA,
-    STATE(382), 1,
-      aux_sym_operands_repeat1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1735), 4,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [12582] = 4,
-    ACTIONS(205), 1,
+  [12590] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31079,12 +31095,12 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12599] = 6,
+  [12607] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1739), 1,
       anon_sym_subgraph,
-    STATE(547), 1,
+    STATE(546), 1,
       sym__end,
     STATE(597), 1,
       sym_unparsed,
@@ -31094,63 +31110,76 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1741), 2,
       sym__line_end,
       anon_sym_RBRACK,
-  [12620] = 6,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1743), 1,
-      anon_sym_COLON,
-    STATE(201), 1,
-      sym__end,
-    STATE(589), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1745), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [12641] = 4,
-    ACTIONS(1749), 1,
-      sym_comment,
-    ACTIONS(1751), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1747), 4,
-      sym__signature_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-      sym_parameter_id,
-  [12658] = 6,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1755), 1,
-      sym_type_name,
-    STATE(338), 1,
-      sym__end,
-    STATE(595), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1753), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [12679] = 4,
-    ACTIONS(205), 1,
+  [12628] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1757), 4,
+    ACTIONS(1743), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12696] = 7,
+  [12645] = 6,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1745), 1,
+      anon_sym_COLON,
+    STATE(201), 1,
+      sym__end,
+    STATE(587), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1747), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [12666] = 4,
+    ACTIONS(1751), 1,
+      sym_comment,
+    ACTIONS(1753), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1749), 4,
+      sym__signature_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+      sym_parameter_id,
+  [12683] = 6,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1757), 1,
+      sym_type_name,
+    STATE(295), 1,
+      sym__end,
+    STATE(595), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1755), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [12704] = 4,
+    ACTIONS(197), 1,
+      anon_sym_COMMA,
+    STATE(382), 1,
+      aux_sym_operands_repeat1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1735), 4,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [12721] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1759), 1,
@@ -31159,31 +31188,31 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(150), 1,
       sym__end,
-    STATE(408), 1,
+    STATE(377), 1,
       aux_sym_type_signature_repeat1,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [12719] = 7,
+  [12744] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1291), 1,
+    ACTIONS(1306), 1,
       anon_sym_EQ,
     ACTIONS(1763), 1,
       sym__line_end,
-    STATE(26), 1,
-      sym__end,
     STATE(27), 1,
+      sym__end,
+    STATE(28), 1,
       sym__assignment,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [12742] = 4,
-    ACTIONS(205), 1,
+  [12767] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(381), 1,
       aux_sym_operands_repeat1,
@@ -31195,10 +31224,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12759] = 4,
-    ACTIONS(205), 1,
+  [12784] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
-    STATE(364), 1,
+    STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
@@ -31208,8 +31237,21 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12776] = 4,
-    ACTIONS(205), 1,
+  [12801] = 4,
+    ACTIONS(197), 1,
+      anon_sym_COMMA,
+    STATE(365), 1,
+      aux_sym_operands_repeat1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1769), 4,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [12818] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31221,21 +31263,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12793] = 4,
-    ACTIONS(205), 1,
-      anon_sym_COMMA,
-    STATE(369), 1,
-      aux_sym_operands_repeat1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1771), 4,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [12810] = 4,
-    ACTIONS(205), 1,
+  [12835] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31247,20 +31276,23 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12827] = 4,
-    ACTIONS(205), 1,
-      anon_sym_COMMA,
-    STATE(382), 1,
-      aux_sym_operands_repeat1,
+  [12852] = 7,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1759), 1,
+      anon_sym_DASH_GT,
+    ACTIONS(1771), 1,
+      sym__line_end,
+    STATE(102), 1,
+      sym__end,
+    STATE(542), 1,
+      aux_sym_type_signature_repeat1,
+    STATE(590), 1,
+      sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1771), 4,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [12844] = 4,
+  [12875] = 4,
     ACTIONS(1773), 1,
       sym_graph_name,
     ACTIONS(47), 2,
@@ -31273,7 +31305,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [12861] = 4,
+  [12892] = 4,
     ACTIONS(1773), 1,
       sym__funcgraph_name,
     ACTIONS(47), 2,
@@ -31286,24 +31318,21 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [12878] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1291), 1,
-      anon_sym_EQ,
-    ACTIONS(1775), 1,
-      sym__line_end,
-    STATE(35), 1,
-      sym__assignment,
-    STATE(37), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
+  [12909] = 4,
+    ACTIONS(197), 1,
+      anon_sym_COMMA,
+    STATE(363), 1,
+      aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [12901] = 4,
-    ACTIONS(205), 1,
+    ACTIONS(1775), 4,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [12926] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31315,7 +31344,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12918] = 4,
+  [12943] = 4,
     ACTIONS(1781), 1,
       anon_sym_COMMA,
     STATE(382), 1,
@@ -31328,8 +31357,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [12935] = 5,
-    ACTIONS(1374), 1,
+  [12960] = 5,
+    ACTIONS(1336), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1784), 1,
       sym_shape,
@@ -31338,16 +31367,16 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1370), 3,
+    ACTIONS(1334), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [12954] = 6,
+  [12979] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1788), 1,
       sym_graph_name,
-    STATE(537), 1,
+    STATE(538), 1,
       sym__end,
     STATE(597), 1,
       sym_unparsed,
@@ -31357,7 +31386,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1786), 2,
       sym__line_end,
       anon_sym_RBRACK,
-  [12975] = 6,
+  [13000] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1792), 1,
@@ -31372,8 +31401,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1790), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [12996] = 4,
-    ACTIONS(205), 1,
+  [13021] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(429), 1,
       aux_sym_operands_repeat1,
@@ -31385,8 +31414,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13013] = 4,
-    ACTIONS(205), 1,
+  [13038] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31398,116 +31427,116 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13030] = 4,
-    ACTIONS(205), 1,
+  [13055] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1767), 4,
+    ACTIONS(1796), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13047] = 6,
+  [13072] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1798), 1,
+    ACTIONS(1800), 1,
       sym_type_name,
-    STATE(545), 1,
+    STATE(543), 1,
       sym__end,
     STATE(596), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1796), 2,
+    ACTIONS(1798), 2,
       sym__line_end,
       anon_sym_GT,
-  [13068] = 4,
-    ACTIONS(205), 1,
+  [13093] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(402), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1800), 4,
+    ACTIONS(1802), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13085] = 4,
-    ACTIONS(205), 1,
+  [13110] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1800), 4,
+    ACTIONS(1802), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13102] = 4,
-    ACTIONS(205), 1,
+  [13127] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(403), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1802), 4,
+    ACTIONS(1804), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13119] = 4,
-    ACTIONS(205), 1,
+  [13144] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1802), 4,
+    ACTIONS(1804), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13136] = 4,
-    ACTIONS(205), 1,
+  [13161] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(404), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1804), 4,
+    ACTIONS(1806), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13153] = 4,
-    ACTIONS(205), 1,
+  [13178] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1804), 4,
+    ACTIONS(1806), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13170] = 6,
+  [13195] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1515), 1,
+    ACTIONS(1645), 1,
       anon_sym_COLON,
     STATE(449), 1,
       sym__end,
@@ -31516,54 +31545,54 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1521), 2,
+    ACTIONS(1651), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [13191] = 6,
-    ACTIONS(1356), 1,
+  [13216] = 6,
+    ACTIONS(1378), 1,
       anon_sym_LT,
-    ACTIONS(1358), 1,
+    ACTIONS(1380), 1,
       sym_type_name,
-    ACTIONS(1808), 1,
+    ACTIONS(1810), 1,
       aux_sym_unparsed_token1,
-    STATE(563), 1,
+    STATE(562), 1,
       sym_type,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1806), 2,
+    ACTIONS(1808), 2,
       sym__line_end,
       anon_sym_EQ,
-  [13212] = 4,
-    ACTIONS(205), 1,
+  [13237] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(406), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1810), 4,
+    ACTIONS(1812), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13229] = 4,
-    ACTIONS(205), 1,
+  [13254] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1810), 4,
+    ACTIONS(1812), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13246] = 6,
+  [13271] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1812), 1,
+    ACTIONS(1814), 1,
       sym__owner_name,
     STATE(446), 1,
       sym__end,
@@ -31575,36 +31604,23 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1790), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [13267] = 6,
+  [13292] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1816), 1,
+    ACTIONS(1818), 1,
       sym_type_detail,
-    STATE(334), 1,
+    STATE(265), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1814), 2,
+    ACTIONS(1816), 2,
       sym__line_end,
       anon_sym_GT,
-  [13288] = 4,
-    ACTIONS(205), 1,
-      anon_sym_COMMA,
-    STATE(382), 1,
-      aux_sym_operands_repeat1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1818), 4,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [13305] = 4,
-    ACTIONS(205), 1,
+  [13313] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31616,8 +31632,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13322] = 4,
-    ACTIONS(205), 1,
+  [13330] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31629,8 +31645,21 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13339] = 4,
-    ACTIONS(1824), 1,
+  [13347] = 4,
+    ACTIONS(197), 1,
+      anon_sym_COMMA,
+    STATE(382), 1,
+      aux_sym_operands_repeat1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1824), 4,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [13364] = 4,
+    ACTIONS(1826), 1,
       aux_sym__parameter_name_token1,
     ACTIONS(3), 2,
       sym_line_number,
@@ -31642,50 +31671,47 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_LBRACK,
       anon_sym_LBRACK_AT,
       aux_sym_unparsed_token1,
-  [13356] = 4,
-    ACTIONS(205), 1,
+  [13381] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1826), 4,
+    ACTIONS(1828), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13373] = 4,
-    ACTIONS(1285), 1,
+  [13398] = 4,
+    ACTIONS(1277), 1,
       sym_comment,
-    ACTIONS(1287), 1,
+    ACTIONS(1279), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1277), 4,
+    ACTIONS(1269), 4,
       sym__signature_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [13390] = 7,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1759), 1,
-      anon_sym_DASH_GT,
-    ACTIONS(1828), 1,
-      sym__line_end,
-    STATE(102), 1,
-      sym__end,
-    STATE(543), 1,
-      aux_sym_type_signature_repeat1,
-    STATE(592), 1,
-      sym_unparsed,
+  [13415] = 4,
+    ACTIONS(197), 1,
+      anon_sym_COMMA,
+    STATE(382), 1,
+      aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [13413] = 4,
-    ACTIONS(205), 1,
+    ACTIONS(1775), 4,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [13432] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31697,8 +31723,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13430] = 5,
-    ACTIONS(1378), 1,
+  [13449] = 5,
+    ACTIONS(1355), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1784), 1,
       sym_shape,
@@ -31707,16 +31733,16 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1376), 3,
+    ACTIONS(1353), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [13449] = 6,
+  [13468] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1834), 1,
       sym_type_detail,
-    STATE(523), 1,
+    STATE(522), 1,
       sym__end,
     STATE(596), 1,
       sym_unparsed,
@@ -31726,12 +31752,12 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1832), 2,
       sym__line_end,
       anon_sym_GT,
-  [13470] = 6,
+  [13489] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1838), 1,
       sym__funcgraph_name,
-    STATE(544), 1,
+    STATE(520), 1,
       sym__end,
     STATE(597), 1,
       sym_unparsed,
@@ -31741,14 +31767,14 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1836), 2,
       sym__line_end,
       anon_sym_RBRACK,
-  [13491] = 6,
+  [13510] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1842), 1,
       sym_type_name,
-    STATE(581), 1,
+    STATE(578), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -31756,7 +31782,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1840), 2,
       sym__line_end,
       anon_sym_GT,
-  [13512] = 4,
+  [13531] = 4,
     ACTIONS(1846), 1,
       sym_comment,
     ACTIONS(1848), 1,
@@ -31769,95 +31795,97 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [13529] = 4,
-    ACTIONS(205), 1,
-      anon_sym_COMMA,
-    STATE(382), 1,
-      aux_sym_operands_repeat1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1850), 4,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_RPAREN,
-  [13546] = 6,
+  [13548] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1854), 1,
-      sym__owner_name,
-    STATE(198), 1,
+    ACTIONS(1852), 1,
+      aux_sym__debug_name_token1,
+    STATE(558), 1,
       sym__end,
-    STATE(589), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1852), 2,
+    ACTIONS(1850), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [13567] = 5,
-    ACTIONS(1320), 1,
+  [13569] = 6,
+    ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1856), 1,
+      sym__owner_name,
+    STATE(198), 1,
+      sym__end,
+    STATE(587), 1,
+      sym_unparsed,
+    ACTIONS(3), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1854), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [13590] = 5,
+    ACTIONS(1348), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1858), 1,
       sym_shape,
     STATE(417), 1,
       aux_sym_type_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1315), 3,
+    ACTIONS(1346), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [13586] = 4,
-    ACTIONS(205), 1,
+  [13609] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
-    STATE(374), 1,
+    STATE(373), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1859), 4,
+    ACTIONS(1861), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13603] = 6,
+  [13626] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1863), 1,
+    ACTIONS(1865), 1,
       sym_type_detail,
-    STATE(570), 1,
+    STATE(571), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1861), 2,
+    ACTIONS(1863), 2,
       sym__line_end,
       anon_sym_GT,
-  [13624] = 6,
+  [13647] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1867), 1,
+    ACTIONS(1869), 1,
       sym_type_detail,
-    STATE(576), 1,
+    STATE(577), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1865), 2,
+    ACTIONS(1867), 2,
       sym__line_end,
       anon_sym_GT,
-  [13645] = 6,
+  [13668] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1871), 1,
+    ACTIONS(1873), 1,
       sym_type_name,
     STATE(316), 1,
       sym__end,
@@ -31866,26 +31894,26 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1869), 2,
+    ACTIONS(1871), 2,
       sym__line_end,
       anon_sym_GT,
-  [13666] = 4,
-    ACTIONS(205), 1,
+  [13689] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1859), 4,
+    ACTIONS(1861), 4,
       sym__statement_end,
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13683] = 6,
+  [13706] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1875), 1,
+    ACTIONS(1877), 1,
       sym__owner_name,
     STATE(498), 1,
       sym__end,
@@ -31894,25 +31922,26 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1873), 2,
+    ACTIONS(1875), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [13704] = 6,
+  [13727] = 7,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
+    ACTIONS(1306), 1,
+      anon_sym_EQ,
     ACTIONS(1879), 1,
-      aux_sym__debug_name_token1,
-    STATE(557), 1,
+      sym__line_end,
+    STATE(35), 1,
+      sym__assignment,
+    STATE(37), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(590), 1,
       sym_unparsed,
-    ACTIONS(3), 2,
+    ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1877), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [13725] = 4,
+  [13750] = 4,
     ACTIONS(536), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1881), 1,
@@ -31925,7 +31954,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [13742] = 6,
+  [13767] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1885), 1,
@@ -31940,7 +31969,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1883), 2,
       sym__line_end,
       anon_sym_GT,
-  [13763] = 6,
+  [13788] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1889), 1,
@@ -31955,14 +31984,14 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1887), 2,
       sym__line_end,
       anon_sym_GT,
-  [13784] = 6,
-    ACTIONS(1356), 1,
+  [13809] = 6,
+    ACTIONS(1378), 1,
       anon_sym_LT,
-    ACTIONS(1358), 1,
+    ACTIONS(1380), 1,
       sym_type_name,
     ACTIONS(1893), 1,
       aux_sym_unparsed_token1,
-    STATE(556), 1,
+    STATE(557), 1,
       sym_type,
     ACTIONS(47), 2,
       sym_line_number,
@@ -31970,8 +31999,8 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1891), 2,
       sym__line_end,
       anon_sym_EQ,
-  [13805] = 4,
-    ACTIONS(205), 1,
+  [13830] = 4,
+    ACTIONS(197), 1,
       anon_sym_COMMA,
     STATE(382), 1,
       aux_sym_operands_repeat1,
@@ -31983,7 +32012,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_RBRACE,
       anon_sym_RBRACK,
       anon_sym_RPAREN,
-  [13822] = 5,
+  [13847] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(329), 1,
@@ -31996,7 +32025,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1897), 2,
       sym__line_end,
       anon_sym_GT,
-  [13840] = 3,
+  [13865] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32007,7 +32036,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [13854] = 3,
+  [13879] = 3,
     ACTIONS(1113), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32018,10 +32047,10 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [13868] = 5,
+  [13893] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(317), 1,
+    STATE(264), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
@@ -32031,34 +32060,20 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1899), 2,
       sym__line_end,
       anon_sym_GT,
-  [13886] = 6,
+  [13911] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1901), 1,
-      sym_graph_name,
-    ACTIONS(1903), 1,
-      sym__line_end,
-    STATE(87), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [13906] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    STATE(339), 1,
+    STATE(266), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1905), 2,
+    ACTIONS(1901), 2,
       sym__line_end,
       anon_sym_GT,
-  [13924] = 3,
+  [13929] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32069,7 +32084,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [13938] = 3,
+  [13943] = 3,
     ACTIONS(1097), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32080,21 +32095,35 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [13952] = 6,
+  [13957] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1907), 1,
+    ACTIONS(1903), 1,
       anon_sym_COLON,
-    ACTIONS(1909), 1,
+    ACTIONS(1905), 1,
       sym__line_end,
     STATE(66), 1,
       sym__end,
-    STATE(585), 1,
+    STATE(588), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [13972] = 3,
+  [13977] = 6,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(1907), 1,
+      sym_graph_name,
+    ACTIONS(1909), 1,
+      sym__line_end,
+    STATE(87), 1,
+      sym__end,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [13997] = 3,
     ACTIONS(1049), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32105,7 +32134,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [13986] = 3,
+  [14011] = 3,
     ACTIONS(1053), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32116,7 +32145,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [14000] = 3,
+  [14025] = 3,
     ACTIONS(1053), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32127,7 +32156,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [14014] = 5,
+  [14039] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(531), 1,
@@ -32140,7 +32169,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1911), 2,
       sym__line_end,
       anon_sym_RBRACK,
-  [14032] = 3,
+  [14057] = 3,
     ACTIONS(626), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32151,8 +32180,8 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [14046] = 5,
-    ACTIONS(1374), 1,
+  [14071] = 5,
+    ACTIONS(1336), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1913), 1,
       sym_shape,
@@ -32161,10 +32190,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1370), 2,
+    ACTIONS(1334), 2,
       sym__line_end,
       anon_sym_EQ,
-  [14064] = 3,
+  [14089] = 3,
     ACTIONS(1848), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32175,7 +32204,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [14078] = 3,
+  [14103] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32186,8 +32215,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14092] = 5,
-    ACTIONS(1378), 1,
+  [14117] = 5,
+    ACTIONS(1355), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1913), 1,
       sym_shape,
@@ -32196,10 +32225,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1376), 2,
+    ACTIONS(1353), 2,
       sym__line_end,
       anon_sym_EQ,
-  [14110] = 6,
+  [14135] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1915), 1,
@@ -32208,12 +32237,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(82), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14130] = 3,
+  [14155] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32224,8 +32253,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14144] = 5,
-    ACTIONS(1320), 1,
+  [14169] = 5,
+    ACTIONS(1348), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1919), 1,
       sym_shape,
@@ -32234,10 +32263,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1315), 2,
+    ACTIONS(1346), 2,
       sym__line_end,
       anon_sym_EQ,
-  [14162] = 3,
+  [14187] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32248,7 +32277,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14176] = 3,
+  [14201] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32259,7 +32288,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14190] = 3,
+  [14215] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32270,7 +32299,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14204] = 3,
+  [14229] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32281,88 +32310,98 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14218] = 6,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1922), 1,
-      anon_sym_LBRACE,
-    ACTIONS(1924), 1,
-      sym__line_end,
-    STATE(105), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [14238] = 3,
-    ACTIONS(1287), 1,
+  [14243] = 3,
+    ACTIONS(1279), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1277), 4,
+    ACTIONS(1269), 4,
       sym__signature_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [14252] = 3,
+  [14257] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1926), 2,
+    ACTIONS(1922), 2,
       anon_sym_LBRACK,
       aux_sym_unparsed_token1,
-    ACTIONS(1928), 3,
+    ACTIONS(1924), 3,
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14266] = 5,
-    ACTIONS(1930), 1,
-      anon_sym_COMMA,
-    ACTIONS(1935), 1,
-      aux_sym_unparsed_token1,
-    STATE(458), 1,
-      aux_sym__commented_types_repeat1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1933), 2,
-      sym__line_end,
-      anon_sym_RPAREN,
-  [14284] = 6,
+  [14271] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(1937), 1,
+    ACTIONS(1926), 1,
       anon_sym_LBRACE,
-    ACTIONS(1939), 1,
+    ACTIONS(1928), 1,
       sym__line_end,
-    STATE(108), 1,
+    STATE(105), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14304] = 5,
+  [14291] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(351), 1,
+    ACTIONS(1930), 1,
+      anon_sym_LBRACE,
+    ACTIONS(1932), 1,
+      sym__line_end,
+    STATE(108), 1,
+      sym__end,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [14311] = 2,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1779), 5,
+      sym__statement_end,
+      anon_sym_RBRACE,
+      anon_sym_COMMA,
+      anon_sym_RBRACK,
+      anon_sym_RPAREN,
+  [14323] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    STATE(270), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1941), 2,
+    ACTIONS(1934), 2,
       sym__line_end,
       anon_sym_GT,
-  [14322] = 5,
+  [14341] = 5,
+    ACTIONS(1936), 1,
+      anon_sym_COMMA,
+    ACTIONS(1941), 1,
+      aux_sym_unparsed_token1,
+    STATE(461), 1,
+      aux_sym__commented_types_repeat1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1939), 2,
+      sym__line_end,
+      anon_sym_RPAREN,
+  [14359] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(184), 1,
       sym__end,
-    STATE(589), 1,
+    STATE(587), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32370,10 +32409,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1943), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [14340] = 5,
+  [14377] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(355), 1,
+    STATE(271), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
@@ -32383,12 +32422,12 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1945), 2,
       sym__line_end,
       anon_sym_GT,
-  [14358] = 5,
+  [14395] = 5,
     ACTIONS(1949), 1,
       anon_sym__2,
     ACTIONS(1951), 1,
       aux_sym_unparsed_token1,
-    STATE(554), 1,
+    STATE(555), 1,
       sym__parameter_name,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32396,7 +32435,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1947), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [14376] = 6,
+  [14413] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1953), 1,
@@ -32405,12 +32444,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(185), 1,
       sym__end,
-    STATE(589), 1,
+    STATE(587), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14396] = 3,
+  [14433] = 3,
     ACTIONS(612), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32421,7 +32460,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [14410] = 3,
+  [14447] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32432,21 +32471,21 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14424] = 6,
+  [14461] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1957), 1,
       anon_sym_LBRACE,
     ACTIONS(1959), 1,
       sym__line_end,
-    STATE(285), 1,
+    STATE(275), 1,
       sym__end,
     STATE(598), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14444] = 3,
+  [14481] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32457,7 +32496,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14458] = 6,
+  [14495] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1961), 1,
@@ -32466,36 +32505,26 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(101), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14478] = 3,
-    ACTIONS(1751), 1,
+  [14515] = 3,
+    ACTIONS(1753), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1747), 4,
+    ACTIONS(1749), 4,
       sym__signature_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [14492] = 2,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1779), 5,
-      sym__statement_end,
-      anon_sym_RBRACE,
-      anon_sym_RBRACK,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [14504] = 5,
+  [14529] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(287), 1,
+    STATE(273), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
@@ -32505,10 +32534,10 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1965), 2,
       sym__line_end,
       anon_sym_GT,
-  [14522] = 5,
+  [14547] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(519), 1,
+    STATE(518), 1,
       sym__end,
     STATE(597), 1,
       sym_unparsed,
@@ -32518,7 +32547,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1967), 2,
       sym__line_end,
       anon_sym_RBRACK,
-  [14540] = 3,
+  [14565] = 3,
     ACTIONS(1971), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32529,7 +32558,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [14554] = 6,
+  [14579] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1973), 1,
@@ -32538,12 +32567,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(153), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14574] = 7,
+  [14599] = 7,
     ACTIONS(3), 1,
       sym_line_number,
     ACTIONS(47), 1,
@@ -32556,14 +32585,14 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(110), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
-  [14596] = 5,
+  [14621] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(577), 1,
+    STATE(576), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32571,7 +32600,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1981), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [14614] = 6,
+  [14639] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1983), 1,
@@ -32580,12 +32609,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(130), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14634] = 6,
+  [14659] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1987), 1,
@@ -32594,12 +32623,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
     STATE(125), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14654] = 3,
+  [14679] = 3,
     ACTIONS(1213), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32610,7 +32639,7 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [14668] = 3,
+  [14693] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32621,48 +32650,34 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14682] = 6,
+  [14707] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(1991), 1,
-      anon_sym_LBRACE,
-    ACTIONS(1993), 1,
-      sym__line_end,
-    STATE(127), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [14702] = 6,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(1995), 1,
       sym__bare_graph_name,
-    ACTIONS(1997), 1,
+    ACTIONS(1993), 1,
       sym__line_end,
     STATE(61), 1,
       sym__end,
-    STATE(585), 1,
+    STATE(588), 1,
       sym_unparsed,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-  [14722] = 5,
+  [14727] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(546), 1,
+    STATE(545), 1,
       sym__end,
     STATE(596), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1999), 2,
+    ACTIONS(1995), 2,
       sym__line_end,
       anon_sym_GT,
-  [14740] = 5,
+  [14745] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(439), 1,
@@ -32672,15 +32687,15 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2001), 2,
+    ACTIONS(1997), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [14758] = 6,
+  [14763] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(2003), 1,
+    ACTIONS(1999), 1,
       anon_sym_RPAREN,
-    ACTIONS(2005), 1,
+    ACTIONS(2001), 1,
       sym__line_end,
     STATE(441), 1,
       sym__end,
@@ -32689,10 +32704,36 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14778] = 5,
+  [14783] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(521), 1,
+    STATE(519), 1,
+      sym__end,
+    STATE(596), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(2003), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [14801] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    STATE(525), 1,
+      sym__end,
+    STATE(596), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(2005), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [14819] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    STATE(528), 1,
       sym__end,
     STATE(596), 1,
       sym_unparsed,
@@ -32702,46 +32743,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2007), 2,
       sym__line_end,
       anon_sym_GT,
-  [14796] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    STATE(526), 1,
-      sym__end,
-    STATE(596), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(2009), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [14814] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    STATE(529), 1,
-      sym__end,
-    STATE(596), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(2011), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [14832] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    STATE(532), 1,
-      sym__end,
-    STATE(596), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(2013), 2,
-      sym__line_end,
-      anon_sym_GT,
-  [14850] = 5,
+  [14837] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(534), 1,
@@ -32751,10 +32753,37 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2015), 2,
+    ACTIONS(2009), 2,
       sym__line_end,
       anon_sym_GT,
-  [14868] = 3,
+  [14855] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    STATE(536), 1,
+      sym__end,
+    STATE(596), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(2011), 2,
+      sym__line_end,
+      anon_sym_GT,
+  [14873] = 6,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(2013), 1,
+      anon_sym_LBRACE,
+    ACTIONS(2015), 1,
+      sym__line_end,
+    STATE(127), 1,
+      sym__end,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [14893] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32765,12 +32794,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14882] = 5,
+  [14907] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(553), 1,
+    STATE(556), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32778,7 +32807,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2017), 2,
       sym__line_end,
       anon_sym_GT,
-  [14900] = 5,
+  [14925] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(452), 1,
@@ -32791,7 +32820,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2019), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [14918] = 6,
+  [14943] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2021), 1,
@@ -32805,7 +32834,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [14938] = 3,
+  [14963] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32816,12 +32845,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [14952] = 5,
+  [14977] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(569), 1,
+    STATE(570), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32829,7 +32858,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2025), 2,
       sym__line_end,
       anon_sym_GT,
-  [14970] = 3,
+  [14995] = 3,
     ACTIONS(1101), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -32840,12 +32869,12 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_EQ,
       anon_sym_LT,
       sym_type_name,
-  [14984] = 5,
+  [15009] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(573), 1,
+    STATE(575), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32853,7 +32882,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2027), 2,
       sym__line_end,
       anon_sym_GT,
-  [15002] = 3,
+  [15027] = 3,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
@@ -32864,12 +32893,12 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LPAREN,
       anon_sym_LBRACK_AT,
-  [15016] = 5,
+  [15041] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(578), 1,
+    STATE(579), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32877,12 +32906,12 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2029), 2,
       sym__line_end,
       anon_sym_GT,
-  [15034] = 5,
+  [15059] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(579), 1,
+    STATE(566), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32890,12 +32919,12 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2031), 2,
       sym__line_end,
       anon_sym_GT,
-  [15052] = 5,
+  [15077] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(552), 1,
       sym__end,
-    STATE(594), 1,
+    STATE(585), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
@@ -32903,36 +32932,21 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2033), 2,
       sym__line_end,
       anon_sym_GT,
-  [15070] = 6,
+  [15095] = 6,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2035), 1,
       anon_sym_LBRACK,
     ACTIONS(2037), 1,
       sym__line_end,
-    STATE(539), 1,
+    STATE(544), 1,
       sym__end,
     STATE(597), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15090] = 7,
-    ACTIONS(3), 1,
-      sym_line_number,
-    ACTIONS(47), 1,
-      sym_ellipsis,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(2039), 1,
-      sym_address,
-    ACTIONS(2041), 1,
-      sym__line_end,
-    STATE(69), 1,
-      sym__end,
-    STATE(585), 1,
-      sym_unparsed,
-  [15112] = 5,
+  [15115] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(323), 1,
@@ -32942,21 +32956,21 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2043), 2,
+    ACTIONS(2039), 2,
       sym__line_end,
       anon_sym_GT,
-  [15130] = 3,
-    ACTIONS(1473), 1,
+  [15133] = 3,
+    ACTIONS(1393), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1471), 4,
+    ACTIONS(1391), 4,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_shape,
-  [15144] = 5,
+  [15147] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(325), 1,
@@ -32966,41 +32980,56 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2045), 2,
+    ACTIONS(2041), 2,
       sym__line_end,
       anon_sym_GT,
-  [15162] = 5,
+  [15165] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(300), 1,
+    STATE(257), 1,
       sym__end,
     STATE(595), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2047), 2,
+    ACTIONS(2043), 2,
       sym__line_end,
       anon_sym_GT,
-  [15180] = 5,
+  [15183] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    STATE(327), 1,
+    STATE(356), 1,
       sym__end,
     STATE(602), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2049), 2,
+    ACTIONS(2045), 2,
       sym__line_end,
       anon_sym_GT,
-  [15198] = 5,
+  [15201] = 7,
+    ACTIONS(3), 1,
+      sym_line_number,
+    ACTIONS(47), 1,
+      sym_ellipsis,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(2047), 1,
+      sym_address,
+    ACTIONS(2049), 1,
+      sym__line_end,
+    STATE(69), 1,
+      sym__end,
+    STATE(588), 1,
+      sym_unparsed,
+  [15223] = 5,
     ACTIONS(2051), 1,
       anon_sym_LPAREN,
     ACTIONS(2055), 1,
       aux_sym_unparsed_token1,
-    STATE(559), 1,
+    STATE(560), 1,
       sym_types,
     ACTIONS(47), 2,
       sym_line_number,
@@ -33008,7 +33037,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2053), 2,
       sym__line_end,
       anon_sym_DASH_GT,
-  [15216] = 5,
+  [15241] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(330), 1,
@@ -33021,7 +33050,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2057), 2,
       sym__line_end,
       anon_sym_GT,
-  [15234] = 5,
+  [15259] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     STATE(331), 1,
@@ -33034,7 +33063,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2059), 2,
       sym__line_end,
       anon_sym_GT,
-  [15252] = 3,
+  [15277] = 3,
     ACTIONS(2063), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33045,51 +33074,41 @@ static const uint16_t ts_small_parse_table[] = {
       anon_sym_COMMA,
       anon_sym_RPAREN,
       sym_parameter_id,
-  [15266] = 5,
+  [15291] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2065), 1,
       sym__line_end,
-    STATE(131), 1,
+    STATE(126), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15283] = 3,
-    ACTIONS(1473), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1471), 3,
-      sym__line_end,
-      anon_sym_EQ,
-      sym_shape,
-  [15296] = 3,
-    ACTIONS(1583), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1581), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [15309] = 5,
+  [15308] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2067), 1,
       sym__line_end,
-    STATE(71), 1,
+    STATE(123), 1,
       sym__end,
-    STATE(585), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15326] = 3,
+  [15325] = 3,
+    ACTIONS(1447), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1445), 3,
+      sym__line_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [15338] = 3,
     ACTIONS(2071), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33099,150 +33118,148 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
-  [15339] = 3,
-    ACTIONS(1613), 1,
+  [15351] = 3,
+    ACTIONS(1451), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1611), 3,
+    ACTIONS(1449), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15352] = 3,
-    ACTIONS(1621), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1619), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [15365] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(2073), 1,
-      sym__line_end,
-    STATE(144), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [15382] = 3,
-    ACTIONS(1637), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1635), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [15395] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
+  [15364] = 3,
     ACTIONS(2075), 1,
-      sym__line_end,
-    STATE(129), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
+      aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15412] = 5,
+    ACTIONS(2073), 3,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+  [15377] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2077), 1,
       sym__line_end,
-    STATE(126), 1,
+    STATE(144), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15429] = 3,
-    ACTIONS(1641), 1,
+  [15394] = 3,
+    ACTIONS(1455), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1639), 3,
+    ACTIONS(1453), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15442] = 5,
+  [15407] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2079), 1,
       sym__line_end,
-    STATE(86), 1,
+    STATE(129), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15459] = 3,
-    ACTIONS(1645), 1,
+  [15424] = 3,
+    ACTIONS(1941), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1643), 3,
+    ACTIONS(1939), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15472] = 3,
-    ACTIONS(1649), 1,
+  [15437] = 3,
+    ACTIONS(1459), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1647), 3,
+    ACTIONS(1457), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15485] = 5,
+  [15450] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2081), 1,
       sym__line_end,
-    STATE(123), 1,
+    STATE(86), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15502] = 3,
-    ACTIONS(2085), 1,
+  [15467] = 3,
+    ACTIONS(1473), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2083), 3,
-      sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-  [15515] = 3,
-    ACTIONS(1653), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1651), 3,
+    ACTIONS(1471), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15528] = 4,
+  [15480] = 3,
+    ACTIONS(1477), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1475), 3,
+      sym__line_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [15493] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(2083), 1,
+      sym__line_end,
+    STATE(131), 1,
+      sym__end,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [15510] = 3,
+    ACTIONS(1393), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1391), 3,
+      sym__line_end,
+      anon_sym_EQ,
+      sym_shape,
+  [15523] = 3,
+    ACTIONS(2087), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(2085), 3,
+      sym__line_end,
+      anon_sym_LBRACE,
+      anon_sym_LPAREN,
+  [15536] = 4,
     ACTIONS(1033), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(2087), 1,
+    ACTIONS(2089), 1,
       aux_sym__parameter_name_token1,
     ACTIONS(3), 2,
       sym_line_number,
@@ -33250,115 +33267,127 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1035), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [15543] = 3,
-    ACTIONS(1525), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1523), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [15556] = 5,
-    ACTIONS(980), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(2089), 1,
-      sym__line_end,
-    STATE(142), 1,
-      sym__end,
-    STATE(592), 1,
-      sym_unparsed,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [15573] = 5,
+  [15551] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2091), 1,
       sym__line_end,
-    STATE(128), 1,
+    STATE(142), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15590] = 3,
-    ACTIONS(2095), 1,
+  [15568] = 3,
+    ACTIONS(1481), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2093), 3,
+    ACTIONS(1479), 3,
       sym__line_end,
-      anon_sym_LBRACE,
-      anon_sym_LPAREN,
-  [15603] = 5,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [15581] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
-    ACTIONS(2097), 1,
+    ACTIONS(2093), 1,
+      sym__line_end,
+    STATE(128), 1,
+      sym__end,
+    STATE(590), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [15598] = 3,
+    ACTIONS(1489), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1487), 3,
+      sym__line_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [15611] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(2095), 1,
       sym__line_end,
     STATE(143), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15620] = 3,
-    ACTIONS(2101), 1,
+  [15628] = 3,
+    ACTIONS(2099), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(2099), 3,
+    ACTIONS(2097), 3,
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
-  [15633] = 3,
-    ACTIONS(1549), 1,
+  [15641] = 5,
+    ACTIONS(980), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(2101), 1,
+      sym__line_end,
+    STATE(71), 1,
+      sym__end,
+    STATE(588), 1,
+      sym_unparsed,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [15658] = 3,
+    ACTIONS(1413), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1547), 3,
+    ACTIONS(1411), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15646] = 3,
-    ACTIONS(1935), 1,
+  [15671] = 3,
+    ACTIONS(1417), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1933), 3,
+    ACTIONS(1415), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15659] = 3,
-    ACTIONS(1559), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1557), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [15672] = 5,
+  [15684] = 5,
     ACTIONS(2103), 1,
       anon_sym_DASH_GT,
     ACTIONS(2106), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2108), 1,
       sym__line_end,
-    STATE(543), 1,
+    STATE(542), 1,
       aux_sym_type_signature_repeat1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15689] = 3,
+  [15701] = 3,
+    ACTIONS(1537), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1535), 3,
+      sym__line_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [15714] = 3,
     ACTIONS(2112), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33368,27 +33397,17 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
-  [15702] = 3,
-    ACTIONS(1617), 1,
+  [15727] = 3,
+    ACTIONS(1421), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1615), 3,
+    ACTIONS(1419), 3,
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15715] = 3,
-    ACTIONS(1563), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1561), 3,
-      sym__line_end,
-      anon_sym_COMMA,
-      anon_sym_RPAREN,
-  [15728] = 3,
+  [15740] = 3,
     ACTIONS(2116), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33398,7 +33417,17 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
-  [15741] = 3,
+  [15753] = 3,
+    ACTIONS(1501), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1499), 3,
+      sym__line_end,
+      anon_sym_COMMA,
+      anon_sym_RPAREN,
+  [15766] = 3,
     ACTIONS(612), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33408,7 +33437,7 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_COMMA,
       anon_sym_RPAREN,
-  [15754] = 3,
+  [15779] = 3,
     ACTIONS(612), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33418,19 +33447,19 @@ static const uint16_t ts_small_parse_table[] = {
       sym__line_end,
       anon_sym_LBRACE,
       anon_sym_LPAREN,
-  [15767] = 5,
+  [15792] = 5,
     ACTIONS(980), 1,
       aux_sym_unparsed_token1,
     ACTIONS(2118), 1,
       sym__line_end,
     STATE(103), 1,
       sym__end,
-    STATE(592), 1,
+    STATE(590), 1,
       sym_unparsed,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [15784] = 3,
+  [15809] = 3,
     ACTIONS(2122), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33439,25 +33468,16 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2120), 2,
       sym__line_end,
       anon_sym_DASH_GT,
-  [15796] = 3,
-    ACTIONS(1525), 1,
+  [15821] = 3,
+    ACTIONS(1489), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1523), 2,
+    ACTIONS(1487), 2,
       sym__line_end,
       anon_sym_EQ,
-  [15808] = 3,
-    ACTIONS(1563), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1561), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [15820] = 3,
+  [15833] = 3,
     ACTIONS(2126), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33465,8 +33485,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2124), 2,
       sym__line_end,
-      anon_sym_RPAREN,
-  [15832] = 3,
+      anon_sym_LBRACE,
+  [15845] = 3,
     ACTIONS(612), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33475,7 +33495,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(610), 2,
       sym__line_end,
       anon_sym_DASH_GT,
-  [15844] = 3,
+  [15857] = 3,
     ACTIONS(2130), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33483,8 +33503,17 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2128), 2,
       sym__line_end,
+      anon_sym_RPAREN,
+  [15869] = 3,
+    ACTIONS(1421), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1419), 2,
+      sym__line_end,
       anon_sym_EQ,
-  [15856] = 3,
+  [15881] = 3,
     ACTIONS(2134), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33493,16 +33522,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2132), 2,
       sym__line_end,
       anon_sym_EQ,
-  [15868] = 3,
-    ACTIONS(1549), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1547), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [15880] = 3,
+  [15893] = 3,
     ACTIONS(2138), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33510,8 +33530,8 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2136), 2,
       sym__line_end,
-      anon_sym_DASH_GT,
-  [15892] = 3,
+      anon_sym_EQ,
+  [15905] = 3,
     ACTIONS(2142), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33520,7 +33540,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2140), 2,
       sym__line_end,
       anon_sym_LBRACE,
-  [15904] = 3,
+  [15917] = 3,
     ACTIONS(2146), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33529,7 +33549,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2144), 2,
       sym__line_end,
       anon_sym_DASH_GT,
-  [15916] = 3,
+  [15929] = 3,
     ACTIONS(1105), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33538,7 +33558,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(1103), 2,
       sym__line_end,
       anon_sym_RPAREN,
-  [15928] = 3,
+  [15941] = 3,
     ACTIONS(2150), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33547,7 +33567,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2148), 2,
       sym__line_end,
       anon_sym_EQ,
-  [15940] = 3,
+  [15953] = 3,
     ACTIONS(2154), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33556,16 +33576,7 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(2152), 2,
       sym__line_end,
       anon_sym_LPAREN,
-  [15952] = 3,
-    ACTIONS(1583), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1581), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [15964] = 3,
+  [15965] = 3,
     ACTIONS(2158), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33573,44 +33584,26 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2156), 2,
       sym__line_end,
-      anon_sym_EQ,
-  [15976] = 3,
-    ACTIONS(612), 1,
+      anon_sym_DASH_GT,
+  [15977] = 3,
+    ACTIONS(1413), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(610), 2,
+    ACTIONS(1411), 2,
       sym__line_end,
-      anon_sym_LPAREN,
-  [15988] = 3,
-    ACTIONS(1613), 1,
+      anon_sym_EQ,
+  [15989] = 3,
+    ACTIONS(1481), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1611), 2,
+    ACTIONS(1479), 2,
       sym__line_end,
       anon_sym_EQ,
-  [16000] = 3,
-    ACTIONS(1621), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1619), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [16012] = 3,
-    ACTIONS(1637), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1635), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [16024] = 3,
+  [16001] = 3,
     ACTIONS(2162), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33618,26 +33611,17 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2160), 2,
       sym__line_end,
-      anon_sym_LPAREN,
-  [16036] = 3,
-    ACTIONS(1559), 1,
+      anon_sym_EQ,
+  [16013] = 3,
+    ACTIONS(1447), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1557), 2,
+    ACTIONS(1445), 2,
       sym__line_end,
       anon_sym_EQ,
-  [16048] = 3,
-    ACTIONS(1641), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1639), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [16060] = 3,
+  [16025] = 3,
     ACTIONS(2166), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33645,8 +33629,44 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2164), 2,
       sym__line_end,
-      anon_sym_LBRACE,
-  [16072] = 3,
+      anon_sym_DASH_GT,
+  [16037] = 3,
+    ACTIONS(1451), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1449), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [16049] = 3,
+    ACTIONS(1455), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1453), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [16061] = 3,
+    ACTIONS(2170), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(2168), 2,
+      sym__line_end,
+      anon_sym_LPAREN,
+  [16073] = 3,
+    ACTIONS(1417), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1415), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [16085] = 3,
     ACTIONS(612), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33655,43 +33675,16 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(610), 2,
       sym__line_end,
       anon_sym_EQ,
-  [16084] = 3,
-    ACTIONS(1645), 1,
+  [16097] = 3,
+    ACTIONS(1459), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1643), 2,
+    ACTIONS(1457), 2,
       sym__line_end,
       anon_sym_EQ,
-  [16096] = 3,
-    ACTIONS(2170), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(2168), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [16108] = 3,
-    ACTIONS(1649), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1647), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [16120] = 3,
-    ACTIONS(1653), 1,
-      aux_sym_unparsed_token1,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-    ACTIONS(1651), 2,
-      sym__line_end,
-      anon_sym_EQ,
-  [16132] = 3,
+  [16109] = 3,
     ACTIONS(2174), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
@@ -33699,33 +33692,69 @@ static const uint16_t ts_small_parse_table[] = {
       sym_ellipsis,
     ACTIONS(2172), 2,
       sym__line_end,
-      anon_sym_DASH_GT,
-  [16144] = 3,
-    ACTIONS(1617), 1,
+      anon_sym_EQ,
+  [16121] = 3,
+    ACTIONS(1473), 1,
       aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-    ACTIONS(1615), 2,
+    ACTIONS(1471), 2,
       sym__line_end,
       anon_sym_EQ,
-  [16156] = 3,
-    ACTIONS(534), 1,
-      sym__line_end,
-    ACTIONS(2176), 1,
-      sym__rest_of_line,
+  [16133] = 3,
+    ACTIONS(1537), 1,
+      aux_sym_unparsed_token1,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16167] = 3,
-    ACTIONS(2178), 1,
+    ACTIONS(1535), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [16145] = 3,
+    ACTIONS(1477), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1475), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [16157] = 3,
+    ACTIONS(612), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(610), 2,
+      sym__line_end,
+      anon_sym_LPAREN,
+  [16169] = 3,
+    ACTIONS(1501), 1,
+      aux_sym_unparsed_token1,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+    ACTIONS(1499), 2,
+      sym__line_end,
+      anon_sym_EQ,
+  [16181] = 3,
+    ACTIONS(2176), 1,
       aux_sym_setting_token2,
-    ACTIONS(2180), 1,
+    ACTIONS(2178), 1,
       sym__line_end,
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-  [16178] = 3,
+  [16192] = 3,
+    ACTIONS(534), 1,
+      sym__line_end,
+    ACTIONS(2180), 1,
+      sym__rest_of_line,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [16203] = 3,
     ACTIONS(2182), 1,
       aux_sym_setting_token2,
     ACTIONS(2184), 1,
@@ -33733,109 +33762,109 @@ static const uint16_t ts_small_parse_table[] = {
     ACTIONS(3), 2,
       sym_line_number,
       sym_ellipsis,
-  [16189] = 2,
+  [16214] = 2,
     ACTIONS(2186), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16197] = 2,
+  [16222] = 2,
     ACTIONS(2188), 1,
-      sym__line_end,
-    ACTIONS(47), 2,
-      sym_line_number,
-      sym_ellipsis,
-  [16205] = 2,
-    ACTIONS(2190), 1,
       ts_builtin_sym_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16213] = 2,
-    ACTIONS(624), 1,
+  [16230] = 2,
+    ACTIONS(2190), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16221] = 2,
+  [16238] = 2,
     ACTIONS(2192), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16229] = 2,
+  [16246] = 2,
     ACTIONS(2194), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16237] = 2,
+  [16254] = 2,
     ACTIONS(2196), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16245] = 2,
+  [16262] = 2,
     ACTIONS(2198), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16253] = 2,
+  [16270] = 2,
     ACTIONS(2200), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16261] = 2,
+  [16278] = 2,
     ACTIONS(2202), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16269] = 2,
+  [16286] = 2,
+    ACTIONS(624), 1,
+      sym__line_end,
+    ACTIONS(47), 2,
+      sym_line_number,
+      sym_ellipsis,
+  [16294] = 2,
     ACTIONS(2204), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16277] = 2,
+  [16302] = 2,
     ACTIONS(2206), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16285] = 2,
+  [16310] = 2,
     ACTIONS(2208), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16293] = 2,
+  [16318] = 2,
     ACTIONS(2210), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16301] = 2,
+  [16326] = 2,
     ACTIONS(2212), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16309] = 2,
+  [16334] = 2,
     ACTIONS(2214), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16317] = 2,
+  [16342] = 2,
     ACTIONS(2216), 1,
       sym__line_end,
     ACTIONS(47), 2,
       sym_line_number,
       sym_ellipsis,
-  [16325] = 2,
+  [16350] = 2,
     ACTIONS(2218), 1,
       sym__line_end,
     ACTIONS(47), 2,
@@ -33867,18 +33896,18 @@ static const uint32_t ts_small_parse_table_map[] = {
   [SMALL_STATE(22)] = 1666,
   [SMALL_STATE(23)] = 1731,
   [SMALL_STATE(24)] = 1796,
-  [SMALL_STATE(25)] = 1861,
-  [SMALL_STATE(26)] = 1926,
-  [SMALL_STATE(27)] = 1991,
-  [SMALL_STATE(28)] = 2056,
-  [SMALL_STATE(29)] = 2121,
-  [SMALL_STATE(30)] = 2186,
-  [SMALL_STATE(31)] = 2251,
-  [SMALL_STATE(32)] = 2316,
-  [SMALL_STATE(33)] = 2381,
-  [SMALL_STATE(34)] = 2446,
-  [SMALL_STATE(35)] = 2511,
-  [SMALL_STATE(36)] = 2576,
+  [SMALL_STATE(25)] = 1869,
+  [SMALL_STATE(26)] = 1934,
+  [SMALL_STATE(27)] = 1999,
+  [SMALL_STATE(28)] = 2064,
+  [SMALL_STATE(29)] = 2129,
+  [SMALL_STATE(30)] = 2194,
+  [SMALL_STATE(31)] = 2259,
+  [SMALL_STATE(32)] = 2324,
+  [SMALL_STATE(33)] = 2389,
+  [SMALL_STATE(34)] = 2454,
+  [SMALL_STATE(35)] = 2519,
+  [SMALL_STATE(36)] = 2584,
   [SMALL_STATE(37)] = 2649,
   [SMALL_STATE(38)] = 2714,
   [SMALL_STATE(39)] = 2765,
@@ -34064,387 +34093,387 @@ static const uint32_t ts_small_parse_table_map[] = {
   [SMALL_STATE(219)] = 9494,
   [SMALL_STATE(220)] = 9516,
   [SMALL_STATE(221)] = 9557,
-  [SMALL_STATE(222)] = 9591,
-  [SMALL_STATE(223)] = 9625,
-  [SMALL_STATE(224)] = 9659,
-  [SMALL_STATE(225)] = 9695,
-  [SMALL_STATE(226)] = 9721,
-  [SMALL_STATE(227)] = 9757,
-  [SMALL_STATE(228)] = 9790,
-  [SMALL_STATE(229)] = 9823,
-  [SMALL_STATE(230)] = 9852,
-  [SMALL_STATE(231)] = 9887,
-  [SMALL_STATE(232)] = 9920,
-  [SMALL_STATE(233)] = 9953,
-  [SMALL_STATE(234)] = 9976,
-  [SMALL_STATE(235)] = 9999,
-  [SMALL_STATE(236)] = 10025,
-  [SMALL_STATE(237)] = 10047,
-  [SMALL_STATE(238)] = 10067,
-  [SMALL_STATE(239)] = 10093,
-  [SMALL_STATE(240)] = 10121,
-  [SMALL_STATE(241)] = 10151,
-  [SMALL_STATE(242)] = 10171,
-  [SMALL_STATE(243)] = 10197,
-  [SMALL_STATE(244)] = 10217,
-  [SMALL_STATE(245)] = 10239,
-  [SMALL_STATE(246)] = 10261,
-  [SMALL_STATE(247)] = 10282,
-  [SMALL_STATE(248)] = 10299,
-  [SMALL_STATE(249)] = 10316,
-  [SMALL_STATE(250)] = 10333,
-  [SMALL_STATE(251)] = 10350,
-  [SMALL_STATE(252)] = 10373,
-  [SMALL_STATE(253)] = 10390,
-  [SMALL_STATE(254)] = 10407,
-  [SMALL_STATE(255)] = 10424,
-  [SMALL_STATE(256)] = 10441,
+  [SMALL_STATE(222)] = 9592,
+  [SMALL_STATE(223)] = 9627,
+  [SMALL_STATE(224)] = 9653,
+  [SMALL_STATE(225)] = 9689,
+  [SMALL_STATE(226)] = 9723,
+  [SMALL_STATE(227)] = 9759,
+  [SMALL_STATE(228)] = 9788,
+  [SMALL_STATE(229)] = 9817,
+  [SMALL_STATE(230)] = 9850,
+  [SMALL_STATE(231)] = 9883,
+  [SMALL_STATE(232)] = 9916,
+  [SMALL_STATE(233)] = 9951,
+  [SMALL_STATE(234)] = 9972,
+  [SMALL_STATE(235)] = 10005,
+  [SMALL_STATE(236)] = 10028,
+  [SMALL_STATE(237)] = 10051,
+  [SMALL_STATE(238)] = 10077,
+  [SMALL_STATE(239)] = 10099,
+  [SMALL_STATE(240)] = 10119,
+  [SMALL_STATE(241)] = 10141,
+  [SMALL_STATE(242)] = 10163,
+  [SMALL_STATE(243)] = 10189,
+  [SMALL_STATE(244)] = 10215,
+  [SMALL_STATE(245)] = 10235,
+  [SMALL_STATE(246)] = 10265,
+  [SMALL_STATE(247)] = 10285,
+  [SMALL_STATE(248)] = 10307,
+  [SMALL_STATE(249)] = 10329,
+  [SMALL_STATE(250)] = 10351,
+  [SMALL_STATE(251)] = 10368,
+  [SMALL_STATE(252)] = 10385,
+  [SMALL_STATE(253)] = 10402,
+  [SMALL_STATE(254)] = 10419,
+  [SMALL_STATE(255)] = 10436,
+  [SMALL_STATE(256)] = 10453,
   [SMALL_STATE(257)] = 10470,
   [SMALL_STATE(258)] = 10487,
-  [SMALL_STATE(259)] = 10506,
-  [SMALL_STATE(260)] = 10533,
-  [SMALL_STATE(261)] = 10560,
-  [SMALL_STATE(262)] = 10577,
-  [SMALL_STATE(263)] = 10606,
-  [SMALL_STATE(264)] = 10633,
-  [SMALL_STATE(265)] = 10650,
-  [SMALL_STATE(266)] = 10671,
-  [SMALL_STATE(267)] = 10688,
-  [SMALL_STATE(268)] = 10705,
-  [SMALL_STATE(269)] = 10722,
-  [SMALL_STATE(270)] = 10739,
-  [SMALL_STATE(271)] = 10756,
-  [SMALL_STATE(272)] = 10773,
-  [SMALL_STATE(273)] = 10794,
-  [SMALL_STATE(274)] = 10811,
+  [SMALL_STATE(259)] = 10504,
+  [SMALL_STATE(260)] = 10521,
+  [SMALL_STATE(261)] = 10550,
+  [SMALL_STATE(262)] = 10567,
+  [SMALL_STATE(263)] = 10594,
+  [SMALL_STATE(264)] = 10611,
+  [SMALL_STATE(265)] = 10628,
+  [SMALL_STATE(266)] = 10645,
+  [SMALL_STATE(267)] = 10662,
+  [SMALL_STATE(268)] = 10689,
+  [SMALL_STATE(269)] = 10716,
+  [SMALL_STATE(270)] = 10733,
+  [SMALL_STATE(271)] = 10750,
+  [SMALL_STATE(272)] = 10767,
+  [SMALL_STATE(273)] = 10784,
+  [SMALL_STATE(274)] = 10801,
   [SMALL_STATE(275)] = 10828,
   [SMALL_STATE(276)] = 10845,
-  [SMALL_STATE(277)] = 10870,
-  [SMALL_STATE(278)] = 10887,
-  [SMALL_STATE(279)] = 10904,
-  [SMALL_STATE(280)] = 10931,
-  [SMALL_STATE(281)] = 10958,
-  [SMALL_STATE(282)] = 10985,
-  [SMALL_STATE(283)] = 11012,
-  [SMALL_STATE(284)] = 11039,
-  [SMALL_STATE(285)] = 11066,
-  [SMALL_STATE(286)] = 11083,
-  [SMALL_STATE(287)] = 11109,
-  [SMALL_STATE(288)] = 11125,
-  [SMALL_STATE(289)] = 11149,
-  [SMALL_STATE(290)] = 11175,
-  [SMALL_STATE(291)] = 11191,
-  [SMALL_STATE(292)] = 11211,
-  [SMALL_STATE(293)] = 11227,
-  [SMALL_STATE(294)] = 11251,
-  [SMALL_STATE(295)] = 11275,
-  [SMALL_STATE(296)] = 11291,
-  [SMALL_STATE(297)] = 11307,
-  [SMALL_STATE(298)] = 11323,
-  [SMALL_STATE(299)] = 11347,
-  [SMALL_STATE(300)] = 11363,
-  [SMALL_STATE(301)] = 11379,
-  [SMALL_STATE(302)] = 11395,
-  [SMALL_STATE(303)] = 11411,
-  [SMALL_STATE(304)] = 11435,
-  [SMALL_STATE(305)] = 11459,
-  [SMALL_STATE(306)] = 11475,
-  [SMALL_STATE(307)] = 11491,
-  [SMALL_STATE(308)] = 11511,
-  [SMALL_STATE(309)] = 11535,
-  [SMALL_STATE(310)] = 11551,
-  [SMALL_STATE(311)] = 11575,
-  [SMALL_STATE(312)] = 11601,
-  [SMALL_STATE(313)] = 11627,
-  [SMALL_STATE(314)] = 11653,
-  [SMALL_STATE(315)] = 11677,
-  [SMALL_STATE(316)] = 11693,
-  [SMALL_STATE(317)] = 11709,
-  [SMALL_STATE(318)] = 11725,
-  [SMALL_STATE(319)] = 11741,
-  [SMALL_STATE(320)] = 11757,
-  [SMALL_STATE(321)] = 11773,
-  [SMALL_STATE(322)] = 11789,
-  [SMALL_STATE(323)] = 11805,
-  [SMALL_STATE(324)] = 11821,
-  [SMALL_STATE(325)] = 11837,
-  [SMALL_STATE(326)] = 11853,
-  [SMALL_STATE(327)] = 11869,
-  [SMALL_STATE(328)] = 11885,
-  [SMALL_STATE(329)] = 11901,
-  [SMALL_STATE(330)] = 11917,
-  [SMALL_STATE(331)] = 11933,
-  [SMALL_STATE(332)] = 11949,
-  [SMALL_STATE(333)] = 11965,
-  [SMALL_STATE(334)] = 11981,
-  [SMALL_STATE(335)] = 11997,
-  [SMALL_STATE(336)] = 12013,
-  [SMALL_STATE(337)] = 12029,
-  [SMALL_STATE(338)] = 12053,
-  [SMALL_STATE(339)] = 12069,
-  [SMALL_STATE(340)] = 12085,
-  [SMALL_STATE(341)] = 12109,
-  [SMALL_STATE(342)] = 12133,
-  [SMALL_STATE(343)] = 12157,
-  [SMALL_STATE(344)] = 12181,
-  [SMALL_STATE(345)] = 12205,
-  [SMALL_STATE(346)] = 12221,
-  [SMALL_STATE(347)] = 12245,
-  [SMALL_STATE(348)] = 12261,
-  [SMALL_STATE(349)] = 12285,
-  [SMALL_STATE(350)] = 12309,
-  [SMALL_STATE(351)] = 12333,
-  [SMALL_STATE(352)] = 12349,
-  [SMALL_STATE(353)] = 12373,
-  [SMALL_STATE(354)] = 12397,
-  [SMALL_STATE(355)] = 12421,
-  [SMALL_STATE(356)] = 12437,
-  [SMALL_STATE(357)] = 12453,
-  [SMALL_STATE(358)] = 12474,
-  [SMALL_STATE(359)] = 12491,
-  [SMALL_STATE(360)] = 12510,
-  [SMALL_STATE(361)] = 12527,
-  [SMALL_STATE(362)] = 12548,
-  [SMALL_STATE(363)] = 12565,
-  [SMALL_STATE(364)] = 12582,
-  [SMALL_STATE(365)] = 12599,
-  [SMALL_STATE(366)] = 12620,
-  [SMALL_STATE(367)] = 12641,
-  [SMALL_STATE(368)] = 12658,
-  [SMALL_STATE(369)] = 12679,
-  [SMALL_STATE(370)] = 12696,
-  [SMALL_STATE(371)] = 12719,
-  [SMALL_STATE(372)] = 12742,
-  [SMALL_STATE(373)] = 12759,
-  [SMALL_STATE(374)] = 12776,
-  [SMALL_STATE(375)] = 12793,
-  [SMALL_STATE(376)] = 12810,
-  [SMALL_STATE(377)] = 12827,
-  [SMALL_STATE(378)] = 12844,
-  [SMALL_STATE(379)] = 12861,
-  [SMALL_STATE(380)] = 12878,
-  [SMALL_STATE(381)] = 12901,
-  [SMALL_STATE(382)] = 12918,
-  [SMALL_STATE(383)] = 12935,
-  [SMALL_STATE(384)] = 12954,
-  [SMALL_STATE(385)] = 12975,
-  [SMALL_STATE(386)] = 12996,
-  [SMALL_STATE(387)] = 13013,
-  [SMALL_STATE(388)] = 13030,
-  [SMALL_STATE(389)] = 13047,
-  [SMALL_STATE(390)] = 13068,
-  [SMALL_STATE(391)] = 13085,
-  [SMALL_STATE(392)] = 13102,
-  [SMALL_STATE(393)] = 13119,
-  [SMALL_STATE(394)] = 13136,
-  [SMALL_STATE(395)] = 13153,
-  [SMALL_STATE(396)] = 13170,
-  [SMALL_STATE(397)] = 13191,
-  [SMALL_STATE(398)] = 13212,
-  [SMALL_STATE(399)] = 13229,
-  [SMALL_STATE(400)] = 13246,
-  [SMALL_STATE(401)] = 13267,
-  [SMALL_STATE(402)] = 13288,
-  [SMALL_STATE(403)] = 13305,
-  [SMALL_STATE(404)] = 13322,
-  [SMALL_STATE(405)] = 13339,
-  [SMALL_STATE(406)] = 13356,
-  [SMALL_STATE(407)] = 13373,
-  [SMALL_STATE(408)] = 13390,
-  [SMALL_STATE(409)] = 13413,
-  [SMALL_STATE(410)] = 13430,
-  [SMALL_STATE(411)] = 13449,
-  [SMALL_STATE(412)] = 13470,
-  [SMALL_STATE(413)] = 13491,
-  [SMALL_STATE(414)] = 13512,
-  [SMALL_STATE(415)] = 13529,
-  [SMALL_STATE(416)] = 13546,
-  [SMALL_STATE(417)] = 13567,
-  [SMALL_STATE(418)] = 13586,
-  [SMALL_STATE(419)] = 13603,
-  [SMALL_STATE(420)] = 13624,
-  [SMALL_STATE(421)] = 13645,
-  [SMALL_STATE(422)] = 13666,
-  [SMALL_STATE(423)] = 13683,
-  [SMALL_STATE(424)] = 13704,
-  [SMALL_STATE(425)] = 13725,
-  [SMALL_STATE(426)] = 13742,
-  [SMALL_STATE(427)] = 13763,
-  [SMALL_STATE(428)] = 13784,
-  [SMALL_STATE(429)] = 13805,
-  [SMALL_STATE(430)] = 13822,
-  [SMALL_STATE(431)] = 13840,
-  [SMALL_STATE(432)] = 13854,
-  [SMALL_STATE(433)] = 13868,
-  [SMALL_STATE(434)] = 13886,
-  [SMALL_STATE(435)] = 13906,
-  [SMALL_STATE(436)] = 13924,
-  [SMALL_STATE(437)] = 13938,
-  [SMALL_STATE(438)] = 13952,
-  [SMALL_STATE(439)] = 13972,
-  [SMALL_STATE(440)] = 13986,
-  [SMALL_STATE(441)] = 14000,
-  [SMALL_STATE(442)] = 14014,
-  [SMALL_STATE(443)] = 14032,
-  [SMALL_STATE(444)] = 14046,
-  [SMALL_STATE(445)] = 14064,
-  [SMALL_STATE(446)] = 14078,
-  [SMALL_STATE(447)] = 14092,
-  [SMALL_STATE(448)] = 14110,
-  [SMALL_STATE(449)] = 14130,
-  [SMALL_STATE(450)] = 14144,
-  [SMALL_STATE(451)] = 14162,
-  [SMALL_STATE(452)] = 14176,
-  [SMALL_STATE(453)] = 14190,
-  [SMALL_STATE(454)] = 14204,
-  [SMALL_STATE(455)] = 14218,
-  [SMALL_STATE(456)] = 14238,
-  [SMALL_STATE(457)] = 14252,
-  [SMALL_STATE(458)] = 14266,
-  [SMALL_STATE(459)] = 14284,
-  [SMALL_STATE(460)] = 14304,
-  [SMALL_STATE(461)] = 14322,
-  [SMALL_STATE(462)] = 14340,
-  [SMALL_STATE(463)] = 14358,
-  [SMALL_STATE(464)] = 14376,
-  [SMALL_STATE(465)] = 14396,
-  [SMALL_STATE(466)] = 14410,
-  [SMALL_STATE(467)] = 14424,
-  [SMALL_STATE(468)] = 14444,
-  [SMALL_STATE(469)] = 14458,
-  [SMALL_STATE(470)] = 14478,
-  [SMALL_STATE(471)] = 14492,
-  [SMALL_STATE(472)] = 14504,
-  [SMALL_STATE(473)] = 14522,
-  [SMALL_STATE(474)] = 14540,
-  [SMALL_STATE(475)] = 14554,
-  [SMALL_STATE(476)] = 14574,
-  [SMALL_STATE(477)] = 14596,
-  [SMALL_STATE(478)] = 14614,
-  [SMALL_STATE(479)] = 14634,
-  [SMALL_STATE(480)] = 14654,
-  [SMALL_STATE(481)] = 14668,
-  [SMALL_STATE(482)] = 14682,
-  [SMALL_STATE(483)] = 14702,
-  [SMALL_STATE(484)] = 14722,
-  [SMALL_STATE(485)] = 14740,
-  [SMALL_STATE(486)] = 14758,
-  [SMALL_STATE(487)] = 14778,
-  [SMALL_STATE(488)] = 14796,
-  [SMALL_STATE(489)] = 14814,
-  [SMALL_STATE(490)] = 14832,
-  [SMALL_STATE(491)] = 14850,
-  [SMALL_STATE(492)] = 14868,
-  [SMALL_STATE(493)] = 14882,
-  [SMALL_STATE(494)] = 14900,
-  [SMALL_STATE(495)] = 14918,
-  [SMALL_STATE(496)] = 14938,
-  [SMALL_STATE(497)] = 14952,
-  [SMALL_STATE(498)] = 14970,
-  [SMALL_STATE(499)] = 14984,
-  [SMALL_STATE(500)] = 15002,
-  [SMALL_STATE(501)] = 15016,
-  [SMALL_STATE(502)] = 15034,
-  [SMALL_STATE(503)] = 15052,
-  [SMALL_STATE(504)] = 15070,
-  [SMALL_STATE(505)] = 15090,
-  [SMALL_STATE(506)] = 15112,
-  [SMALL_STATE(507)] = 15130,
-  [SMALL_STATE(508)] = 15144,
-  [SMALL_STATE(509)] = 15162,
-  [SMALL_STATE(510)] = 15180,
-  [SMALL_STATE(511)] = 15198,
-  [SMALL_STATE(512)] = 15216,
-  [SMALL_STATE(513)] = 15234,
-  [SMALL_STATE(514)] = 15252,
-  [SMALL_STATE(515)] = 15266,
-  [SMALL_STATE(516)] = 15283,
-  [SMALL_STATE(517)] = 15296,
-  [SMALL_STATE(518)] = 15309,
-  [SMALL_STATE(519)] = 15326,
-  [SMALL_STATE(520)] = 15339,
-  [SMALL_STATE(521)] = 15352,
-  [SMALL_STATE(522)] = 15365,
-  [SMALL_STATE(523)] = 15382,
-  [SMALL_STATE(524)] = 15395,
-  [SMALL_STATE(525)] = 15412,
-  [SMALL_STATE(526)] = 15429,
-  [SMALL_STATE(527)] = 15442,
-  [SMALL_STATE(528)] = 15459,
-  [SMALL_STATE(529)] = 15472,
-  [SMALL_STATE(530)] = 15485,
-  [SMALL_STATE(531)] = 15502,
-  [SMALL_STATE(532)] = 15515,
-  [SMALL_STATE(533)] = 15528,
-  [SMALL_STATE(534)] = 15543,
-  [SMALL_STATE(535)] = 15556,
-  [SMALL_STATE(536)] = 15573,
-  [SMALL_STATE(537)] = 15590,
-  [SMALL_STATE(538)] = 15603,
-  [SMALL_STATE(539)] = 15620,
-  [SMALL_STATE(540)] = 15633,
-  [SMALL_STATE(541)] = 15646,
-  [SMALL_STATE(542)] = 15659,
-  [SMALL_STATE(543)] = 15672,
-  [SMALL_STATE(544)] = 15689,
-  [SMALL_STATE(545)] = 15702,
-  [SMALL_STATE(546)] = 15715,
-  [SMALL_STATE(547)] = 15728,
-  [SMALL_STATE(548)] = 15741,
-  [SMALL_STATE(549)] = 15754,
-  [SMALL_STATE(550)] = 15767,
-  [SMALL_STATE(551)] = 15784,
-  [SMALL_STATE(552)] = 15796,
-  [SMALL_STATE(553)] = 15808,
-  [SMALL_STATE(554)] = 15820,
-  [SMALL_STATE(555)] = 15832,
-  [SMALL_STATE(556)] = 15844,
-  [SMALL_STATE(557)] = 15856,
-  [SMALL_STATE(558)] = 15868,
-  [SMALL_STATE(559)] = 15880,
-  [SMALL_STATE(560)] = 15892,
-  [SMALL_STATE(561)] = 15904,
-  [SMALL_STATE(562)] = 15916,
-  [SMALL_STATE(563)] = 15928,
-  [SMALL_STATE(564)] = 15940,
-  [SMALL_STATE(565)] = 15952,
-  [SMALL_STATE(566)] = 15964,
-  [SMALL_STATE(567)] = 15976,
-  [SMALL_STATE(568)] = 15988,
-  [SMALL_STATE(569)] = 16000,
-  [SMALL_STATE(570)] = 16012,
-  [SMALL_STATE(571)] = 16024,
-  [SMALL_STATE(572)] = 16036,
-  [SMALL_STATE(573)] = 16048,
-  [SMALL_STATE(574)] = 16060,
-  [SMALL_STATE(575)] = 16072,
-  [SMALL_STATE(576)] = 16084,
-  [SMALL_STATE(577)] = 16096,
-  [SMALL_STATE(578)] = 16108,
-  [SMALL_STATE(579)] = 16120,
-  [SMALL_STATE(580)] = 16132,
-  [SMALL_STATE(581)] = 16144,
-  [SMALL_STATE(582)] = 16156,
-  [SMALL_STATE(583)] = 16167,
-  [SMALL_STATE(584)] = 16178,
-  [SMALL_STATE(585)] = 16189,
-  [SMALL_STATE(586)] = 16197,
-  [SMALL_STATE(587)] = 16205,
-  [SMALL_STATE(588)] = 16213,
-  [SMALL_STATE(589)] = 16221,
-  [SMALL_STATE(590)] = 16229,
-  [SMALL_STATE(591)] = 16237,
-  [SMALL_STATE(592)] = 16245,
-  [SMALL_STATE(593)] = 16253,
-  [SMALL_STATE(594)] = 16261,
-  [SMALL_STATE(595)] = 16269,
-  [SMALL_STATE(596)] = 16277,
-  [SMALL_STATE(597)] = 16285,
-  [SMALL_STATE(598)] = 16293,
-  [SMALL_STATE(599)] = 16301,
-  [SMALL_STATE(600)] = 16309,
-  [SMALL_STATE(601)] = 16317,
-  [SMALL_STATE(602)] = 16325,
+  [SMALL_STATE(277)] = 10862,
+  [SMALL_STATE(278)] = 10879,
+  [SMALL_STATE(279)] = 10896,
+  [SMALL_STATE(280)] = 10913,
+  [SMALL_STATE(281)] = 10930,
+  [SMALL_STATE(282)] = 10947,
+  [SMALL_STATE(283)] = 10964,
+  [SMALL_STATE(284)] = 10981,
+  [SMALL_STATE(285)] = 11010,
+  [SMALL_STATE(286)] = 11027,
+  [SMALL_STATE(287)] = 11044,
+  [SMALL_STATE(288)] = 11061,
+  [SMALL_STATE(289)] = 11078,
+  [SMALL_STATE(290)] = 11103,
+  [SMALL_STATE(291)] = 11120,
+  [SMALL_STATE(292)] = 11143,
+  [SMALL_STATE(293)] = 11160,
+  [SMALL_STATE(294)] = 11177,
+  [SMALL_STATE(295)] = 11194,
+  [SMALL_STATE(296)] = 11211,
+  [SMALL_STATE(297)] = 11238,
+  [SMALL_STATE(298)] = 11265,
+  [SMALL_STATE(299)] = 11282,
+  [SMALL_STATE(300)] = 11309,
+  [SMALL_STATE(301)] = 11336,
+  [SMALL_STATE(302)] = 11363,
+  [SMALL_STATE(303)] = 11380,
+  [SMALL_STATE(304)] = 11396,
+  [SMALL_STATE(305)] = 11420,
+  [SMALL_STATE(306)] = 11436,
+  [SMALL_STATE(307)] = 11460,
+  [SMALL_STATE(308)] = 11486,
+  [SMALL_STATE(309)] = 11506,
+  [SMALL_STATE(310)] = 11522,
+  [SMALL_STATE(311)] = 11546,
+  [SMALL_STATE(312)] = 11570,
+  [SMALL_STATE(313)] = 11586,
+  [SMALL_STATE(314)] = 11610,
+  [SMALL_STATE(315)] = 11634,
+  [SMALL_STATE(316)] = 11660,
+  [SMALL_STATE(317)] = 11676,
+  [SMALL_STATE(318)] = 11696,
+  [SMALL_STATE(319)] = 11720,
+  [SMALL_STATE(320)] = 11736,
+  [SMALL_STATE(321)] = 11762,
+  [SMALL_STATE(322)] = 11778,
+  [SMALL_STATE(323)] = 11794,
+  [SMALL_STATE(324)] = 11810,
+  [SMALL_STATE(325)] = 11826,
+  [SMALL_STATE(326)] = 11842,
+  [SMALL_STATE(327)] = 11858,
+  [SMALL_STATE(328)] = 11874,
+  [SMALL_STATE(329)] = 11890,
+  [SMALL_STATE(330)] = 11906,
+  [SMALL_STATE(331)] = 11922,
+  [SMALL_STATE(332)] = 11938,
+  [SMALL_STATE(333)] = 11954,
+  [SMALL_STATE(334)] = 11978,
+  [SMALL_STATE(335)] = 12004,
+  [SMALL_STATE(336)] = 12020,
+  [SMALL_STATE(337)] = 12044,
+  [SMALL_STATE(338)] = 12068,
+  [SMALL_STATE(339)] = 12084,
+  [SMALL_STATE(340)] = 12100,
+  [SMALL_STATE(341)] = 12124,
+  [SMALL_STATE(342)] = 12150,
+  [SMALL_STATE(343)] = 12174,
+  [SMALL_STATE(344)] = 12198,
+  [SMALL_STATE(345)] = 12222,
+  [SMALL_STATE(346)] = 12246,
+  [SMALL_STATE(347)] = 12270,
+  [SMALL_STATE(348)] = 12286,
+  [SMALL_STATE(349)] = 12310,
+  [SMALL_STATE(350)] = 12334,
+  [SMALL_STATE(351)] = 12358,
+  [SMALL_STATE(352)] = 12374,
+  [SMALL_STATE(353)] = 12398,
+  [SMALL_STATE(354)] = 12422,
+  [SMALL_STATE(355)] = 12446,
+  [SMALL_STATE(356)] = 12462,
+  [SMALL_STATE(357)] = 12478,
+  [SMALL_STATE(358)] = 12499,
+  [SMALL_STATE(359)] = 12516,
+  [SMALL_STATE(360)] = 12535,
+  [SMALL_STATE(361)] = 12552,
+  [SMALL_STATE(362)] = 12573,
+  [SMALL_STATE(363)] = 12590,
+  [SMALL_STATE(364)] = 12607,
+  [SMALL_STATE(365)] = 12628,
+  [SMALL_STATE(366)] = 12645,
+  [SMALL_STATE(367)] = 12666,
+  [SMALL_STATE(368)] = 12683,
+  [SMALL_STATE(369)] = 12704,
+  [SMALL_STATE(370)] = 12721,
+  [SMALL_STATE(371)] = 12744,
+  [SMALL_STATE(372)] = 12767,
+  [SMALL_STATE(373)] = 12784,
+  [SMALL_STATE(374)] = 12801,
+  [SMALL_STATE(375)] = 12818,
+  [SMALL_STATE(376)] = 12835,
+  [SMALL_STATE(377)] = 12852,
+  [SMALL_STATE(378)] = 12875,
+  [SMALL_STATE(379)] = 12892,
+  [SMALL_STATE(380)] = 12909,
+  [SMALL_STATE(381)] = 12926,
+  [SMALL_STATE(382)] = 12943,
+  [SMALL_STATE(383)] = 12960,
+  [SMALL_STATE(384)] = 12979,
+  [SMALL_STATE(385)] = 13000,
+  [SMALL_STATE(386)] = 13021,
+  [SMALL_STATE(387)] = 13038,
+  [SMALL_STATE(388)] = 13055,
+  [SMALL_STATE(389)] = 13072,
+  [SMALL_STATE(390)] = 13093,
+  [SMALL_STATE(391)] = 13110,
+  [SMALL_STATE(392)] = 13127,
+  [SMALL_STATE(393)] = 13144,
+  [SMALL_STATE(394)] = 13161,
+  [SMALL_STATE(395)] = 13178,
+  [SMALL_STATE(396)] = 13195,
+  [SMALL_STATE(397)] = 13216,
+  [SMALL_STATE(398)] = 13237,
+  [SMALL_STATE(399)] = 13254,
+  [SMALL_STATE(400)] = 13271,
+  [SMALL_STATE(401)] = 13292,
+  [SMALL_STATE(402)] = 13313,
+  [SMALL_STATE(403)] = 13330,
+  [SMALL_STATE(404)] = 13347,
+  [SMALL_STATE(405)] = 13364,
+  [SMALL_STATE(406)] = 13381,
+  [SMALL_STATE(407)] = 13398,
+  [SMALL_STATE(408)] = 13415,
+  [SMALL_STATE(409)] = 13432,
+  [SMALL_STATE(410)] = 13449,
+  [SMALL_STATE(411)] = 13468,
+  [SMALL_STATE(412)] = 13489,
+  [SMALL_STATE(413)] = 13510,
+  [SMALL_STATE(414)] = 13531,
+  [SMALL_STATE(415)] = 13548,
+  [SMALL_STATE(416)] = 13569,
+  [SMALL_STATE(417)] = 13590,
+  [SMALL_STATE(418)] = 13609,
+  [SMALL_STATE(419)] = 13626,
+  [SMALL_STATE(420)] = 13647,
+  [SMALL_STATE(421)] = 13668,
+  [SMALL_STATE(422)] = 13689,
+  [SMALL_STATE(423)] = 13706,
+  [SMALL_STATE(424)] = 13727,
+  [SMALL_STATE(425)] = 13750,
+  [SMALL_STATE(426)] = 13767,
+  [SMALL_STATE(427)] = 13788,
+  [SMALL_STATE(428)] = 13809,
+  [SMALL_STATE(429)] = 13830,
+  [SMALL_STATE(430)] = 13847,
+  [SMALL_STATE(431)] = 13865,
+  [SMALL_STATE(432)] = 13879,
+  [SMALL_STATE(433)] = 13893,
+  [SMALL_STATE(434)] = 13911,
+  [SMALL_STATE(435)] = 13929,
+  [SMALL_STATE(436)] = 13943,
+  [SMALL_STATE(437)] = 13957,
+  [SMALL_STATE(438)] = 13977,
+  [SMALL_STATE(439)] = 13997,
+  [SMALL_STATE(440)] = 14011,
+  [SMALL_STATE(441)] = 14025,
+  [SMALL_STATE(442)] = 14039,
+  [SMALL_STATE(443)] = 14057,
+  [SMALL_STATE(444)] = 14071,
+  [SMALL_STATE(445)] = 14089,
+  [SMALL_STATE(446)] = 14103,
+  [SMALL_STATE(447)] = 14117,
+  [SMALL_STATE(448)] = 14135,
+  [SMALL_STATE(449)] = 14155,
+  [SMALL_STATE(450)] = 14169,
+  [SMALL_STATE(451)] = 14187,
+  [SMALL_STATE(452)] = 14201,
+  [SMALL_STATE(453)] = 14215,
+  [SMALL_STATE(454)] = 14229,
+  [SMALL_STATE(455)] = 14243,
+  [SMALL_STATE(456)] = 14257,
+  [SMALL_STATE(457)] = 14271,
+  [SMALL_STATE(458)] = 14291,
+  [SMALL_STATE(459)] = 14311,
+  [SMALL_STATE(460)] = 14323,
+  [SMALL_STATE(461)] = 14341,
+  [SMALL_STATE(462)] = 14359,
+  [SMALL_STATE(463)] = 14377,
+  [SMALL_STATE(464)] = 14395,
+  [SMALL_STATE(465)] = 14413,
+  [SMALL_STATE(466)] = 14433,
+  [SMALL_STATE(467)] = 14447,
+  [SMALL_STATE(468)] = 14461,
+  [SMALL_STATE(469)] = 14481,
+  [SMALL_STATE(470)] = 14495,
+  [SMALL_STATE(471)] = 14515,
+  [SMALL_STATE(472)] = 14529,
+  [SMALL_STATE(473)] = 14547,
+  [SMALL_STATE(474)] = 14565,
+  [SMALL_STATE(475)] = 14579,
+  [SMALL_STATE(476)] = 14599,
+  [SMALL_STATE(477)] = 14621,
+  [SMALL_STATE(478)] = 14639,
+  [SMALL_STATE(479)] = 14659,
+  [SMALL_STATE(480)] = 14679,
+  [SMALL_STATE(481)] = 14693,
+  [SMALL_STATE(482)] = 14707,
+  [SMALL_STATE(483)] = 14727,
+  [SMALL_STATE(484)] = 14745,
+  [SMALL_STATE(485)] = 14763,
+  [SMALL_STATE(486)] = 14783,
+  [SMALL_STATE(487)] = 14801,
+  [SMALL_STATE(488)] = 14819,
+  [SMALL_STATE(489)] = 14837,
+  [SMALL_STATE(490)] = 14855,
+  [SMALL_STATE(491)] = 14873,
+  [SMALL_STATE(492)] = 14893,
+  [SMALL_STATE(493)] = 14907,
+  [SMALL_STATE(494)] = 14925,
+  [SMALL_STATE(495)] = 14943,
+  [SMALL_STATE(496)] = 14963,
+  [SMALL_STATE(497)] = 14977,
+  [SMALL_STATE(498)] = 14995,
+  [SMALL_STATE(499)] = 15009,
+  [SMALL_STATE(500)] = 15027,
+  [SMALL_STATE(501)] = 15041,
+  [SMALL_STATE(502)] = 15059,
+  [SMALL_STATE(503)] = 15077,
+  [SMALL_STATE(504)] = 15095,
+  [SMALL_STATE(505)] = 15115,
+  [SMALL_STATE(506)] = 15133,
+  [SMALL_STATE(507)] = 15147,
+  [SMALL_STATE(508)] = 15165,
+  [SMALL_STATE(509)] = 15183,
+  [SMALL_STATE(510)] = 15201,
+  [SMALL_STATE(511)] = 15223,
+  [SMALL_STATE(512)] = 15241,
+  [SMALL_STATE(513)] = 15259,
+  [SMALL_STATE(514)] = 15277,
+  [SMALL_STATE(515)] = 15291,
+  [SMALL_STATE(516)] = 15308,
+  [SMALL_STATE(517)] = 15325,
+  [SMALL_STATE(518)] = 15338,
+  [SMALL_STATE(519)] = 15351,
+  [SMALL_STATE(520)] = 15364,
+  [SMALL_STATE(521)] = 15377,
+  [SMALL_STATE(522)] = 15394,
+  [SMALL_STATE(523)] = 15407,
+  [SMALL_STATE(524)] = 15424,
+  [SMALL_STATE(525)] = 15437,
+  [SMALL_STATE(526)] = 15450,
+  [SMALL_STATE(527)] = 15467,
+  [SMALL_STATE(528)] = 15480,
+  [SMALL_STATE(529)] = 15493,
+  [SMALL_STATE(530)] = 15510,
+  [SMALL_STATE(531)] = 15523,
+  [SMALL_STATE(532)] = 15536,
+  [SMALL_STATE(533)] = 15551,
+  [SMALL_STATE(534)] = 15568,
+  [SMALL_STATE(535)] = 15581,
+  [SMALL_STATE(536)] = 15598,
+  [SMALL_STATE(537)] = 15611,
+  [SMALL_STATE(538)] = 15628,
+  [SMALL_STATE(539)] = 15641,
+  [SMALL_STATE(540)] = 15658,
+  [SMALL_STATE(541)] = 15671,
+  [SMALL_STATE(542)] = 15684,
+  [SMALL_STATE(543)] = 15701,
+  [SMALL_STATE(544)] = 15714,
+  [SMALL_STATE(545)] = 15727,
+  [SMALL_STATE(546)] = 15740,
+  [SMALL_STATE(547)] = 15753,
+  [SMALL_STATE(548)] = 15766,
+  [SMALL_STATE(549)] = 15779,
+  [SMALL_STATE(550)] = 15792,
+  [SMALL_STATE(551)] = 15809,
+  [SMALL_STATE(552)] = 15821,
+  [SMALL_STATE(553)] = 15833,
+  [SMALL_STATE(554)] = 15845,
+  [SMALL_STATE(555)] = 15857,
+  [SMALL_STATE(556)] = 15869,
+  [SMALL_STATE(557)] = 15881,
+  [SMALL_STATE(558)] = 15893,
+  [SMALL_STATE(559)] = 15905,
+  [SMALL_STATE(560)] = 15917,
+  [SMALL_STATE(561)] = 15929,
+  [SMALL_STATE(562)] = 15941,
+  [SMALL_STATE(563)] = 15953,
+  [SMALL_STATE(564)] = 15965,
+  [SMALL_STATE(565)] = 15977,
+  [SMALL_STATE(566)] = 15989,
+  [SMALL_STATE(567)] = 16001,
+  [SMALL_STATE(568)] = 16013,
+  [SMALL_STATE(569)] = 16025,
+  [SMALL_STATE(570)] = 16037,
+  [SMALL_STATE(571)] = 16049,
+  [SMALL_STATE(572)] = 16061,
+  [SMALL_STATE(573)] = 16073,
+  [SMALL_STATE(574)] = 16085,
+  [SMALL_STATE(575)] = 16097,
+  [SMALL_STATE(576)] = 16109,
+  [SMALL_STATE(577)] = 16121,
+  [SMALL_STATE(578)] = 16133,
+  [SMALL_STATE(579)] = 16145,
+  [SMALL_STATE(580)] = 16157,
+  [SMALL_STATE(581)] = 16169,
+  [SMALL_STATE(582)] = 16181,
+  [SMALL_STATE(583)] = 16192,
+  [SMALL_STATE(584)] = 16203,
+  [SMALL_STATE(585)] = 16214,
+  [SMALL_STATE(586)] = 16222,
+  [SMALL_STATE(587)] = 16230,
+  [SMALL_STATE(588)] = 16238,
+  [SMALL_STATE(589)] = 16246,
+  [SMALL_STATE(590)] = 16254,
+  [SMALL_STATE(591)] = 16262,
+  [SMALL_STATE(592)] = 16270,
+  [SMALL_STATE(593)] = 16278,
+  [SMALL_STATE(594)] = 16286,
+  [SMALL_STATE(595)] = 16294,
+  [SMALL_STATE(596)] = 16302,
+  [SMALL_STATE(597)] = 16310,
+  [SMALL_STATE(598)] = 16318,
+  [SMALL_STATE(599)] = 16326,
+  [SMALL_STATE(600)] = 16334,
+  [SMALL_STATE(601)] = 16342,
+  [SMALL_STATE(602)] = 16350,
 };
 
 static const TSParseActionEntry ts_parse_actions[] = {
@@ -34453,10 +34482,10 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [3] = {.entry = {.count = 1, .reusable = false}}, SHIFT_EXTRA(),
   [5] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_source_file, 0, 0, 0),
   [7] = {.entry = {.count = 1, .reusable = false}}, SHIFT(2),
-  [9] = {.entry = {.count = 1, .reusable = true}}, SHIFT(434),
+  [9] = {.entry = {.count = 1, .reusable = true}}, SHIFT(438),
   [11] = {.entry = {.count = 1, .reusable = true}}, SHIFT(53),
-  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(584),
-  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(313),
+  [13] = {.entry = {.count = 1, .reusable = false}}, SHIFT(582),
+  [15] = {.entry = {.count = 1, .reusable = false}}, SHIFT(307),
   [17] = {.entry = {.count = 1, .reusable = true}}, SHIFT(2),
   [19] = {.entry = {.count = 1, .reusable = true}}, SHIFT(42),
   [21] = {.entry = {.count = 1, .reusable = false}}, SHIFT(67),
@@ -34466,10 +34495,10 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [29] = {.entry = {.count = 1, .reusable = true}}, SHIFT(11),
   [31] = {.entry = {.count = 1, .reusable = false}}, SHIFT(448),
   [33] = {.entry = {.count = 1, .reusable = true}}, SHIFT(476),
-  [35] = {.entry = {.count = 1, .reusable = false}}, SHIFT(213),
+  [35] = {.entry = {.count = 1, .reusable = false}}, SHIFT(212),
   [37] = {.entry = {.count = 1, .reusable = true}}, SHIFT(479),
-  [39] = {.entry = {.count = 1, .reusable = true}}, SHIFT(230),
-  [41] = {.entry = {.count = 1, .reusable = true}}, SHIFT(237),
+  [39] = {.entry = {.count = 1, .reusable = true}}, SHIFT(232),
+  [41] = {.entry = {.count = 1, .reusable = true}}, SHIFT(233),
   [43] = {.entry = {.count = 1, .reusable = true}}, SHIFT(50),
   [45] = {.entry = {.count = 1, .reusable = true}}, SHIFT(58),
   [47] = {.entry = {.count = 1, .reusable = true}}, SHIFT_EXTRA(),
@@ -34479,10 +34508,10 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [55] = {.entry = {.count = 1, .reusable = true}}, SHIFT(3),
   [57] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19),
   [59] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(3),
-  [62] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(434),
+  [62] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(438),
   [65] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(53),
-  [68] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(584),
-  [71] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(313),
+  [68] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(582),
+  [71] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(307),
   [74] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(3),
   [77] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(42),
   [80] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(67),
@@ -34492,10 +34521,10 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [92] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(11),
   [95] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(448),
   [98] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(476),
-  [101] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(213),
+  [101] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(212),
   [104] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(479),
-  [107] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(230),
-  [110] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(237),
+  [107] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(232),
+  [110] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(233),
   [113] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(50),
   [116] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(58),
   [119] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_source_file_repeat1, 2, 0, 19), SHIFT_REPEAT(63),
@@ -34514,27 +34543,27 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [146] = {.entry = {.count = 1, .reusable = false}}, SHIFT(7),
   [148] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19),
   [150] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19),
-  [152] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(584),
-  [155] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(313),
+  [152] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(582),
+  [155] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(307),
   [158] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(7),
   [161] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(11),
   [164] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(476),
-  [167] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(213),
+  [167] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(212),
   [170] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(479),
-  [173] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(230),
-  [176] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(237),
+  [173] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(232),
+  [176] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(233),
   [179] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(50),
   [182] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(58),
   [185] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(7),
   [188] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_repeat1, 2, 0, 19), SHIFT_REPEAT(63),
   [191] = {.entry = {.count = 1, .reusable = false}}, SHIFT(98),
-  [193] = {.entry = {.count = 1, .reusable = true}}, SHIFT(267),
+  [193] = {.entry = {.count = 1, .reusable = true}}, SHIFT(279),
   [195] = {.entry = {.count = 1, .reusable = false}}, SHIFT(168),
-  [197] = {.entry = {.count = 1, .reusable = true}}, SHIFT(168),
-  [199] = {.entry = {.count = 1, .reusable = true}}, SHIFT(13),
-  [201] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
-  [203] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
-  [205] = {.entry = {.count = 1, .reusable = true}}, SHIFT(36),
+  [197] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
+  [199] = {.entry = {.count = 1, .reusable = true}}, SHIFT(168),
+  [201] = {.entry = {.count = 1, .reusable = true}}, SHIFT(15),
+  [203] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
+  [205] = {.entry = {.count = 1, .reusable = true}}, SHIFT(16),
   [207] = {.entry = {.count = 1, .reusable = true}}, SHIFT(186),
   [209] = {.entry = {.count = 1, .reusable = true}}, SHIFT(164),
   [211] = {.entry = {.count = 1, .reusable = true}}, SHIFT(177),
@@ -34543,72 +34572,72 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [217] = {.entry = {.count = 1, .reusable = true}}, SHIFT(179),
   [219] = {.entry = {.count = 1, .reusable = true}}, SHIFT(193),
   [221] = {.entry = {.count = 1, .reusable = false}}, SHIFT(174),
-  [223] = {.entry = {.count = 1, .reusable = true}}, SHIFT(248),
+  [223] = {.entry = {.count = 1, .reusable = true}}, SHIFT(298),
   [225] = {.entry = {.count = 1, .reusable = true}}, SHIFT(156),
   [227] = {.entry = {.count = 1, .reusable = true}}, SHIFT(92),
-  [229] = {.entry = {.count = 1, .reusable = true}}, SHIFT(200),
-  [231] = {.entry = {.count = 1, .reusable = true}}, SHIFT(261),
-  [233] = {.entry = {.count = 1, .reusable = true}}, SHIFT(187),
-  [235] = {.entry = {.count = 1, .reusable = true}}, SHIFT(196),
-  [237] = {.entry = {.count = 1, .reusable = true}}, SHIFT(296),
-  [239] = {.entry = {.count = 1, .reusable = true}}, SHIFT(297),
+  [229] = {.entry = {.count = 1, .reusable = true}}, SHIFT(302),
+  [231] = {.entry = {.count = 1, .reusable = true}}, SHIFT(196),
+  [233] = {.entry = {.count = 1, .reusable = true}}, SHIFT(200),
+  [235] = {.entry = {.count = 1, .reusable = true}}, SHIFT(187),
+  [237] = {.entry = {.count = 1, .reusable = true}}, SHIFT(338),
+  [239] = {.entry = {.count = 1, .reusable = true}}, SHIFT(339),
   [241] = {.entry = {.count = 1, .reusable = true}}, SHIFT(492),
   [243] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 34),
   [245] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 34),
-  [247] = {.entry = {.count = 1, .reusable = true}}, SHIFT(30),
-  [249] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
-  [251] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 2, 0, 13),
-  [253] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 2, 0, 13),
-  [255] = {.entry = {.count = 1, .reusable = true}}, SHIFT(28),
-  [257] = {.entry = {.count = 1, .reusable = false}}, SHIFT(28),
-  [259] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 2, 0, 11),
-  [261] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 2, 0, 11),
-  [263] = {.entry = {.count = 1, .reusable = true}}, SHIFT(24),
-  [265] = {.entry = {.count = 1, .reusable = false}}, SHIFT(24),
-  [267] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 2, 0, 1),
-  [269] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 2, 0, 1),
-  [271] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
-  [273] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
-  [275] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 3, 0, 27),
-  [277] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 3, 0, 27),
-  [279] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 3, 0, 26),
-  [281] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 3, 0, 26),
-  [283] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
-  [285] = {.entry = {.count = 1, .reusable = false}}, SHIFT(29),
-  [287] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 22),
-  [289] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 22),
-  [291] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
-  [293] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
-  [295] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 35),
-  [297] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 35),
-  [299] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
-  [301] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
-  [303] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 38),
-  [305] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 38),
-  [307] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 4, 0, 55),
-  [309] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 4, 0, 55),
-  [311] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19),
-  [313] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19),
-  [315] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(313),
-  [318] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(30),
-  [321] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(11),
-  [324] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(479),
-  [327] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(50),
-  [330] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(58),
-  [333] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(30),
-  [336] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 64),
-  [338] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 64),
-  [340] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 65),
-  [342] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 65),
-  [344] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 66),
-  [346] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 66),
-  [348] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 67),
-  [350] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 67),
-  [352] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 37),
-  [354] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 37),
-  [356] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
-  [358] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
-  [360] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_operands_repeat1, 1, 0, 0),
+  [247] = {.entry = {.count = 1, .reusable = true}}, SHIFT(36),
+  [249] = {.entry = {.count = 1, .reusable = false}}, SHIFT(36),
+  [251] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 2, 0, 1),
+  [253] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 2, 0, 1),
+  [255] = {.entry = {.count = 1, .reusable = true}}, SHIFT(20),
+  [257] = {.entry = {.count = 1, .reusable = false}}, SHIFT(20),
+  [259] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 2, 0, 13),
+  [261] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 2, 0, 13),
+  [263] = {.entry = {.count = 1, .reusable = true}}, SHIFT(29),
+  [265] = {.entry = {.count = 1, .reusable = false}}, SHIFT(29),
+  [267] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 2, 0, 11),
+  [269] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 2, 0, 11),
+  [271] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
+  [273] = {.entry = {.count = 1, .reusable = false}}, SHIFT(25),
+  [275] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_operands_repeat1, 1, 0, 0),
+  [277] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 3, 0, 27),
+  [279] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 3, 0, 27),
+  [281] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 3, 0, 26),
+  [283] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 3, 0, 26),
+  [285] = {.entry = {.count = 1, .reusable = true}}, SHIFT(30),
+  [287] = {.entry = {.count = 1, .reusable = false}}, SHIFT(30),
+  [289] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 22),
+  [291] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 22),
+  [293] = {.entry = {.count = 1, .reusable = true}}, SHIFT(31),
+  [295] = {.entry = {.count = 1, .reusable = false}}, SHIFT(31),
+  [297] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 35),
+  [299] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 35),
+  [301] = {.entry = {.count = 1, .reusable = true}}, SHIFT(32),
+  [303] = {.entry = {.count = 1, .reusable = false}}, SHIFT(32),
+  [305] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 38),
+  [307] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 38),
+  [309] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_return, 4, 0, 55),
+  [311] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_return, 4, 0, 55),
+  [313] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 64),
+  [315] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 64),
+  [317] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 65),
+  [319] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 65),
+  [321] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 66),
+  [323] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 66),
+  [325] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 4, 0, 67),
+  [327] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 4, 0, 67),
+  [329] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 37),
+  [331] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 37),
+  [333] = {.entry = {.count = 1, .reusable = true}}, SHIFT(34),
+  [335] = {.entry = {.count = 1, .reusable = false}}, SHIFT(34),
+  [337] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19),
+  [339] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19),
+  [341] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(307),
+  [344] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(36),
+  [347] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(11),
+  [350] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(479),
+  [353] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(50),
+  [356] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(58),
+  [359] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_node_repeat1, 2, 0, 19), SHIFT_REPEAT(36),
   [362] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_node, 3, 0, 36),
   [364] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_node, 3, 0, 36),
   [366] = {.entry = {.count = 1, .reusable = true}}, SHIFT(33),
@@ -34629,12 +34658,12 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [399] = {.entry = {.count = 1, .reusable = false}}, SHIFT(39),
   [401] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_graph_header_repeat1, 2, 0, 0),
   [403] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_graph_header_repeat1, 2, 0, 0),
-  [405] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_header_repeat1, 2, 0, 0), SHIFT_REPEAT(583),
-  [408] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_header_repeat1, 2, 0, 0), SHIFT_REPEAT(483),
+  [405] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_graph_header_repeat1, 2, 0, 0), SHIFT_REPEAT(584),
+  [408] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_graph_header_repeat1, 2, 0, 0), SHIFT_REPEAT(482),
   [411] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_graph_header, 1, 0, 0),
   [413] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_graph_header, 1, 0, 0),
-  [415] = {.entry = {.count = 1, .reusable = false}}, SHIFT(583),
-  [417] = {.entry = {.count = 1, .reusable = true}}, SHIFT(483),
+  [415] = {.entry = {.count = 1, .reusable = false}}, SHIFT(584),
+  [417] = {.entry = {.count = 1, .reusable = true}}, SHIFT(482),
   [419] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__traceback_frame, 1, 0, 0),
   [421] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__traceback_frame, 1, 0, 0),
   [423] = {.entry = {.count = 1, .reusable = true}}, SHIFT(46),
@@ -34663,7 +34692,7 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [469] = {.entry = {.count = 1, .reusable = false}}, SHIFT(122),
   [471] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_jit_config_repeat1, 2, 0, 0),
   [473] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_jit_config_repeat1, 2, 0, 0),
-  [475] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_jit_config_repeat1, 2, 0, 0), SHIFT_REPEAT(584),
+  [475] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_jit_config_repeat1, 2, 0, 0), SHIFT_REPEAT(582),
   [478] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_jit_config, 1, 0, 0),
   [480] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_jit_config, 1, 0, 0),
   [482] = {.entry = {.count = 1, .reusable = false}}, SHIFT(90),
@@ -34888,9 +34917,9 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [922] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0),
   [924] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(165),
   [927] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(165),
-  [930] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(13),
-  [933] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(16),
-  [936] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
+  [930] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
+  [933] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(14),
+  [936] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(16),
   [939] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__value_repeat1, 2, 0, 0), SHIFT_REPEAT(173),
   [942] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__value, 2, 0, 0),
   [944] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_attribute, 3, 0, 52),
@@ -34903,29 +34932,29 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [958] = {.entry = {.count = 1, .reusable = true}}, SHIFT(10),
   [960] = {.entry = {.count = 1, .reusable = true}}, SHIFT(481),
   [962] = {.entry = {.count = 1, .reusable = false}}, SHIFT(359),
-  [964] = {.entry = {.count = 1, .reusable = false}}, SHIFT(232),
-  [966] = {.entry = {.count = 1, .reusable = false}}, SHIFT(259),
-  [968] = {.entry = {.count = 1, .reusable = false}}, SHIFT(212),
-  [970] = {.entry = {.count = 1, .reusable = true}}, SHIFT(232),
-  [972] = {.entry = {.count = 1, .reusable = true}}, SHIFT(291),
+  [964] = {.entry = {.count = 1, .reusable = false}}, SHIFT(231),
+  [966] = {.entry = {.count = 1, .reusable = false}}, SHIFT(267),
+  [968] = {.entry = {.count = 1, .reusable = false}}, SHIFT(210),
+  [970] = {.entry = {.count = 1, .reusable = true}}, SHIFT(231),
+  [972] = {.entry = {.count = 1, .reusable = true}}, SHIFT(317),
   [974] = {.entry = {.count = 1, .reusable = true}}, SHIFT(400),
   [976] = {.entry = {.count = 1, .reusable = true}}, SHIFT(378),
   [978] = {.entry = {.count = 1, .reusable = true}}, SHIFT(379),
-  [980] = {.entry = {.count = 1, .reusable = false}}, SHIFT(582),
+  [980] = {.entry = {.count = 1, .reusable = false}}, SHIFT(583),
   [982] = {.entry = {.count = 1, .reusable = true}}, SHIFT(93),
   [984] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0),
   [986] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0),
-  [988] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0), SHIFT_REPEAT(13),
-  [991] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0), SHIFT_REPEAT(16),
-  [994] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
+  [988] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0), SHIFT_REPEAT(15),
+  [991] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0), SHIFT_REPEAT(14),
+  [994] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_object_repeat1, 2, 0, 0), SHIFT_REPEAT(16),
   [997] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__piece, 1, 0, 0),
   [999] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__piece, 1, 0, 0),
   [1001] = {.entry = {.count = 1, .reusable = false}}, SHIFT(169),
   [1003] = {.entry = {.count = 1, .reusable = true}}, SHIFT(169),
-  [1005] = {.entry = {.count = 1, .reusable = false}}, SHIFT(227),
-  [1007] = {.entry = {.count = 1, .reusable = false}}, SHIFT(260),
-  [1009] = {.entry = {.count = 1, .reusable = false}}, SHIFT(209),
-  [1011] = {.entry = {.count = 1, .reusable = true}}, SHIFT(227),
+  [1005] = {.entry = {.count = 1, .reusable = false}}, SHIFT(229),
+  [1007] = {.entry = {.count = 1, .reusable = false}}, SHIFT(262),
+  [1009] = {.entry = {.count = 1, .reusable = false}}, SHIFT(206),
+  [1011] = {.entry = {.count = 1, .reusable = true}}, SHIFT(229),
   [1013] = {.entry = {.count = 1, .reusable = true}}, SHIFT(385),
   [1015] = {.entry = {.count = 1, .reusable = true}}, SHIFT(117),
   [1017] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_object, 2, 0, 9),
@@ -34977,378 +35006,378 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [1109] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_dictionary, 2, 0, 0),
   [1111] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_capture, 3, 0, 53),
   [1113] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_capture, 3, 0, 53),
-  [1115] = {.entry = {.count = 1, .reusable = true}}, SHIFT(14),
+  [1115] = {.entry = {.count = 1, .reusable = true}}, SHIFT(13),
   [1117] = {.entry = {.count = 1, .reusable = false}}, SHIFT(203),
-  [1119] = {.entry = {.count = 1, .reusable = true}}, SHIFT(467),
-  [1121] = {.entry = {.count = 1, .reusable = true}}, SHIFT(224),
-  [1123] = {.entry = {.count = 1, .reusable = true}}, SHIFT(233),
+  [1119] = {.entry = {.count = 1, .reusable = true}}, SHIFT(468),
+  [1121] = {.entry = {.count = 1, .reusable = true}}, SHIFT(226),
+  [1123] = {.entry = {.count = 1, .reusable = true}}, SHIFT(236),
   [1125] = {.entry = {.count = 1, .reusable = true}}, SHIFT(91),
   [1127] = {.entry = {.count = 1, .reusable = false}}, SHIFT(214),
   [1129] = {.entry = {.count = 1, .reusable = true}}, SHIFT(111),
   [1131] = {.entry = {.count = 1, .reusable = true}}, SHIFT(17),
   [1133] = {.entry = {.count = 1, .reusable = false}}, SHIFT(18),
-  [1135] = {.entry = {.count = 1, .reusable = true}}, SHIFT(223),
+  [1135] = {.entry = {.count = 1, .reusable = true}}, SHIFT(225),
   [1137] = {.entry = {.count = 1, .reusable = true}}, SHIFT(218),
   [1139] = {.entry = {.count = 1, .reusable = true}}, SHIFT(145),
-  [1141] = {.entry = {.count = 1, .reusable = true}}, SHIFT(25),
-  [1143] = {.entry = {.count = 1, .reusable = true}}, SHIFT(151),
-  [1145] = {.entry = {.count = 1, .reusable = true}}, SHIFT(204),
-  [1147] = {.entry = {.count = 1, .reusable = true}}, SHIFT(134),
-  [1149] = {.entry = {.count = 1, .reusable = true}}, SHIFT(135),
-  [1151] = {.entry = {.count = 1, .reusable = true}}, SHIFT(211),
-  [1153] = {.entry = {.count = 1, .reusable = true}}, SHIFT(139),
-  [1155] = {.entry = {.count = 1, .reusable = true}}, SHIFT(206),
-  [1157] = {.entry = {.count = 1, .reusable = true}}, SHIFT(147),
-  [1159] = {.entry = {.count = 1, .reusable = true}}, SHIFT(148),
-  [1161] = {.entry = {.count = 1, .reusable = true}}, SHIFT(208),
-  [1163] = {.entry = {.count = 1, .reusable = true}}, SHIFT(115),
-  [1165] = {.entry = {.count = 1, .reusable = true}}, SHIFT(205),
-  [1167] = {.entry = {.count = 1, .reusable = true}}, SHIFT(22),
-  [1169] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(14),
+  [1141] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
+  [1143] = {.entry = {.count = 1, .reusable = true}}, SHIFT(209),
+  [1145] = {.entry = {.count = 1, .reusable = true}}, SHIFT(139),
+  [1147] = {.entry = {.count = 1, .reusable = true}}, SHIFT(204),
+  [1149] = {.entry = {.count = 1, .reusable = true}}, SHIFT(134),
+  [1151] = {.entry = {.count = 1, .reusable = true}}, SHIFT(135),
+  [1153] = {.entry = {.count = 1, .reusable = true}}, SHIFT(148),
+  [1155] = {.entry = {.count = 1, .reusable = true}}, SHIFT(208),
+  [1157] = {.entry = {.count = 1, .reusable = true}}, SHIFT(115),
+  [1159] = {.entry = {.count = 1, .reusable = true}}, SHIFT(213),
+  [1161] = {.entry = {.count = 1, .reusable = true}}, SHIFT(147),
+  [1163] = {.entry = {.count = 1, .reusable = true}}, SHIFT(205),
+  [1165] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
+  [1167] = {.entry = {.count = 1, .reusable = true}}, SHIFT(151),
+  [1169] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(13),
   [1172] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(10),
   [1175] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(214),
-  [1178] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(467),
-  [1181] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(224),
-  [1184] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(233),
+  [1178] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(468),
+  [1181] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(226),
+  [1184] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57), SHIFT_REPEAT(236),
   [1187] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57),
   [1189] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 2, 0, 57),
-  [1191] = {.entry = {.count = 1, .reusable = true}}, SHIFT(320),
-  [1193] = {.entry = {.count = 1, .reusable = true}}, SHIFT(225),
-  [1195] = {.entry = {.count = 1, .reusable = false}}, SHIFT(225),
-  [1197] = {.entry = {.count = 1, .reusable = true}}, SHIFT(564),
-  [1199] = {.entry = {.count = 1, .reusable = true}}, SHIFT(571),
-  [1201] = {.entry = {.count = 1, .reusable = true}}, SHIFT(216),
-  [1203] = {.entry = {.count = 1, .reusable = false}}, SHIFT(216),
-  [1205] = {.entry = {.count = 1, .reusable = true}}, SHIFT(292),
-  [1207] = {.entry = {.count = 1, .reusable = true}}, SHIFT(215),
-  [1209] = {.entry = {.count = 1, .reusable = false}}, SHIFT(215),
+  [1191] = {.entry = {.count = 1, .reusable = true}}, SHIFT(217),
+  [1193] = {.entry = {.count = 1, .reusable = true}}, SHIFT(572),
+  [1195] = {.entry = {.count = 1, .reusable = false}}, SHIFT(217),
+  [1197] = {.entry = {.count = 1, .reusable = true}}, SHIFT(223),
+  [1199] = {.entry = {.count = 1, .reusable = true}}, SHIFT(312),
+  [1201] = {.entry = {.count = 1, .reusable = false}}, SHIFT(223),
+  [1203] = {.entry = {.count = 1, .reusable = true}}, SHIFT(563),
+  [1205] = {.entry = {.count = 1, .reusable = true}}, SHIFT(216),
+  [1207] = {.entry = {.count = 1, .reusable = true}}, SHIFT(327),
+  [1209] = {.entry = {.count = 1, .reusable = false}}, SHIFT(216),
   [1211] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_owner, 3, 0, 53),
   [1213] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_owner, 3, 0, 53),
-  [1215] = {.entry = {.count = 1, .reusable = true}}, SHIFT(276),
+  [1215] = {.entry = {.count = 1, .reusable = true}}, SHIFT(289),
   [1217] = {.entry = {.count = 1, .reusable = true}}, SHIFT(551),
   [1219] = {.entry = {.count = 1, .reusable = true}}, SHIFT(389),
   [1221] = {.entry = {.count = 1, .reusable = false}}, SHIFT(383),
   [1223] = {.entry = {.count = 1, .reusable = true}}, SHIFT(337),
-  [1225] = {.entry = {.count = 1, .reusable = false}}, SHIFT(469),
-  [1227] = {.entry = {.count = 1, .reusable = true}}, SHIFT(222),
+  [1225] = {.entry = {.count = 1, .reusable = false}}, SHIFT(470),
+  [1227] = {.entry = {.count = 1, .reusable = true}}, SHIFT(228),
   [1229] = {.entry = {.count = 1, .reusable = true}}, SHIFT(368),
-  [1231] = {.entry = {.count = 1, .reusable = false}}, SHIFT(265),
-  [1233] = {.entry = {.count = 1, .reusable = true}}, SHIFT(109),
-  [1235] = {.entry = {.count = 1, .reusable = true}}, SHIFT(239),
-  [1237] = {.entry = {.count = 1, .reusable = true}}, SHIFT(97),
-  [1239] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(17),
-  [1242] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(18),
-  [1245] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25),
-  [1247] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(223),
-  [1250] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(218),
-  [1253] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25),
-  [1255] = {.entry = {.count = 1, .reusable = true}}, SHIFT(247),
-  [1257] = {.entry = {.count = 1, .reusable = true}}, SHIFT(303),
-  [1259] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0),
-  [1261] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0), SHIFT_REPEAT(225),
-  [1264] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0), SHIFT_REPEAT(225),
-  [1267] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0),
-  [1269] = {.entry = {.count = 1, .reusable = false}}, SHIFT(217),
-  [1271] = {.entry = {.count = 1, .reusable = true}}, SHIFT(217),
-  [1273] = {.entry = {.count = 1, .reusable = true}}, SHIFT(137),
-  [1275] = {.entry = {.count = 1, .reusable = true}}, SHIFT(140),
-  [1277] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 2, 0, 49),
-  [1279] = {.entry = {.count = 1, .reusable = true}}, SHIFT(414),
-  [1281] = {.entry = {.count = 1, .reusable = true}}, SHIFT(421),
-  [1283] = {.entry = {.count = 1, .reusable = true}}, SHIFT(244),
-  [1285] = {.entry = {.count = 1, .reusable = true}}, SHIFT(445),
-  [1287] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 2, 0, 49),
-  [1289] = {.entry = {.count = 1, .reusable = true}}, SHIFT(240),
-  [1291] = {.entry = {.count = 1, .reusable = true}}, SHIFT(171),
-  [1293] = {.entry = {.count = 1, .reusable = true}}, SHIFT(424),
-  [1295] = {.entry = {.count = 1, .reusable = true}}, SHIFT(23),
-  [1297] = {.entry = {.count = 1, .reusable = true}}, SHIFT(116),
-  [1299] = {.entry = {.count = 1, .reusable = true}}, SHIFT(113),
-  [1301] = {.entry = {.count = 1, .reusable = true}}, SHIFT(264),
-  [1303] = {.entry = {.count = 1, .reusable = true}}, SHIFT(241),
-  [1305] = {.entry = {.count = 1, .reusable = true}}, SHIFT(243),
-  [1307] = {.entry = {.count = 1, .reusable = true}}, SHIFT(238),
-  [1309] = {.entry = {.count = 1, .reusable = true}}, SHIFT(560),
-  [1311] = {.entry = {.count = 1, .reusable = true}}, SHIFT(234),
-  [1313] = {.entry = {.count = 1, .reusable = false}}, SHIFT(425),
-  [1315] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69),
-  [1317] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(277),
-  [1320] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69),
-  [1322] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__header_parameter, 1, 0, 1),
-  [1324] = {.entry = {.count = 1, .reusable = true}}, SHIFT(258),
-  [1326] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__header_parameter, 1, 0, 1),
-  [1328] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0), SHIFT_REPEAT(238),
-  [1331] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0),
-  [1333] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0), SHIFT_REPEAT(234),
-  [1336] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0), SHIFT_REPEAT(425),
-  [1339] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44), SHIFT_REPEAT(239),
-  [1342] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44), SHIFT_REPEAT(368),
-  [1345] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44), SHIFT_REPEAT(265),
-  [1348] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44),
-  [1350] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44),
-  [1352] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 1, 0, 0),
-  [1354] = {.entry = {.count = 1, .reusable = true}}, SHIFT(423),
-  [1356] = {.entry = {.count = 1, .reusable = true}}, SHIFT(413),
-  [1358] = {.entry = {.count = 1, .reusable = true}}, SHIFT(444),
-  [1360] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 1, 0, 0),
-  [1362] = {.entry = {.count = 1, .reusable = true}}, SHIFT(268),
-  [1364] = {.entry = {.count = 1, .reusable = true}}, SHIFT(235),
-  [1366] = {.entry = {.count = 1, .reusable = true}}, SHIFT(574),
-  [1368] = {.entry = {.count = 1, .reusable = true}}, SHIFT(274),
-  [1370] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 1, 0, 9),
-  [1372] = {.entry = {.count = 1, .reusable = true}}, SHIFT(277),
-  [1374] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 1, 0, 9),
-  [1376] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 2, 0, 42),
-  [1378] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 2, 0, 42),
-  [1380] = {.entry = {.count = 1, .reusable = true}}, SHIFT(345),
-  [1382] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__commented_types, 2, 0, 0),
-  [1384] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__commented_types, 2, 0, 0),
-  [1386] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_operands, 2, 0, 0),
-  [1388] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_operands, 2, 0, 0),
-  [1390] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_operands, 4, 0, 0),
-  [1392] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_operands, 4, 0, 0),
-  [1394] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__commented_types, 3, 0, 0),
-  [1396] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__commented_types, 3, 0, 0),
-  [1398] = {.entry = {.count = 1, .reusable = true}}, SHIFT(229),
-  [1400] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 1, 0, 49),
-  [1402] = {.entry = {.count = 1, .reusable = true}}, SHIFT(407),
-  [1404] = {.entry = {.count = 1, .reusable = true}}, SHIFT(456),
-  [1406] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 1, 0, 49),
-  [1408] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 1, 0, 28),
-  [1410] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 1, 0, 28),
-  [1412] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 1, 0, 4),
-  [1414] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 1, 0, 4),
-  [1416] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 1, 0, 29),
-  [1418] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 1, 0, 29),
-  [1420] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__operand_types, 1, 0, 30),
-  [1422] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__operand_types, 1, 0, 30),
-  [1424] = {.entry = {.count = 1, .reusable = true}}, SHIFT(412),
-  [1426] = {.entry = {.count = 1, .reusable = true}}, SHIFT(242),
-  [1428] = {.entry = {.count = 1, .reusable = true}}, SHIFT(85),
-  [1430] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__commented_types, 4, 0, 0),
-  [1432] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__commented_types, 4, 0, 0),
-  [1434] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__header_parameter, 2, 0, 1),
-  [1436] = {.entry = {.count = 1, .reusable = true}}, SHIFT(336),
-  [1438] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__header_parameter, 2, 0, 1),
-  [1440] = {.entry = {.count = 1, .reusable = true}}, SHIFT(207),
-  [1442] = {.entry = {.count = 1, .reusable = true}}, SHIFT(114),
-  [1444] = {.entry = {.count = 1, .reusable = true}}, SHIFT(210),
-  [1446] = {.entry = {.count = 1, .reusable = true}}, SHIFT(138),
-  [1448] = {.entry = {.count = 1, .reusable = true}}, SHIFT(504),
-  [1450] = {.entry = {.count = 1, .reusable = true}}, SHIFT(159),
-  [1452] = {.entry = {.count = 1, .reusable = true}}, SHIFT(197),
-  [1454] = {.entry = {.count = 1, .reusable = false}}, SHIFT(461),
-  [1456] = {.entry = {.count = 1, .reusable = true}}, SHIFT(463),
-  [1458] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(345),
-  [1461] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_operands, 3, 0, 0),
-  [1463] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_operands, 3, 0, 0),
-  [1465] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__commented_types_repeat1, 1, 0, 0),
-  [1467] = {.entry = {.count = 1, .reusable = true}}, SHIFT(541),
-  [1469] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__commented_types_repeat1, 1, 0, 0),
-  [1471] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 1, 0, 41),
-  [1473] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_repeat1, 1, 0, 41),
-  [1475] = {.entry = {.count = 1, .reusable = true}}, SHIFT(342),
-  [1477] = {.entry = {.count = 1, .reusable = true}}, SHIFT(517),
-  [1479] = {.entry = {.count = 1, .reusable = true}}, SHIFT(343),
-  [1481] = {.entry = {.count = 1, .reusable = false}}, SHIFT(484),
-  [1483] = {.entry = {.count = 1, .reusable = true}}, SHIFT(437),
-  [1485] = {.entry = {.count = 1, .reusable = false}}, SHIFT(485),
-  [1487] = {.entry = {.count = 1, .reusable = true}}, SHIFT(348),
-  [1489] = {.entry = {.count = 1, .reusable = true}}, SHIFT(565),
-  [1491] = {.entry = {.count = 1, .reusable = true}}, SHIFT(349),
-  [1493] = {.entry = {.count = 1, .reusable = false}}, SHIFT(493),
-  [1495] = {.entry = {.count = 1, .reusable = true}}, SHIFT(451),
-  [1497] = {.entry = {.count = 1, .reusable = false}}, SHIFT(494),
-  [1499] = {.entry = {.count = 1, .reusable = true}}, SHIFT(352),
-  [1501] = {.entry = {.count = 1, .reusable = true}}, SHIFT(319),
-  [1503] = {.entry = {.count = 1, .reusable = true}}, SHIFT(353),
-  [1505] = {.entry = {.count = 1, .reusable = false}}, SHIFT(506),
-  [1507] = {.entry = {.count = 1, .reusable = true}}, SHIFT(308),
-  [1509] = {.entry = {.count = 1, .reusable = true}}, SHIFT(309),
-  [1511] = {.entry = {.count = 1, .reusable = true}}, SHIFT(310),
-  [1513] = {.entry = {.count = 1, .reusable = false}}, SHIFT(509),
-  [1515] = {.entry = {.count = 1, .reusable = true}}, SHIFT(282),
-  [1517] = {.entry = {.count = 1, .reusable = false}}, SHIFT(449),
-  [1519] = {.entry = {.count = 1, .reusable = true}}, SHIFT(219),
-  [1521] = {.entry = {.count = 1, .reusable = true}}, SHIFT(449),
-  [1523] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 7, 0, 96),
-  [1525] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 7, 0, 96),
-  [1527] = {.entry = {.count = 1, .reusable = true}}, SHIFT(133),
-  [1529] = {.entry = {.count = 1, .reusable = true}}, SHIFT(525),
-  [1531] = {.entry = {.count = 1, .reusable = true}}, SHIFT(104),
-  [1533] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 1, 0, 10),
-  [1535] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 1, 0, 10),
-  [1537] = {.entry = {.count = 1, .reusable = true}}, SHIFT(405),
-  [1539] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__marked_hint, 2, 0, 0),
-  [1541] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__marked_hint, 2, 0, 0),
-  [1543] = {.entry = {.count = 1, .reusable = true}}, SHIFT(149),
-  [1545] = {.entry = {.count = 1, .reusable = true}}, SHIFT(257),
-  [1547] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 4, 0, 14),
-  [1549] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 4, 0, 14),
-  [1551] = {.entry = {.count = 1, .reusable = true}}, SHIFT(361),
-  [1553] = {.entry = {.count = 1, .reusable = true}}, SHIFT(315),
-  [1555] = {.entry = {.count = 1, .reusable = true}}, SHIFT(460),
-  [1557] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 4, 0, 78),
-  [1559] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 4, 0, 78),
-  [1561] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 4, 0, 79),
-  [1563] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 4, 0, 79),
-  [1565] = {.entry = {.count = 1, .reusable = true}}, SHIFT(250),
-  [1567] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 3, 0, 81),
-  [1569] = {.entry = {.count = 1, .reusable = true}}, SHIFT(367),
-  [1571] = {.entry = {.count = 1, .reusable = true}}, SHIFT(470),
-  [1573] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 3, 0, 81),
-  [1575] = {.entry = {.count = 1, .reusable = true}}, SHIFT(295),
-  [1577] = {.entry = {.count = 1, .reusable = true}}, SHIFT(298),
-  [1579] = {.entry = {.count = 1, .reusable = false}}, SHIFT(433),
-  [1581] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 3, 0, 14),
-  [1583] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 3, 0, 14),
-  [1585] = {.entry = {.count = 1, .reusable = true}}, SHIFT(401),
-  [1587] = {.entry = {.count = 1, .reusable = true}}, SHIFT(299),
-  [1589] = {.entry = {.count = 1, .reusable = true}}, SHIFT(435),
-  [1591] = {.entry = {.count = 1, .reusable = true}}, SHIFT(524),
-  [1593] = {.entry = {.count = 1, .reusable = true}}, SHIFT(107),
-  [1595] = {.entry = {.count = 1, .reusable = true}}, SHIFT(280),
-  [1597] = {.entry = {.count = 1, .reusable = false}}, SHIFT(432),
-  [1599] = {.entry = {.count = 1, .reusable = true}}, SHIFT(480),
-  [1601] = {.entry = {.count = 1, .reusable = true}}, SHIFT(432),
-  [1603] = {.entry = {.count = 1, .reusable = true}}, SHIFT(220),
-  [1605] = {.entry = {.count = 1, .reusable = true}}, SHIFT(162),
-  [1607] = {.entry = {.count = 1, .reusable = true}}, SHIFT(535),
-  [1609] = {.entry = {.count = 1, .reusable = true}}, SHIFT(146),
-  [1611] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 89),
-  [1613] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 89),
-  [1615] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 2, 0, 0),
-  [1617] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 2, 0, 0),
-  [1619] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 90),
-  [1621] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 90),
-  [1623] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 1, 0, 17),
-  [1625] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__parameter_line_repeat1, 1, 0, 17),
-  [1627] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__marked_hint, 3, 0, 0),
-  [1629] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__marked_hint, 3, 0, 0),
-  [1631] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 1, 0, 4),
-  [1633] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 1, 0, 4),
-  [1635] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 78),
-  [1637] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 78),
-  [1639] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 91),
-  [1641] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 91),
-  [1643] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 6, 0, 89),
-  [1645] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 6, 0, 89),
-  [1647] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 6, 0, 94),
-  [1649] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 6, 0, 94),
-  [1651] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 6, 0, 95),
-  [1653] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 6, 0, 95),
-  [1655] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__header_parameter, 3, 0, 39),
-  [1657] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__header_parameter, 3, 0, 39),
-  [1659] = {.entry = {.count = 1, .reusable = true}}, SHIFT(561),
-  [1661] = {.entry = {.count = 1, .reusable = true}}, SHIFT(580),
-  [1663] = {.entry = {.count = 1, .reusable = true}}, SHIFT(540),
-  [1665] = {.entry = {.count = 1, .reusable = true}}, SHIFT(344),
-  [1667] = {.entry = {.count = 1, .reusable = false}}, SHIFT(487),
-  [1669] = {.entry = {.count = 1, .reusable = true}}, SHIFT(411),
-  [1671] = {.entry = {.count = 1, .reusable = true}}, SHIFT(542),
-  [1673] = {.entry = {.count = 1, .reusable = true}}, SHIFT(488),
-  [1675] = {.entry = {.count = 1, .reusable = true}}, SHIFT(357),
-  [1677] = {.entry = {.count = 1, .reusable = true}}, SHIFT(520),
-  [1679] = {.entry = {.count = 1, .reusable = true}}, SHIFT(489),
-  [1681] = {.entry = {.count = 1, .reusable = true}}, SHIFT(136),
-  [1683] = {.entry = {.count = 1, .reusable = true}}, SHIFT(558),
-  [1685] = {.entry = {.count = 1, .reusable = true}}, SHIFT(350),
-  [1687] = {.entry = {.count = 1, .reusable = false}}, SHIFT(497),
-  [1689] = {.entry = {.count = 1, .reusable = true}}, SHIFT(419),
-  [1691] = {.entry = {.count = 1, .reusable = true}}, SHIFT(572),
-  [1693] = {.entry = {.count = 1, .reusable = true}}, SHIFT(499),
-  [1695] = {.entry = {.count = 1, .reusable = true}}, SHIFT(420),
-  [1697] = {.entry = {.count = 1, .reusable = true}}, SHIFT(568),
-  [1699] = {.entry = {.count = 1, .reusable = true}}, SHIFT(501),
-  [1701] = {.entry = {.count = 1, .reusable = true}}, SHIFT(321),
-  [1703] = {.entry = {.count = 1, .reusable = true}}, SHIFT(354),
-  [1705] = {.entry = {.count = 1, .reusable = false}}, SHIFT(508),
-  [1707] = {.entry = {.count = 1, .reusable = true}}, SHIFT(426),
-  [1709] = {.entry = {.count = 1, .reusable = true}}, SHIFT(356),
-  [1711] = {.entry = {.count = 1, .reusable = true}}, SHIFT(510),
-  [1713] = {.entry = {.count = 1, .reusable = true}}, SHIFT(427),
-  [1715] = {.entry = {.count = 1, .reusable = true}}, SHIFT(324),
-  [1717] = {.entry = {.count = 1, .reusable = true}}, SHIFT(430),
-  [1719] = {.entry = {.count = 1, .reusable = true}}, SHIFT(528),
-  [1721] = {.entry = {.count = 1, .reusable = true}}, SHIFT(491),
-  [1723] = {.entry = {.count = 1, .reusable = true}}, SHIFT(275),
+  [1231] = {.entry = {.count = 1, .reusable = false}}, SHIFT(238),
+  [1233] = {.entry = {.count = 1, .reusable = true}}, SHIFT(97),
+  [1235] = {.entry = {.count = 1, .reusable = true}}, SHIFT(221),
+  [1237] = {.entry = {.count = 1, .reusable = true}}, SHIFT(109),
+  [1239] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0), SHIFT_REPEAT(223),
+  [1242] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0),
+  [1244] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0), SHIFT_REPEAT(223),
+  [1247] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_hint_repeat1, 2, 0, 0),
+  [1249] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(17),
+  [1252] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(18),
+  [1255] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25),
+  [1257] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(225),
+  [1260] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25), SHIFT_REPEAT(218),
+  [1263] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 2, 0, 25),
+  [1265] = {.entry = {.count = 1, .reusable = true}}, SHIFT(285),
+  [1267] = {.entry = {.count = 1, .reusable = true}}, SHIFT(311),
+  [1269] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 2, 0, 49),
+  [1271] = {.entry = {.count = 1, .reusable = true}}, SHIFT(414),
+  [1273] = {.entry = {.count = 1, .reusable = true}}, SHIFT(421),
+  [1275] = {.entry = {.count = 1, .reusable = true}}, SHIFT(247),
+  [1277] = {.entry = {.count = 1, .reusable = true}}, SHIFT(445),
+  [1279] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 2, 0, 49),
+  [1281] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44), SHIFT_REPEAT(228),
+  [1284] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44), SHIFT_REPEAT(368),
+  [1287] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44), SHIFT_REPEAT(238),
+  [1290] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44),
+  [1292] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 2, 0, 44),
+  [1294] = {.entry = {.count = 1, .reusable = false}}, SHIFT(215),
+  [1296] = {.entry = {.count = 1, .reusable = true}}, SHIFT(215),
+  [1298] = {.entry = {.count = 1, .reusable = true}}, SHIFT(137),
+  [1300] = {.entry = {.count = 1, .reusable = true}}, SHIFT(140),
+  [1302] = {.entry = {.count = 1, .reusable = true}}, SHIFT(113),
+  [1304] = {.entry = {.count = 1, .reusable = true}}, SHIFT(245),
+  [1306] = {.entry = {.count = 1, .reusable = true}}, SHIFT(171),
+  [1308] = {.entry = {.count = 1, .reusable = true}}, SHIFT(415),
+  [1310] = {.entry = {.count = 1, .reusable = true}}, SHIFT(21),
+  [1312] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__header_parameter, 1, 0, 1),
+  [1314] = {.entry = {.count = 1, .reusable = true}}, SHIFT(239),
+  [1316] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__header_parameter, 1, 0, 1),
+  [1318] = {.entry = {.count = 1, .reusable = true}}, SHIFT(116),
+  [1320] = {.entry = {.count = 1, .reusable = true}}, SHIFT(246),
+  [1322] = {.entry = {.count = 1, .reusable = true}}, SHIFT(277),
+  [1324] = {.entry = {.count = 1, .reusable = true}}, SHIFT(244),
+  [1326] = {.entry = {.count = 1, .reusable = true}}, SHIFT(243),
+  [1328] = {.entry = {.count = 1, .reusable = true}}, SHIFT(553),
+  [1330] = {.entry = {.count = 1, .reusable = true}}, SHIFT(235),
+  [1332] = {.entry = {.count = 1, .reusable = false}}, SHIFT(425),
+  [1334] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 1, 0, 9),
+  [1336] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 1, 0, 9),
+  [1338] = {.entry = {.count = 1, .reusable = true}}, SHIFT(250),
+  [1340] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__header_parameter, 2, 0, 1),
+  [1342] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__header_parameter, 2, 0, 1),
+  [1344] = {.entry = {.count = 1, .reusable = true}}, SHIFT(294),
+  [1346] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69),
+  [1348] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69),
+  [1350] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(250),
+  [1353] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 2, 0, 42),
+  [1355] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 2, 0, 42),
+  [1357] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0), SHIFT_REPEAT(242),
+  [1360] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0),
+  [1362] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0), SHIFT_REPEAT(235),
+  [1365] = {.entry = {.count = 2, .reusable = false}}, REDUCE(aux_sym_parameters_repeat1, 2, 0, 0), SHIFT_REPEAT(425),
+  [1368] = {.entry = {.count = 1, .reusable = true}}, SHIFT(242),
+  [1370] = {.entry = {.count = 1, .reusable = true}}, SHIFT(559),
+  [1372] = {.entry = {.count = 1, .reusable = true}}, SHIFT(280),
+  [1374] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 1, 0, 0),
+  [1376] = {.entry = {.count = 1, .reusable = true}}, SHIFT(423),
+  [1378] = {.entry = {.count = 1, .reusable = true}}, SHIFT(413),
+  [1380] = {.entry = {.count = 1, .reusable = true}}, SHIFT(444),
+  [1382] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 1, 0, 0),
+  [1384] = {.entry = {.count = 1, .reusable = true}}, SHIFT(288),
+  [1386] = {.entry = {.count = 1, .reusable = true}}, SHIFT(290),
+  [1388] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(290),
+  [1391] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 1, 0, 41),
+  [1393] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_repeat1, 1, 0, 41),
+  [1395] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_operands, 4, 0, 0),
+  [1397] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_operands, 4, 0, 0),
+  [1399] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__commented_types, 3, 0, 0),
+  [1401] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__commented_types, 3, 0, 0),
+  [1403] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 1, 0, 28),
+  [1405] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 1, 0, 28),
+  [1407] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 1, 0, 4),
+  [1409] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 1, 0, 4),
+  [1411] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 4, 0, 14),
+  [1413] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 4, 0, 14),
+  [1415] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 4, 0, 78),
+  [1417] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 4, 0, 78),
+  [1419] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 4, 0, 79),
+  [1421] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 4, 0, 79),
+  [1423] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__application_repeat1, 1, 0, 29),
+  [1425] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__application_repeat1, 1, 0, 29),
+  [1427] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__operand_types, 1, 0, 30),
+  [1429] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__operand_types, 1, 0, 30),
+  [1431] = {.entry = {.count = 1, .reusable = true}}, SHIFT(412),
+  [1433] = {.entry = {.count = 1, .reusable = true}}, SHIFT(237),
+  [1435] = {.entry = {.count = 1, .reusable = true}}, SHIFT(85),
+  [1437] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__commented_types, 4, 0, 0),
+  [1439] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__commented_types, 4, 0, 0),
+  [1441] = {.entry = {.count = 1, .reusable = true}}, SHIFT(211),
+  [1443] = {.entry = {.count = 1, .reusable = true}}, SHIFT(138),
+  [1445] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 89),
+  [1447] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 89),
+  [1449] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 90),
+  [1451] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 90),
+  [1453] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 78),
+  [1455] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 78),
+  [1457] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 5, 0, 91),
+  [1459] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 5, 0, 91),
+  [1461] = {.entry = {.count = 1, .reusable = true}}, SHIFT(207),
+  [1463] = {.entry = {.count = 1, .reusable = true}}, SHIFT(114),
+  [1465] = {.entry = {.count = 1, .reusable = true}}, SHIFT(197),
+  [1467] = {.entry = {.count = 1, .reusable = false}}, SHIFT(462),
+  [1469] = {.entry = {.count = 1, .reusable = true}}, SHIFT(464),
+  [1471] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 6, 0, 89),
+  [1473] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 6, 0, 89),
+  [1475] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 6, 0, 94),
+  [1477] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 6, 0, 94),
+  [1479] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 6, 0, 95),
+  [1481] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 6, 0, 95),
+  [1483] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_operands, 3, 0, 0),
+  [1485] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_operands, 3, 0, 0),
+  [1487] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 7, 0, 96),
+  [1489] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 7, 0, 96),
+  [1491] = {.entry = {.count = 1, .reusable = true}}, SHIFT(313),
+  [1493] = {.entry = {.count = 1, .reusable = true}}, SHIFT(276),
+  [1495] = {.entry = {.count = 1, .reusable = true}}, SHIFT(336),
+  [1497] = {.entry = {.count = 1, .reusable = false}}, SHIFT(508),
+  [1499] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 3, 0, 14),
+  [1501] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 3, 0, 14),
+  [1503] = {.entry = {.count = 1, .reusable = true}}, SHIFT(504),
+  [1505] = {.entry = {.count = 1, .reusable = true}}, SHIFT(159),
+  [1507] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__commented_types, 2, 0, 0),
+  [1509] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__commented_types, 2, 0, 0),
+  [1511] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__parameter_line_repeat1, 1, 0, 17),
+  [1513] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__parameter_line_repeat1, 1, 0, 17),
+  [1515] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__commented_types_repeat1, 1, 0, 0),
+  [1517] = {.entry = {.count = 1, .reusable = true}}, SHIFT(524),
+  [1519] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__commented_types_repeat1, 1, 0, 0),
+  [1521] = {.entry = {.count = 1, .reusable = true}}, SHIFT(227),
+  [1523] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 1, 0, 49),
+  [1525] = {.entry = {.count = 1, .reusable = true}}, SHIFT(407),
+  [1527] = {.entry = {.count = 1, .reusable = true}}, SHIFT(455),
+  [1529] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 1, 0, 49),
+  [1531] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__header_parameter, 3, 0, 39),
+  [1533] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__header_parameter, 3, 0, 39),
+  [1535] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_type, 2, 0, 0),
+  [1537] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_type, 2, 0, 0),
+  [1539] = {.entry = {.count = 1, .reusable = true}}, SHIFT(342),
+  [1541] = {.entry = {.count = 1, .reusable = true}}, SHIFT(547),
+  [1543] = {.entry = {.count = 1, .reusable = true}}, SHIFT(343),
+  [1545] = {.entry = {.count = 1, .reusable = false}}, SHIFT(483),
+  [1547] = {.entry = {.count = 1, .reusable = true}}, SHIFT(436),
+  [1549] = {.entry = {.count = 1, .reusable = false}}, SHIFT(484),
+  [1551] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_operands, 2, 0, 0),
+  [1553] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_operands, 2, 0, 0),
+  [1555] = {.entry = {.count = 1, .reusable = true}}, SHIFT(348),
+  [1557] = {.entry = {.count = 1, .reusable = true}}, SHIFT(581),
+  [1559] = {.entry = {.count = 1, .reusable = true}}, SHIFT(349),
+  [1561] = {.entry = {.count = 1, .reusable = false}}, SHIFT(493),
+  [1563] = {.entry = {.count = 1, .reusable = true}}, SHIFT(451),
+  [1565] = {.entry = {.count = 1, .reusable = false}}, SHIFT(494),
+  [1567] = {.entry = {.count = 1, .reusable = true}}, SHIFT(352),
+  [1569] = {.entry = {.count = 1, .reusable = true}}, SHIFT(319),
+  [1571] = {.entry = {.count = 1, .reusable = true}}, SHIFT(353),
+  [1573] = {.entry = {.count = 1, .reusable = false}}, SHIFT(505),
+  [1575] = {.entry = {.count = 1, .reusable = true}}, SHIFT(146),
+  [1577] = {.entry = {.count = 1, .reusable = true}}, SHIFT(569),
+  [1579] = {.entry = {.count = 1, .reusable = true}}, SHIFT(220),
+  [1581] = {.entry = {.count = 1, .reusable = true}}, SHIFT(162),
+  [1583] = {.entry = {.count = 1, .reusable = true}}, SHIFT(533),
+  [1585] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 3, 0, 81),
+  [1587] = {.entry = {.count = 1, .reusable = true}}, SHIFT(367),
+  [1589] = {.entry = {.count = 1, .reusable = true}}, SHIFT(471),
+  [1591] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 3, 0, 81),
+  [1593] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 1, 0, 4),
+  [1595] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 1, 0, 4),
+  [1597] = {.entry = {.count = 1, .reusable = true}}, SHIFT(136),
+  [1599] = {.entry = {.count = 1, .reusable = true}}, SHIFT(252),
+  [1601] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__marked_hint, 3, 0, 0),
+  [1603] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__marked_hint, 3, 0, 0),
+  [1605] = {.entry = {.count = 1, .reusable = true}}, SHIFT(255),
+  [1607] = {.entry = {.count = 1, .reusable = true}}, SHIFT(345),
+  [1609] = {.entry = {.count = 1, .reusable = false}}, SHIFT(433),
+  [1611] = {.entry = {.count = 1, .reusable = true}}, SHIFT(515),
+  [1613] = {.entry = {.count = 1, .reusable = true}}, SHIFT(104),
+  [1615] = {.entry = {.count = 1, .reusable = true}}, SHIFT(405),
+  [1617] = {.entry = {.count = 1, .reusable = true}}, SHIFT(261),
+  [1619] = {.entry = {.count = 1, .reusable = true}}, SHIFT(523),
+  [1621] = {.entry = {.count = 1, .reusable = true}}, SHIFT(107),
+  [1623] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__marked_hint, 2, 0, 0),
+  [1625] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__marked_hint, 2, 0, 0),
+  [1627] = {.entry = {.count = 1, .reusable = true}}, SHIFT(149),
+  [1629] = {.entry = {.count = 1, .reusable = true}}, SHIFT(297),
+  [1631] = {.entry = {.count = 1, .reusable = false}}, SHIFT(432),
+  [1633] = {.entry = {.count = 1, .reusable = true}}, SHIFT(480),
+  [1635] = {.entry = {.count = 1, .reusable = true}}, SHIFT(432),
+  [1637] = {.entry = {.count = 1, .reusable = true}}, SHIFT(401),
+  [1639] = {.entry = {.count = 1, .reusable = true}}, SHIFT(256),
+  [1641] = {.entry = {.count = 1, .reusable = true}}, SHIFT(434),
+  [1643] = {.entry = {.count = 1, .reusable = true}}, SHIFT(564),
+  [1645] = {.entry = {.count = 1, .reusable = true}}, SHIFT(300),
+  [1647] = {.entry = {.count = 1, .reusable = false}}, SHIFT(449),
+  [1649] = {.entry = {.count = 1, .reusable = true}}, SHIFT(219),
+  [1651] = {.entry = {.count = 1, .reusable = true}}, SHIFT(449),
+  [1653] = {.entry = {.count = 1, .reusable = true}}, SHIFT(540),
+  [1655] = {.entry = {.count = 1, .reusable = true}}, SHIFT(344),
+  [1657] = {.entry = {.count = 1, .reusable = false}}, SHIFT(486),
+  [1659] = {.entry = {.count = 1, .reusable = true}}, SHIFT(411),
+  [1661] = {.entry = {.count = 1, .reusable = true}}, SHIFT(541),
+  [1663] = {.entry = {.count = 1, .reusable = true}}, SHIFT(487),
+  [1665] = {.entry = {.count = 1, .reusable = true}}, SHIFT(357),
+  [1667] = {.entry = {.count = 1, .reusable = true}}, SHIFT(517),
+  [1669] = {.entry = {.count = 1, .reusable = true}}, SHIFT(488),
+  [1671] = {.entry = {.count = 1, .reusable = true}}, SHIFT(361),
+  [1673] = {.entry = {.count = 1, .reusable = true}}, SHIFT(263),
+  [1675] = {.entry = {.count = 1, .reusable = true}}, SHIFT(460),
+  [1677] = {.entry = {.count = 1, .reusable = true}}, SHIFT(133),
+  [1679] = {.entry = {.count = 1, .reusable = true}}, SHIFT(565),
+  [1681] = {.entry = {.count = 1, .reusable = true}}, SHIFT(350),
+  [1683] = {.entry = {.count = 1, .reusable = false}}, SHIFT(497),
+  [1685] = {.entry = {.count = 1, .reusable = true}}, SHIFT(419),
+  [1687] = {.entry = {.count = 1, .reusable = true}}, SHIFT(573),
+  [1689] = {.entry = {.count = 1, .reusable = true}}, SHIFT(499),
+  [1691] = {.entry = {.count = 1, .reusable = true}}, SHIFT(420),
+  [1693] = {.entry = {.count = 1, .reusable = true}}, SHIFT(568),
+  [1695] = {.entry = {.count = 1, .reusable = true}}, SHIFT(501),
+  [1697] = {.entry = {.count = 1, .reusable = true}}, SHIFT(321),
+  [1699] = {.entry = {.count = 1, .reusable = true}}, SHIFT(354),
+  [1701] = {.entry = {.count = 1, .reusable = false}}, SHIFT(507),
+  [1703] = {.entry = {.count = 1, .reusable = true}}, SHIFT(426),
+  [1705] = {.entry = {.count = 1, .reusable = true}}, SHIFT(322),
+  [1707] = {.entry = {.count = 1, .reusable = true}}, SHIFT(509),
+  [1709] = {.entry = {.count = 1, .reusable = true}}, SHIFT(427),
+  [1711] = {.entry = {.count = 1, .reusable = true}}, SHIFT(324),
+  [1713] = {.entry = {.count = 1, .reusable = true}}, SHIFT(430),
+  [1715] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__operator_attributes, 1, 0, 10),
+  [1717] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__operator_attributes, 1, 0, 10),
+  [1719] = {.entry = {.count = 1, .reusable = true}}, SHIFT(527),
+  [1721] = {.entry = {.count = 1, .reusable = true}}, SHIFT(490),
+  [1723] = {.entry = {.count = 1, .reusable = true}}, SHIFT(272),
   [1725] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__tensor_callee, 1, 0, 9),
   [1727] = {.entry = {.count = 1, .reusable = true}}, SHIFT(19),
   [1729] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__tensor_callee, 1, 0, 9),
-  [1731] = {.entry = {.count = 1, .reusable = true}}, SHIFT(347),
+  [1731] = {.entry = {.count = 1, .reusable = true}}, SHIFT(269),
   [1733] = {.entry = {.count = 1, .reusable = true}}, SHIFT(472),
   [1735] = {.entry = {.count = 1, .reusable = true}}, SHIFT(190),
   [1737] = {.entry = {.count = 1, .reusable = true}}, SHIFT(195),
   [1739] = {.entry = {.count = 1, .reusable = true}}, SHIFT(384),
-  [1741] = {.entry = {.count = 1, .reusable = true}}, SHIFT(547),
-  [1743] = {.entry = {.count = 1, .reusable = true}}, SHIFT(263),
-  [1745] = {.entry = {.count = 1, .reusable = true}}, SHIFT(201),
-  [1747] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 4, 0, 81),
-  [1749] = {.entry = {.count = 1, .reusable = true}}, SHIFT(474),
-  [1751] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 4, 0, 81),
-  [1753] = {.entry = {.count = 1, .reusable = true}}, SHIFT(338),
-  [1755] = {.entry = {.count = 1, .reusable = true}}, SHIFT(284),
-  [1757] = {.entry = {.count = 1, .reusable = true}}, SHIFT(192),
+  [1741] = {.entry = {.count = 1, .reusable = true}}, SHIFT(546),
+  [1743] = {.entry = {.count = 1, .reusable = true}}, SHIFT(192),
+  [1745] = {.entry = {.count = 1, .reusable = true}}, SHIFT(268),
+  [1747] = {.entry = {.count = 1, .reusable = true}}, SHIFT(201),
+  [1749] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 4, 0, 81),
+  [1751] = {.entry = {.count = 1, .reusable = true}}, SHIFT(474),
+  [1753] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 4, 0, 81),
+  [1755] = {.entry = {.count = 1, .reusable = true}}, SHIFT(295),
+  [1757] = {.entry = {.count = 1, .reusable = true}}, SHIFT(274),
   [1759] = {.entry = {.count = 1, .reusable = true}}, SHIFT(511),
   [1761] = {.entry = {.count = 1, .reusable = true}}, SHIFT(150),
-  [1763] = {.entry = {.count = 1, .reusable = true}}, SHIFT(26),
+  [1763] = {.entry = {.count = 1, .reusable = true}}, SHIFT(27),
   [1765] = {.entry = {.count = 1, .reusable = true}}, SHIFT(84),
-  [1767] = {.entry = {.count = 1, .reusable = true}}, SHIFT(191),
-  [1769] = {.entry = {.count = 1, .reusable = true}}, SHIFT(132),
-  [1771] = {.entry = {.count = 1, .reusable = true}}, SHIFT(189),
+  [1767] = {.entry = {.count = 1, .reusable = true}}, SHIFT(132),
+  [1769] = {.entry = {.count = 1, .reusable = true}}, SHIFT(189),
+  [1771] = {.entry = {.count = 1, .reusable = true}}, SHIFT(102),
   [1773] = {.entry = {.count = 1, .reusable = true}}, SHIFT(500),
-  [1775] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
+  [1775] = {.entry = {.count = 1, .reusable = true}}, SHIFT(191),
   [1777] = {.entry = {.count = 1, .reusable = true}}, SHIFT(106),
   [1779] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_operands_repeat1, 2, 0, 0),
-  [1781] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_operands_repeat1, 2, 0, 0), SHIFT_REPEAT(36),
-  [1784] = {.entry = {.count = 1, .reusable = true}}, SHIFT(507),
-  [1786] = {.entry = {.count = 1, .reusable = true}}, SHIFT(537),
+  [1781] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_operands_repeat1, 2, 0, 0), SHIFT_REPEAT(24),
+  [1784] = {.entry = {.count = 1, .reusable = true}}, SHIFT(506),
+  [1786] = {.entry = {.count = 1, .reusable = true}}, SHIFT(538),
   [1788] = {.entry = {.count = 1, .reusable = true}}, SHIFT(442),
   [1790] = {.entry = {.count = 1, .reusable = true}}, SHIFT(446),
   [1792] = {.entry = {.count = 1, .reusable = true}}, SHIFT(396),
-  [1794] = {.entry = {.count = 1, .reusable = true}}, SHIFT(266),
-  [1796] = {.entry = {.count = 1, .reusable = true}}, SHIFT(545),
-  [1798] = {.entry = {.count = 1, .reusable = true}}, SHIFT(279),
-  [1800] = {.entry = {.count = 1, .reusable = true}}, SHIFT(301),
-  [1802] = {.entry = {.count = 1, .reusable = true}}, SHIFT(302),
-  [1804] = {.entry = {.count = 1, .reusable = true}}, SHIFT(468),
-  [1806] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 2, 0, 31),
-  [1808] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 2, 0, 31),
-  [1810] = {.entry = {.count = 1, .reusable = true}}, SHIFT(270),
-  [1812] = {.entry = {.count = 1, .reusable = true}}, SHIFT(286),
-  [1814] = {.entry = {.count = 1, .reusable = true}}, SHIFT(334),
-  [1816] = {.entry = {.count = 1, .reusable = true}}, SHIFT(462),
-  [1818] = {.entry = {.count = 1, .reusable = true}}, SHIFT(305),
-  [1820] = {.entry = {.count = 1, .reusable = true}}, SHIFT(306),
-  [1822] = {.entry = {.count = 1, .reusable = true}}, SHIFT(436),
-  [1824] = {.entry = {.count = 1, .reusable = true}}, SHIFT(431),
-  [1826] = {.entry = {.count = 1, .reusable = true}}, SHIFT(271),
-  [1828] = {.entry = {.count = 1, .reusable = true}}, SHIFT(102),
-  [1830] = {.entry = {.count = 1, .reusable = true}}, SHIFT(249),
-  [1832] = {.entry = {.count = 1, .reusable = true}}, SHIFT(523),
-  [1834] = {.entry = {.count = 1, .reusable = true}}, SHIFT(490),
-  [1836] = {.entry = {.count = 1, .reusable = true}}, SHIFT(544),
+  [1794] = {.entry = {.count = 1, .reusable = true}}, SHIFT(278),
+  [1796] = {.entry = {.count = 1, .reusable = true}}, SHIFT(251),
+  [1798] = {.entry = {.count = 1, .reusable = true}}, SHIFT(543),
+  [1800] = {.entry = {.count = 1, .reusable = true}}, SHIFT(296),
+  [1802] = {.entry = {.count = 1, .reusable = true}}, SHIFT(347),
+  [1804] = {.entry = {.count = 1, .reusable = true}}, SHIFT(351),
+  [1806] = {.entry = {.count = 1, .reusable = true}}, SHIFT(469),
+  [1808] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 2, 0, 31),
+  [1810] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 2, 0, 31),
+  [1812] = {.entry = {.count = 1, .reusable = true}}, SHIFT(282),
+  [1814] = {.entry = {.count = 1, .reusable = true}}, SHIFT(341),
+  [1816] = {.entry = {.count = 1, .reusable = true}}, SHIFT(265),
+  [1818] = {.entry = {.count = 1, .reusable = true}}, SHIFT(463),
+  [1820] = {.entry = {.count = 1, .reusable = true}}, SHIFT(305),
+  [1822] = {.entry = {.count = 1, .reusable = true}}, SHIFT(303),
+  [1824] = {.entry = {.count = 1, .reusable = true}}, SHIFT(435),
+  [1826] = {.entry = {.count = 1, .reusable = true}}, SHIFT(431),
+  [1828] = {.entry = {.count = 1, .reusable = true}}, SHIFT(283),
+  [1830] = {.entry = {.count = 1, .reusable = true}}, SHIFT(194),
+  [1832] = {.entry = {.count = 1, .reusable = true}}, SHIFT(522),
+  [1834] = {.entry = {.count = 1, .reusable = true}}, SHIFT(489),
+  [1836] = {.entry = {.count = 1, .reusable = true}}, SHIFT(520),
   [1838] = {.entry = {.count = 1, .reusable = true}}, SHIFT(473),
-  [1840] = {.entry = {.count = 1, .reusable = true}}, SHIFT(581),
-  [1842] = {.entry = {.count = 1, .reusable = true}}, SHIFT(281),
+  [1840] = {.entry = {.count = 1, .reusable = true}}, SHIFT(578),
+  [1842] = {.entry = {.count = 1, .reusable = true}}, SHIFT(299),
   [1844] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 3, 0, 49),
   [1846] = {.entry = {.count = 1, .reusable = true}}, SHIFT(514),
   [1848] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 3, 0, 49),
-  [1850] = {.entry = {.count = 1, .reusable = true}}, SHIFT(194),
-  [1852] = {.entry = {.count = 1, .reusable = true}}, SHIFT(198),
-  [1854] = {.entry = {.count = 1, .reusable = true}}, SHIFT(366),
-  [1856] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(507),
-  [1859] = {.entry = {.count = 1, .reusable = true}}, SHIFT(112),
-  [1861] = {.entry = {.count = 1, .reusable = true}}, SHIFT(570),
-  [1863] = {.entry = {.count = 1, .reusable = true}}, SHIFT(502),
-  [1865] = {.entry = {.count = 1, .reusable = true}}, SHIFT(576),
-  [1867] = {.entry = {.count = 1, .reusable = true}}, SHIFT(503),
-  [1869] = {.entry = {.count = 1, .reusable = true}}, SHIFT(316),
-  [1871] = {.entry = {.count = 1, .reusable = true}}, SHIFT(283),
-  [1873] = {.entry = {.count = 1, .reusable = true}}, SHIFT(498),
-  [1875] = {.entry = {.count = 1, .reusable = true}}, SHIFT(312),
-  [1877] = {.entry = {.count = 1, .reusable = true}}, SHIFT(557),
-  [1879] = {.entry = {.count = 1, .reusable = true}}, SHIFT(477),
+  [1850] = {.entry = {.count = 1, .reusable = true}}, SHIFT(558),
+  [1852] = {.entry = {.count = 1, .reusable = true}}, SHIFT(477),
+  [1854] = {.entry = {.count = 1, .reusable = true}}, SHIFT(198),
+  [1856] = {.entry = {.count = 1, .reusable = true}}, SHIFT(366),
+  [1858] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(506),
+  [1861] = {.entry = {.count = 1, .reusable = true}}, SHIFT(112),
+  [1863] = {.entry = {.count = 1, .reusable = true}}, SHIFT(571),
+  [1865] = {.entry = {.count = 1, .reusable = true}}, SHIFT(502),
+  [1867] = {.entry = {.count = 1, .reusable = true}}, SHIFT(577),
+  [1869] = {.entry = {.count = 1, .reusable = true}}, SHIFT(503),
+  [1871] = {.entry = {.count = 1, .reusable = true}}, SHIFT(316),
+  [1873] = {.entry = {.count = 1, .reusable = true}}, SHIFT(301),
+  [1875] = {.entry = {.count = 1, .reusable = true}}, SHIFT(498),
+  [1877] = {.entry = {.count = 1, .reusable = true}}, SHIFT(334),
+  [1879] = {.entry = {.count = 1, .reusable = true}}, SHIFT(37),
   [1881] = {.entry = {.count = 1, .reusable = true}}, SHIFT(443),
   [1883] = {.entry = {.count = 1, .reusable = true}}, SHIFT(326),
   [1885] = {.entry = {.count = 1, .reusable = true}}, SHIFT(512),
@@ -35356,166 +35385,166 @@ static const TSParseActionEntry ts_parse_actions[] = {
   [1889] = {.entry = {.count = 1, .reusable = true}}, SHIFT(513),
   [1891] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 2, 0, 0),
   [1893] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 2, 0, 0),
-  [1895] = {.entry = {.count = 1, .reusable = true}}, SHIFT(269),
+  [1895] = {.entry = {.count = 1, .reusable = true}}, SHIFT(281),
   [1897] = {.entry = {.count = 1, .reusable = true}}, SHIFT(329),
-  [1899] = {.entry = {.count = 1, .reusable = true}}, SHIFT(317),
-  [1901] = {.entry = {.count = 1, .reusable = true}}, SHIFT(550),
-  [1903] = {.entry = {.count = 1, .reusable = true}}, SHIFT(87),
-  [1905] = {.entry = {.count = 1, .reusable = true}}, SHIFT(339),
-  [1907] = {.entry = {.count = 1, .reusable = true}}, SHIFT(505),
-  [1909] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
+  [1899] = {.entry = {.count = 1, .reusable = true}}, SHIFT(264),
+  [1901] = {.entry = {.count = 1, .reusable = true}}, SHIFT(266),
+  [1903] = {.entry = {.count = 1, .reusable = true}}, SHIFT(510),
+  [1905] = {.entry = {.count = 1, .reusable = true}}, SHIFT(66),
+  [1907] = {.entry = {.count = 1, .reusable = true}}, SHIFT(550),
+  [1909] = {.entry = {.count = 1, .reusable = true}}, SHIFT(87),
   [1911] = {.entry = {.count = 1, .reusable = true}}, SHIFT(531),
-  [1913] = {.entry = {.count = 1, .reusable = true}}, SHIFT(516),
-  [1915] = {.entry = {.count = 1, .reusable = true}}, SHIFT(256),
+  [1913] = {.entry = {.count = 1, .reusable = true}}, SHIFT(530),
+  [1915] = {.entry = {.count = 1, .reusable = true}}, SHIFT(260),
   [1917] = {.entry = {.count = 1, .reusable = true}}, SHIFT(82),
-  [1919] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(516),
-  [1922] = {.entry = {.count = 1, .reusable = true}}, SHIFT(536),
-  [1924] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
-  [1926] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__tensor_callee, 2, 0, 9),
-  [1928] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__tensor_callee, 2, 0, 9),
-  [1930] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__commented_types_repeat1, 2, 0, 0), SHIFT_REPEAT(276),
-  [1933] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__commented_types_repeat1, 2, 0, 0),
-  [1935] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__commented_types_repeat1, 2, 0, 0),
-  [1937] = {.entry = {.count = 1, .reusable = true}}, SHIFT(515),
-  [1939] = {.entry = {.count = 1, .reusable = true}}, SHIFT(108),
-  [1941] = {.entry = {.count = 1, .reusable = true}}, SHIFT(351),
+  [1919] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_repeat1, 2, 0, 69), SHIFT_REPEAT(530),
+  [1922] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__tensor_callee, 2, 0, 9),
+  [1924] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__tensor_callee, 2, 0, 9),
+  [1926] = {.entry = {.count = 1, .reusable = true}}, SHIFT(535),
+  [1928] = {.entry = {.count = 1, .reusable = true}}, SHIFT(105),
+  [1930] = {.entry = {.count = 1, .reusable = true}}, SHIFT(529),
+  [1932] = {.entry = {.count = 1, .reusable = true}}, SHIFT(108),
+  [1934] = {.entry = {.count = 1, .reusable = true}}, SHIFT(270),
+  [1936] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym__commented_types_repeat1, 2, 0, 0), SHIFT_REPEAT(289),
+  [1939] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym__commented_types_repeat1, 2, 0, 0),
+  [1941] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym__commented_types_repeat1, 2, 0, 0),
   [1943] = {.entry = {.count = 1, .reusable = true}}, SHIFT(184),
-  [1945] = {.entry = {.count = 1, .reusable = true}}, SHIFT(355),
+  [1945] = {.entry = {.count = 1, .reusable = true}}, SHIFT(271),
   [1947] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__captured_parameter, 1, 0, 1),
-  [1949] = {.entry = {.count = 1, .reusable = true}}, SHIFT(533),
+  [1949] = {.entry = {.count = 1, .reusable = true}}, SHIFT(532),
   [1951] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__captured_parameter, 1, 0, 1),
   [1953] = {.entry = {.count = 1, .reusable = true}}, SHIFT(188),
   [1955] = {.entry = {.count = 1, .reusable = true}}, SHIFT(185),
   [1957] = {.entry = {.count = 1, .reusable = true}}, SHIFT(9),
-  [1959] = {.entry = {.count = 1, .reusable = true}}, SHIFT(285),
-  [1961] = {.entry = {.count = 1, .reusable = true}}, SHIFT(530),
+  [1959] = {.entry = {.count = 1, .reusable = true}}, SHIFT(275),
+  [1961] = {.entry = {.count = 1, .reusable = true}}, SHIFT(516),
   [1963] = {.entry = {.count = 1, .reusable = true}}, SHIFT(101),
-  [1965] = {.entry = {.count = 1, .reusable = true}}, SHIFT(287),
-  [1967] = {.entry = {.count = 1, .reusable = true}}, SHIFT(519),
+  [1965] = {.entry = {.count = 1, .reusable = true}}, SHIFT(273),
+  [1967] = {.entry = {.count = 1, .reusable = true}}, SHIFT(518),
   [1969] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 5, 0, 81),
   [1971] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 5, 0, 81),
-  [1973] = {.entry = {.count = 1, .reusable = true}}, SHIFT(262),
+  [1973] = {.entry = {.count = 1, .reusable = true}}, SHIFT(284),
   [1975] = {.entry = {.count = 1, .reusable = true}}, SHIFT(153),
-  [1977] = {.entry = {.count = 1, .reusable = true}}, SHIFT(527),
+  [1977] = {.entry = {.count = 1, .reusable = true}}, SHIFT(526),
   [1979] = {.entry = {.count = 1, .reusable = true}}, SHIFT(110),
-  [1981] = {.entry = {.count = 1, .reusable = true}}, SHIFT(577),
-  [1983] = {.entry = {.count = 1, .reusable = true}}, SHIFT(522),
+  [1981] = {.entry = {.count = 1, .reusable = true}}, SHIFT(576),
+  [1983] = {.entry = {.count = 1, .reusable = true}}, SHIFT(521),
   [1985] = {.entry = {.count = 1, .reusable = true}}, SHIFT(130),
   [1987] = {.entry = {.count = 1, .reusable = true}}, SHIFT(12),
   [1989] = {.entry = {.count = 1, .reusable = true}}, SHIFT(125),
-  [1991] = {.entry = {.count = 1, .reusable = true}}, SHIFT(538),
-  [1993] = {.entry = {.count = 1, .reusable = true}}, SHIFT(127),
-  [1995] = {.entry = {.count = 1, .reusable = true}}, SHIFT(438),
-  [1997] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
-  [1999] = {.entry = {.count = 1, .reusable = true}}, SHIFT(546),
-  [2001] = {.entry = {.count = 1, .reusable = true}}, SHIFT(439),
-  [2003] = {.entry = {.count = 1, .reusable = true}}, SHIFT(440),
-  [2005] = {.entry = {.count = 1, .reusable = true}}, SHIFT(441),
-  [2007] = {.entry = {.count = 1, .reusable = true}}, SHIFT(521),
-  [2009] = {.entry = {.count = 1, .reusable = true}}, SHIFT(526),
-  [2011] = {.entry = {.count = 1, .reusable = true}}, SHIFT(529),
-  [2013] = {.entry = {.count = 1, .reusable = true}}, SHIFT(532),
-  [2015] = {.entry = {.count = 1, .reusable = true}}, SHIFT(534),
-  [2017] = {.entry = {.count = 1, .reusable = true}}, SHIFT(553),
+  [1991] = {.entry = {.count = 1, .reusable = true}}, SHIFT(437),
+  [1993] = {.entry = {.count = 1, .reusable = true}}, SHIFT(61),
+  [1995] = {.entry = {.count = 1, .reusable = true}}, SHIFT(545),
+  [1997] = {.entry = {.count = 1, .reusable = true}}, SHIFT(439),
+  [1999] = {.entry = {.count = 1, .reusable = true}}, SHIFT(440),
+  [2001] = {.entry = {.count = 1, .reusable = true}}, SHIFT(441),
+  [2003] = {.entry = {.count = 1, .reusable = true}}, SHIFT(519),
+  [2005] = {.entry = {.count = 1, .reusable = true}}, SHIFT(525),
+  [2007] = {.entry = {.count = 1, .reusable = true}}, SHIFT(528),
+  [2009] = {.entry = {.count = 1, .reusable = true}}, SHIFT(534),
+  [2011] = {.entry = {.count = 1, .reusable = true}}, SHIFT(536),
+  [2013] = {.entry = {.count = 1, .reusable = true}}, SHIFT(537),
+  [2015] = {.entry = {.count = 1, .reusable = true}}, SHIFT(127),
+  [2017] = {.entry = {.count = 1, .reusable = true}}, SHIFT(556),
   [2019] = {.entry = {.count = 1, .reusable = true}}, SHIFT(452),
   [2021] = {.entry = {.count = 1, .reusable = true}}, SHIFT(453),
   [2023] = {.entry = {.count = 1, .reusable = true}}, SHIFT(454),
-  [2025] = {.entry = {.count = 1, .reusable = true}}, SHIFT(569),
-  [2027] = {.entry = {.count = 1, .reusable = true}}, SHIFT(573),
-  [2029] = {.entry = {.count = 1, .reusable = true}}, SHIFT(578),
-  [2031] = {.entry = {.count = 1, .reusable = true}}, SHIFT(579),
+  [2025] = {.entry = {.count = 1, .reusable = true}}, SHIFT(570),
+  [2027] = {.entry = {.count = 1, .reusable = true}}, SHIFT(575),
+  [2029] = {.entry = {.count = 1, .reusable = true}}, SHIFT(579),
+  [2031] = {.entry = {.count = 1, .reusable = true}}, SHIFT(566),
   [2033] = {.entry = {.count = 1, .reusable = true}}, SHIFT(552),
-  [2035] = {.entry = {.count = 1, .reusable = true}}, SHIFT(365),
-  [2037] = {.entry = {.count = 1, .reusable = true}}, SHIFT(539),
-  [2039] = {.entry = {.count = 1, .reusable = true}}, SHIFT(518),
-  [2041] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
-  [2043] = {.entry = {.count = 1, .reusable = true}}, SHIFT(323),
-  [2045] = {.entry = {.count = 1, .reusable = true}}, SHIFT(325),
-  [2047] = {.entry = {.count = 1, .reusable = true}}, SHIFT(300),
-  [2049] = {.entry = {.count = 1, .reusable = true}}, SHIFT(327),
-  [2051] = {.entry = {.count = 1, .reusable = true}}, SHIFT(226),
+  [2035] = {.entry = {.count = 1, .reusable = true}}, SHIFT(364),
+  [2037] = {.entry = {.count = 1, .reusable = true}}, SHIFT(544),
+  [2039] = {.entry = {.count = 1, .reusable = true}}, SHIFT(323),
+  [2041] = {.entry = {.count = 1, .reusable = true}}, SHIFT(325),
+  [2043] = {.entry = {.count = 1, .reusable = true}}, SHIFT(257),
+  [2045] = {.entry = {.count = 1, .reusable = true}}, SHIFT(356),
+  [2047] = {.entry = {.count = 1, .reusable = true}}, SHIFT(539),
+  [2049] = {.entry = {.count = 1, .reusable = true}}, SHIFT(69),
+  [2051] = {.entry = {.count = 1, .reusable = true}}, SHIFT(224),
   [2053] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_signature_repeat1, 1, 0, 0),
   [2055] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_signature_repeat1, 1, 0, 0),
   [2057] = {.entry = {.count = 1, .reusable = true}}, SHIFT(330),
   [2059] = {.entry = {.count = 1, .reusable = true}}, SHIFT(331),
   [2061] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameter_declaration, 4, 0, 49),
   [2063] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameter_declaration, 4, 0, 49),
-  [2065] = {.entry = {.count = 1, .reusable = true}}, SHIFT(131),
-  [2067] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
+  [2065] = {.entry = {.count = 1, .reusable = true}}, SHIFT(126),
+  [2067] = {.entry = {.count = 1, .reusable = true}}, SHIFT(123),
   [2069] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__funcgraph_parent, 3, 0, 14),
   [2071] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__funcgraph_parent, 3, 0, 14),
-  [2073] = {.entry = {.count = 1, .reusable = true}}, SHIFT(144),
-  [2075] = {.entry = {.count = 1, .reusable = true}}, SHIFT(129),
-  [2077] = {.entry = {.count = 1, .reusable = true}}, SHIFT(126),
-  [2079] = {.entry = {.count = 1, .reusable = true}}, SHIFT(86),
-  [2081] = {.entry = {.count = 1, .reusable = true}}, SHIFT(123),
-  [2083] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 5, 0, 92),
-  [2085] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 5, 0, 92),
-  [2087] = {.entry = {.count = 1, .reusable = true}}, SHIFT(562),
-  [2089] = {.entry = {.count = 1, .reusable = true}}, SHIFT(142),
-  [2091] = {.entry = {.count = 1, .reusable = true}}, SHIFT(128),
-  [2093] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 4, 0, 0),
-  [2095] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 4, 0, 0),
-  [2097] = {.entry = {.count = 1, .reusable = true}}, SHIFT(143),
-  [2099] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 2, 0, 0),
-  [2101] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 2, 0, 0),
+  [2073] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__funcgraph_parent, 2, 0, 0),
+  [2075] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__funcgraph_parent, 2, 0, 0),
+  [2077] = {.entry = {.count = 1, .reusable = true}}, SHIFT(144),
+  [2079] = {.entry = {.count = 1, .reusable = true}}, SHIFT(129),
+  [2081] = {.entry = {.count = 1, .reusable = true}}, SHIFT(86),
+  [2083] = {.entry = {.count = 1, .reusable = true}}, SHIFT(131),
+  [2085] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 5, 0, 92),
+  [2087] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 5, 0, 92),
+  [2089] = {.entry = {.count = 1, .reusable = true}}, SHIFT(561),
+  [2091] = {.entry = {.count = 1, .reusable = true}}, SHIFT(142),
+  [2093] = {.entry = {.count = 1, .reusable = true}}, SHIFT(128),
+  [2095] = {.entry = {.count = 1, .reusable = true}}, SHIFT(143),
+  [2097] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 4, 0, 0),
+  [2099] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 4, 0, 0),
+  [2101] = {.entry = {.count = 1, .reusable = true}}, SHIFT(71),
   [2103] = {.entry = {.count = 2, .reusable = true}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 48), SHIFT_REPEAT(511),
   [2106] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 48),
   [2108] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 48),
-  [2110] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__funcgraph_parent, 2, 0, 0),
-  [2112] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__funcgraph_parent, 2, 0, 0),
+  [2110] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 2, 0, 0),
+  [2112] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 2, 0, 0),
   [2114] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__subgraph_parent, 3, 0, 0),
   [2116] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__subgraph_parent, 3, 0, 0),
   [2118] = {.entry = {.count = 1, .reusable = true}}, SHIFT(103),
   [2120] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_types, 2, 0, 0),
   [2122] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_types, 2, 0, 0),
-  [2124] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__captured_parameter, 2, 0, 22),
-  [2126] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__captured_parameter, 2, 0, 22),
-  [2128] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 3, 0, 58),
-  [2130] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 3, 0, 58),
-  [2132] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__debug_name, 2, 0, 0),
-  [2134] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__debug_name, 2, 0, 0),
-  [2136] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 46),
-  [2138] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 46),
+  [2124] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameters, 2, 0, 0),
+  [2126] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameters, 2, 0, 0),
+  [2128] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__captured_parameter, 2, 0, 22),
+  [2130] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__captured_parameter, 2, 0, 22),
+  [2132] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 3, 0, 58),
+  [2134] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 3, 0, 58),
+  [2136] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__debug_name, 2, 0, 0),
+  [2138] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__debug_name, 2, 0, 0),
   [2140] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameters, 3, 0, 0),
   [2142] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameters, 3, 0, 0),
-  [2144] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_types, 3, 0, 0),
-  [2146] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_types, 3, 0, 0),
+  [2144] = {.entry = {.count = 1, .reusable = true}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 46),
+  [2146] = {.entry = {.count = 1, .reusable = false}}, REDUCE(aux_sym_type_signature_repeat1, 2, 0, 46),
   [2148] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 3, 0, 59),
   [2150] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 3, 0, 59),
   [2152] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_hint, 3, 0, 0),
   [2154] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_hint, 3, 0, 0),
-  [2156] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 2, 0, 32),
-  [2158] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 2, 0, 32),
-  [2160] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_hint, 2, 0, 0),
-  [2162] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_hint, 2, 0, 0),
-  [2164] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_parameters, 2, 0, 0),
-  [2166] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_parameters, 2, 0, 0),
-  [2168] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__debug_name, 3, 0, 14),
-  [2170] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__debug_name, 3, 0, 14),
-  [2172] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_types, 4, 0, 0),
-  [2174] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_types, 4, 0, 0),
-  [2176] = {.entry = {.count = 1, .reusable = true}}, SHIFT(588),
-  [2178] = {.entry = {.count = 1, .reusable = true}}, SHIFT(590),
-  [2180] = {.entry = {.count = 1, .reusable = true}}, SHIFT(78),
-  [2182] = {.entry = {.count = 1, .reusable = true}}, SHIFT(586),
-  [2184] = {.entry = {.count = 1, .reusable = true}}, SHIFT(118),
-  [2186] = {.entry = {.count = 1, .reusable = true}}, SHIFT(80),
-  [2188] = {.entry = {.count = 1, .reusable = true}}, SHIFT(141),
-  [2190] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
-  [2192] = {.entry = {.count = 1, .reusable = true}}, SHIFT(181),
+  [2156] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_types, 4, 0, 0),
+  [2158] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_types, 4, 0, 0),
+  [2160] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__result_type, 2, 0, 32),
+  [2162] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__result_type, 2, 0, 32),
+  [2164] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_types, 3, 0, 0),
+  [2166] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_types, 3, 0, 0),
+  [2168] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym_hint, 2, 0, 0),
+  [2170] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym_hint, 2, 0, 0),
+  [2172] = {.entry = {.count = 1, .reusable = true}}, REDUCE(sym__debug_name, 3, 0, 14),
+  [2174] = {.entry = {.count = 1, .reusable = false}}, REDUCE(sym__debug_name, 3, 0, 14),
+  [2176] = {.entry = {.count = 1, .reusable = true}}, SHIFT(591),
+  [2178] = {.entry = {.count = 1, .reusable = true}}, SHIFT(118),
+  [2180] = {.entry = {.count = 1, .reusable = true}}, SHIFT(594),
+  [2182] = {.entry = {.count = 1, .reusable = true}}, SHIFT(589),
+  [2184] = {.entry = {.count = 1, .reusable = true}}, SHIFT(78),
+  [2186] = {.entry = {.count = 1, .reusable = true}}, SHIFT(574),
+  [2188] = {.entry = {.count = 1, .reusable = true}},  ACCEPT_INPUT(),
+  [2190] = {.entry = {.count = 1, .reusable = true}}, SHIFT(181),
+  [2192] = {.entry = {.count = 1, .reusable = true}}, SHIFT(80),
   [2194] = {.entry = {.count = 1, .reusable = true}}, SHIFT(79),
-  [2196] = {.entry = {.count = 1, .reusable = true}}, SHIFT(555),
-  [2198] = {.entry = {.count = 1, .reusable = true}}, SHIFT(120),
-  [2200] = {.entry = {.count = 1, .reusable = true}}, SHIFT(332),
-  [2202] = {.entry = {.count = 1, .reusable = true}}, SHIFT(575),
-  [2204] = {.entry = {.count = 1, .reusable = true}}, SHIFT(333),
+  [2196] = {.entry = {.count = 1, .reusable = true}}, SHIFT(120),
+  [2198] = {.entry = {.count = 1, .reusable = true}}, SHIFT(141),
+  [2200] = {.entry = {.count = 1, .reusable = true}}, SHIFT(554),
+  [2202] = {.entry = {.count = 1, .reusable = true}}, SHIFT(332),
+  [2204] = {.entry = {.count = 1, .reusable = true}}, SHIFT(292),
   [2206] = {.entry = {.count = 1, .reusable = true}}, SHIFT(548),
   [2208] = {.entry = {.count = 1, .reusable = true}}, SHIFT(549),
-  [2210] = {.entry = {.count = 1, .reusable = true}}, SHIFT(278),
-  [2212] = {.entry = {.count = 1, .reusable = true}}, SHIFT(465),
-  [2214] = {.entry = {.count = 1, .reusable = true}}, SHIFT(466),
-  [2216] = {.entry = {.count = 1, .reusable = true}}, SHIFT(567),
+  [2210] = {.entry = {.count = 1, .reusable = true}}, SHIFT(293),
+  [2212] = {.entry = {.count = 1, .reusable = true}}, SHIFT(466),
+  [2214] = {.entry = {.count = 1, .reusable = true}}, SHIFT(467),
+  [2216] = {.entry = {.count = 1, .reusable = true}}, SHIFT(580),
   [2218] = {.entry = {.count = 1, .reusable = true}}, SHIFT(335),
 };
 
