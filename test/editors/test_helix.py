@@ -126,6 +126,23 @@ def test_history_as_a_code_action(tmp_path):
         helix.expect("type_inference")
 
 
+def test_the_list_of_stages_leads_to_the_node(tmp_path):
+    with Helix(tmp_path, place(OPTIMIZED, OPTIMIZED_MATMUL_LINE, "%15")) as helix:
+        helix.jump("gd", OPTIMIZED, OPTIMIZED_MATMUL_LINE)
+        helix.type(f":lsp-workspace-command irnav.action.stages {LENET / OPTIMIZED} {OPTIMIZED_MATMUL_LINE}\r")
+        helix.expect(r"\.irnav +\d+:\d+ ")
+        helix.type("/graph_build\r")
+        helix.jump("gd", KERNEL_GRAPH, MATMUL_LINE)
+
+
+def test_the_compact_view_opens_on_the_node(tmp_path):
+    with Helix(tmp_path, place(KERNEL_GRAPH, MATMUL_LINE, "%13")) as helix:
+        helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
+        helix.type(f":lsp-workspace-command irnav.action.show {LENET / KERNEL_GRAPH} {MATMUL_LINE}\r")
+        helix.expect(r"\.irnav +\d+:\d+ ")
+        helix.jump("gd", KERNEL_GRAPH, MATMUL_LINE)
+
+
 def test_lsp_restart_after_a_kill(tmp_path):
     with Helix(tmp_path, place(KERNEL_GRAPH, MATMUL_LINE, "%13")) as helix:
         helix.jump("gd", KERNEL_GRAPH, RELU_LINE)

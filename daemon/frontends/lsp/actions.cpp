@@ -14,7 +14,9 @@ namespace {
 
 Value asIs(Context& /*context*/, const Value& place) { return place; }
 Value wholeStage(Context& /*context*/, const Value& place) { return lineOf(place); }
-Value wholeFile(Context& /*context*/, const Value& place) { return Value::map({{"path", place["path"]}}); }
+Value withoutIdleStages(Context& /*context*/, const Value& place) {
+  return Value::map({{"path", place["path"]}, {"changed", true}, {"ends", true}});
+}
 Value downstream(Context& /*context*/, const Value& place) { return Value(place).set("down", true); }
 Value mapped(Context& context, const Value& place) { return context.withSourceMap(place); }
 
@@ -54,7 +56,7 @@ constexpr auto kActions = std::to_array<Action>({
     {"source", "Python source of this node", Node, "source", mapped},
     {"diff", "Diff with the stage before", Stage, "diff", withStageBefore},
     {"show", "Compact view of this stage", Stage, "show", wholeStage},
-    {"stages", "List the stages", Stage, "stages", wholeFile},
+    {"stages", "List the stages", Stage, "stages", withoutIdleStages},
 });
 
 // [path or URI, line, column], from 1. Helix's :lsp-workspace-command gives a relative path.
@@ -72,6 +74,29 @@ Value placeFrom(Context& context, const Value& arguments) {
     return parsed ? Value(*parsed) : given;
   };
   return Value::map({{"path", path}, {"line", arguments.size() > 1 ? number(1) : 1}, {"column", number(2)}});
+}
+
+// Makes each line of a list of stages lead to the node of `place` in that stage.
+void followFrom(const Value& place, Value& lines) {
+  for (Value& line : lines.mutableItems()) {
+    if (!line["location"].has("path")) continue;
+    Value target = line["location"];
+    line.set("location", target.set("follows", lineOf(place)));
+  }
+}
+
+// The line, from 0, that leads to `place` or to the nearest above it in its file.
+uint32_t lineLeadingTo(const Value& place, const Value& lines) {
+  uint32_t found = 0;
+  int64_t nearest = 0;
+  for (uint32_t at = 0; at < lines.size(); ++at) {
+    const Value& location = lines.at(at)["location"];
+    const int64_t line = location["line"].integer();
+    if (location["path"] != place["path"] || line <= nearest || line > place["line"].integer()) continue;
+    found = at;
+    nearest = line;
+  }
+  return found;
 }
 
 }  // namespace
@@ -115,8 +140,11 @@ Value executeCommand(Context& context, const Value& parameters) {
     context.tell(Severity::Information, fmt::format("{}: nothing found", action->method));
     return {};
   }
-  context.outbox.report =
-      context.reports.write(fmt::format("{}-{}", action->name, fileName(path)), page["lines"]);
+  Value lines = page["lines"];
+  if (action->method == "stages") followFrom(place, lines);
+  if (action->method == "stages" || action->method == "show")
+    context.outbox.reportLine = lineLeadingTo(place, lines);
+  context.outbox.report = context.reports.write(fmt::format("{}-{}", action->name, fileName(path)), lines);
   return Value::map({{"uri", uriOf(context.outbox.report)}});
 }
 

@@ -146,7 +146,10 @@ void Connection::deliver(const Outbox& outbox) {
   for (const auto& [severity, message] : outbox.messages) show(severity, message);
   if (outbox.report.empty()) return;
   // Helix does this without saying that it can.
-  ask("window/showDocument", Value::map({{"uri", uriOf(outbox.report)}, {"takeFocus", true}}),
+  const Value cursor = Value::map({{"line", outbox.reportLine}, {"character", 0}});
+  ask("window/showDocument",
+      Value::map(
+          {{"uri", uriOf(outbox.report)}, {"takeFocus", true}, {"selection", rangeOf(cursor, cursor)}}),
       [this, report = outbox.report](bool shown) {
         if (!shown) show(Severity::Information, "the answer is in " + report);
       });

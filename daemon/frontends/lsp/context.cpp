@@ -66,9 +66,28 @@ Value Context::place(const Value& parameters) { return place(document(parameters
 Value Context::place(const std::string& path, const Value& position) {
   const uint32_t line = coordinate(position, "line");
   const uint32_t unit = coordinate(position, "character");
-  if (isReport(path)) return reportTarget(path, line + 1, task);
+  if (isReport(path)) return placeFromReport(path, line + 1);
   const uint32_t byte = editor.countsBytes ? unit : text(path).toBytes(line, unit);
   return Value::map({{"path", path}, {"line", line + 1}, {"column", int64_t{byte} + 1}});
+}
+
+// The node is followed only now: following it into every stage of a list would take long.
+Value Context::placeFromReport(const std::string& report, uint32_t line) {
+  Value target = reportTarget(report, line, task);
+  if (!target.has("follows")) return target;
+  Value stage = lineOf(target);
+  const Value matches = ask("follow", Value(target["follows"]).set("to", stage));
+  if (matches.size() == 0) return stage;
+  const Value& match = matches.at(0);
+  if (!outbox.isQuiet) tellIfInexact(match);
+  return lineOf(match).set("column", match["column"]);
+}
+
+void Context::tellIfInexact(const Value& match) {
+  const std::string& relation = match["relation"].string();
+  if (relation == "same" || relation == "changed") return;
+  tell(relation == "gone" || relation == "candidate" ? Severity::Warning : Severity::Information,
+       fmt::format("{} in {}: {}", relation, fileName(match["path"].string()), match["evidence"].string()));
 }
 
 uint32_t Context::character(const std::string& path, int64_t line, int64_t column) {

@@ -37,6 +37,7 @@ struct Outbox {
   std::vector<std::pair<Severity, std::string>> messages;
   std::vector<std::string> warnings;  // of the service, which repeats them with every answer
   std::string report;                 // to be opened
+  uint32_t reportLine = 0;            // for the cursor, from 0
 };
 
 class Context {
@@ -79,7 +80,11 @@ class Context {
   Value locations(const Value& locations);
   std::string uri(const std::string& path) const;
 
+  // A jump looks the same whether or not it is sure, so anything less than a counterpart is also said.
+  void tellIfInexact(const Value& match);
+
  private:
+  Value placeFromReport(const std::string& report, uint32_t line);
   const FileText& text(const std::string& path);
 
   std::map<std::string, std::shared_ptr<const FileText>> texts_;

@@ -70,20 +70,22 @@ Value relatedPlaces(Context& context, const Value& failure) {
 
 Value inlayHints(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
-  const Value excerpt = excerptOf(path, parameters["range"]);
-  const Value rows = context.askQuietly("show", excerpt);
+  const Value rows = context.askQuietly("show", excerptOf(path, parameters["range"]).set("inlays", true));
   Value hints = Value::list();
   for (size_t at = 0; at < rows.size(); ++at) {
     const Value& row = rows.at(at);
     const int64_t line = row["line"].integer();
-    if (row["hint"].string().empty() || line < excerpt["first"].integer() || line > excerpt["last"].integer())
-      continue;
     const bool sharesLine =
         rows.at(at + 1)["line"] == row["line"] || (at > 0 && rows.at(at - 1)["line"] == row["line"]);
-    hints.push(
-        Value::map({{"position", sharesLine ? context.range(row)["end"] : context.endOfLine(path, line)},
-                    {"label", printable(row["hint"].string())},
-                    {"paddingLeft", true}}));
+    Value position = context.range(row)["end"];
+    for (const Value& inlay : row["inlays"].items()) {
+      if (inlay.has("column")) {
+        position = context.position(path, line, inlay["column"].integer());
+      } else if (!sharesLine) {
+        position = context.endOfLine(path, line);
+      }
+      hints.push(Value::map({{"position", position}, {"label", inlay["text"]}, {"paddingLeft", true}}));
+    }
   }
   return hints;
 }

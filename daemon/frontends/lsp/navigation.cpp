@@ -26,19 +26,15 @@ Value hoverOf(const Context& context, const std::string& text) {
   return Value::map({{"contents", contents}});
 }
 
-// A jump looks the same whether or not it is sure, so anything less than a counterpart is also said.
 Value step(Context& context, const Value& parameters, std::string_view method, std::string_view direction) {
   const Value place = context.place(parameters);
   if (!place.has("line")) return Value::list();
   const Value matches = context.ask(method, place);
   const Value& first = matches.at(0);
-  const std::string& relation = first["relation"].string();
   if (first.isNull()) {
     context.tell(Severity::Information, fmt::format("no node is here, or no {} stage differs", direction));
-  } else if (relation != "same" && relation != "changed") {
-    context.tell(
-        relation == "gone" || relation == "candidate" ? Severity::Warning : Severity::Information,
-        fmt::format("{} in {}: {}", relation, fileName(first["path"].string()), first["evidence"].string()));
+  } else {
+    context.tellIfInexact(first);
   }
   return context.locations(matches);
 }

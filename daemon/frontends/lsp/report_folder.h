@@ -35,7 +35,8 @@ class ReportFolder {
 
 bool isReport(std::string_view path);
 
-// The {path, line, column} that a report's line leads to, or null.
+// The {path, line, column} that a report's line leads to, or null. With `follows`, it is a stage in which
+// to look for the node at that place.
 Value reportTarget(const std::string& report, uint32_t line, const Task& task);
 
 }  // namespace irnav::lsp

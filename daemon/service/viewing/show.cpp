@@ -6,6 +6,7 @@
 #include "service/results.h"
 #include "service/viewing/abbreviate.h"
 #include "service/viewing/excerpt.h"
+#include "service/viewing/inlays.h"
 #include "service/viewing/show_page.h"
 #include "service/viewing/viewing_methods.h"
 #include "support/text.h"
@@ -132,12 +133,14 @@ std::unordered_map<NodeId, uint32_t> stackDepths(const Dump& dump) {
   return depths;
 }
 
-void addRows(const Excerpt& excerpt, const Task& task, Value& rows) {
+void addRows(const Excerpt& excerpt, bool withInlays, const Task& task, Value& rows) {
   const Dump& dump = excerpt.stage.dump();
   const ShortScopes scopes(excerpt.stage.traits());
   const std::vector<uint32_t> depths = nestingDepths(dump);
   const auto onStack = stackDepths(dump);
   const std::optional<Failure>& failure = dump.failure();
+  const std::string text = withInlays ? excerpt.stage.lines(excerpt.first, excerpt.last) : "";
+  const std::vector<std::string_view> lines = split(text, '\n');
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
     const Node node = dump.node(id);
     if (node.role == Role::Declaration || !excerpt.overlaps(node.firstLine(), node.lastLine)) continue;
@@ -147,6 +150,11 @@ void addRows(const Excerpt& excerpt, const Task& task, Value& rows) {
     }
     task.checkpoint();
     Value row = rowValue(excerpt.stage, id, depths[id], scopes);
+    if (withInlays && excerpt.overlaps(node.line, node.line)) {
+      const size_t index = node.line - excerpt.first;
+      row.set("inlays",
+              inlaysOf(row, excerpt.stage.traits().nodes[id], index < lines.size() ? lines[index] : ""));
+    }
     if (const auto step = onStack.find(id); failure && step != onStack.end()) {
       row.set("stack_depth", step->second);
       if (id == failure->stack.back().node) row.set("error", failure->message);
@@ -160,7 +168,7 @@ Value show(Request& request) {
   const bool isLog = request.workspace.stageLines(request.path(), request.task).size() > 1;
   forEachExcerpt(request, [&](const Excerpt& excerpt) {
     const size_t first = rows.size();
-    addRows(excerpt, request.task, rows);
+    addRows(excerpt, request["inlays"].flag(), request.task, rows);
     if (!isLog || excerpt.first > 1 || rows.size() == first) return;
     const std::string banner = excerpt.stage.lines(1, 1);
     rows.mutableItems()[first].set("banner", Value::map({{"path", request.path()},
@@ -173,12 +181,17 @@ Value show(Request& request) {
 }  // namespace
 
 Method showMethod() {
+  std::vector<Argument> arguments = excerptArguments();
+  arguments.push_back({"width", Argument::Type::Integer, "keep the shapes within this many columns"});
+  arguments.push_back(
+      {"inlays", Argument::Type::Flag, "add `inlays`: hints to draw into the dump's own text"});
   return {.name = "show",
           .summary = "A dump with one line for each node: its operands, shape, scope and source line",
-          .arguments = excerptArguments(),
+          .arguments = std::move(arguments),
           .result =
               "[node + {first_line, last_line, depth, label, called, operands: [{text, kind, line, column}], "
-              "device_type, device_format, short_scope, backward, source, hint, stack_depth, error, banner}]",
+              "device_type, device_format, short_scope, backward, source, hint, stack_depth, error, banner, "
+              "inlays: [{text, column}]}]",
           .run = show,
           .render = renderRows};
 }

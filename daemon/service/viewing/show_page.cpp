@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 
 #include "support/text.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr size_t kOperandsShown = 16;
 constexpr size_t kSourceBytes = 100;
+constexpr size_t kNarrowestStatement = 16;
 
 using Cell = std::vector<Page::Span>;
 constexpr size_t kColumns = 4;  // statement, type, scope, place
@@ -117,6 +119,48 @@ std::array<size_t, kColumns> columnWidths(const std::vector<Cells>& table) {
   return widths;
 }
 
+// A constant or a long name may end halfway. A node's number may not: it would read as another.
+void cutTo(size_t width, Cell& cell) {
+  if (widthOf(cell) <= width) return;
+  Page::Span last;
+  while (widthOf(cell) >= width) {
+    last = std::move(cell.back());
+    cell.pop_back();
+  }
+  const size_t room = width - widthOf(cell) - 1;
+  while (displayWidth(last.text) > room) {
+    size_t end = std::min(last.text.size() - 1, 4 * room);
+    while (end > 0 && (static_cast<unsigned char>(last.text[end]) & 0xC0U) == 0x80U) --end;
+    last.text.resize(end);
+  }
+  if (last.kind == TokenKind::Variable) last.text.clear();
+  cell.push_back({last.text + "…", last.kind});
+}
+
+// Keeps the types within `room`: first with less padding, then by cutting the statements that need it.
+void fitTypes(size_t room, std::vector<Cells>& table, std::array<size_t, kColumns>& widths) {
+  const auto roomBeside = [&](size_t typeWidth) {
+    return std::max(room - std::min(room, typeWidth + 2), kNarrowestStatement);
+  };
+  size_t widestType = 0;
+  for (Cells& cells : table) {
+    if (cells[1].empty()) continue;
+    widestType = std::max(widestType, widthOf(cells[1]));
+    cutTo(roomBeside(widthOf(cells[1])), cells[0]);
+  }
+  widths[0] = std::min(widths[0], roomBeside(widestType));
+}
+
+std::string textOf(std::initializer_list<Cell> cells) {
+  std::vector<std::string> parts;
+  for (const Cell& cell : cells) {
+    if (cell.empty()) continue;
+    std::string& part = parts.emplace_back();
+    for (const Page::Span& span : cell) part += span.text;
+  }
+  return printable(join(parts, "  "));
+}
+
 void addGutter(const Value& row, size_t digits, Page& page) {
   page.add(fmt::format("{:>{}} ", row["line"].integer(), digits), TokenKind::Comment);
   if (row.has("error")) {
@@ -130,14 +174,17 @@ void addGutter(const Value& row, size_t digits, Page& page) {
 
 }  // namespace
 
-void renderRows(const Value& rows, const Value& /*arguments*/, Page& page) {
+void renderRows(const Value& rows, const Value& arguments, Page& page) {
   std::vector<Cells> table;
   size_t digits = 0;
   for (const Value& row : rows.items()) {
     table.push_back(cellsOf(row));
     digits = std::max(digits, std::to_string(row["line"].integer()).size());
   }
-  const auto widths = columnWidths(table);
+  auto widths = columnWidths(table);
+  if (const int64_t width = arguments["width"].integer(); width > 0) {
+    fitTypes(std::max(static_cast<size_t>(width), digits + 2) - (digits + 2), table, widths);
+  }
 
   std::string_view lastSource;
   for (size_t i = 0; i < table.size(); ++i) {
@@ -165,13 +212,11 @@ void renderRows(const Value& rows, const Value& /*arguments*/, Page& page) {
 }
 
 std::string hintOf(const Value& row) {
-  std::vector<std::string> parts;
-  for (const Cell& cell : {typeCell(row), scopeCell(row), placeCell(row["source"])}) {
-    if (cell.empty()) continue;
-    std::string& part = parts.emplace_back();
-    for (const Page::Span& span : cell) part += span.text;
-  }
-  return printable(join(parts, "  "));
+  return textOf({typeCell(row), scopeCell(row), placeCell(row["source"])});
 }
+
+std::string typeHintOf(const Value& row) { return textOf({typeCell(row)}); }
+
+std::string originHintOf(const Value& row) { return textOf({scopeCell(row), placeCell(row["source"])}); }
 
 }  // namespace irnav

@@ -72,7 +72,7 @@ TEST_CASE("positions are right in both encodings, and URIs are escaped") {
 
   const Value hint = client.result("textDocument/inlayHint", linesIn(path, 2, 3)).at(0);
   CHECK(contains(hint["label"].string(), "(2, 8)"));
-  CHECK(hint["position"] == Value::map({{"line", 2}, {"character", inBytes ? 41 : 32}}));
+  CHECK(hint["position"] == Value::map({{"line", 2}, {"character", inBytes ? 16 : 11}}));
 
   const Value link = client.result("textDocument/documentLink", document(path)).at(0);
   CHECK(spanOf(link["range"]) == (inBytes ? "4:16-36" : "4:16-32"));
@@ -204,6 +204,50 @@ TEST_CASE("each code action opens a report whose lines lead back into the dumps"
         Spans{"opt_pass_2_opt_a_0016.ir:274:2-2"});
   CHECK(contains(toJson(another.result("textDocument/hover", place)), "MatMul"));
   client.checkCleanExit();
+}
+
+TEST_CASE("the list of stages hides the idle ones, and leads to the node in each") {
+  LspClient client("{}");
+  const auto open = [&](std::string_view command) {
+    client.result("workspace/executeCommand",
+                  Value::map({{"command", command}, {"arguments", Value::list({optimised(), 276, 9})}}));
+    const Value shown = client.await("window/showDocument");
+    return std::pair(lsp::pathOf(shown["uri"].string()).value_or(""), shown["selection"]["start"]["line"]);
+  };
+  const auto rowOf = [](const std::string& report, std::string_view part) {
+    const std::string text = readFile(report);
+    return static_cast<int>(std::ranges::count(text.substr(0, text.find(part)), '\n'));
+  };
+  const auto [stages, stageRow] = open("irnav.action.stages");
+  CHECK(!contains(readFile(stages), "loop_unroll"));
+  CHECK(stageRow == rowOf(stages, "opt_a_0016"));
+  CHECK(spansOf(client.result("textDocument/definition", at(stages, rowOf(stages, "graph_build_0"), 0))) ==
+        Spans{"graph_build_0_0136.ir:206:2-2"});
+
+  const auto [compact, nodeRow] = open("irnav.action.show");
+  CHECK(nodeRow == rowOf(compact, "%15 = MatMul"));
+}
+
+TEST_CASE("a shape is hinted before the attributes, unless the line prints it") {
+  LspClient client("{}");
+  const std::string kernels = example("lenet/dump/graph_build_0_0136.ir");
+  const Value hints = client.result("textDocument/inlayHint", linesIn(kernels, 206, 207));
+  REQUIRE(hints.size() == 2);
+  CHECK(hints.at(0)["label"] == "Float32 (4, 84)");
+  CHECK(hints.at(0)["position"]["character"].integer() < 40);
+  CHECK(hints.at(1)["label"] == "fc2-Dense  train.py:26");
+
+  const TempFolder dumps;
+  const std::string mlir = dumps.write("a.mlir", R"(func.func @f(%a: tensor<4x8xf32>) {
+  %0 = math.exp %a : tensor<4x8xf32>
+  %1 = "my.op"(%0)
+      : (tensor<4x8xf32>) -> tensor<2x16xf32>
+  return
+}
+)");
+  const std::string labels = toJson(client.result("textDocument/inlayHint", linesIn(mlir, 0, 6)));
+  CHECK(!contains(labels, "(4, 8)"));
+  CHECK(contains(labels, "(2, 16)"));
 }
 
 TEST_CASE("actions are offered to Zed, which asks for every kind by name, but not on saving") {

@@ -37,6 +37,15 @@ TEST_CASE("the text has one line for each row") {
   CHECK(lines == ask("show", whole).size() + 1);  // and a gap before the graph
 }
 
+TEST_CASE("within a width, padding and then operands give way to the shape") {
+  const auto textWithin = [](int width) {
+    return askForText("show", between(kernels(), 207, 207).set("width", width));
+  };
+  CHECK(contains(textWithin(80), "%15 = MatMul(%13, %14, Bool(0), Bool(1))  Float32 (4, 84)"));
+  CHECK(contains(textWithin(44), "%15 = MatMul(%13, …   Float32 (4, 84)"));
+  CHECK(contains(textWithin(1), "Float32 (4, 84)"));
+}
+
 TEST_CASE("the failing node carries the error") {
   const std::string path = example("shape-error/rank_0/om/analyze_fail.ir");
   const Value rows = ask("show", Value::map({{"path", path}}));
