@@ -99,6 +99,23 @@ return function(test)
       :expect("vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'sign' })", {})
   end)
 
+  test("side by side shows both shapes and the change, and ]c takes a count", function()
+    local editor = Editor.open(files.example("parallel-mlp/dump/rank_0/step_parallel_end_0020.ir"), 16):type("\\d")
+    editor:expect_in("screen", "shape (64, 128) → (64, 32)"):expect("screen", function(screen)
+      return screen:find("fc1.weight +Float32 %(64, 128%)[^\n]*fc1.weight +Float32 %(64, 32%)") ~= nil
+    end)
+    editor:lua("vim.cmd('normal gg]c]c]c')")
+    local third = editor:place()
+    editor:type("gg"):expect("vim.fn.line('.')", 1):type("3]c"):expect("place", third)
+    editor:expect("vim.api.nvim_win_call(vim.fn.win_getid(1), vim.fn.winline) - vim.fn.winline()", 0)
+  end)
+
+  test("a step's message starts with the relation", function()
+    Editor.open(two_stages(), 6):type("]s"):expect("messages", function(messages)
+      return messages:find("\nsame · .* · cast$") ~= nil
+    end)
+  end)
+
   test("side by side works across two runs", function()
     local name = "graph_build_0_0094.ir"
     local editor = Editor.open(files.example("precision-b/dump/" .. name), 235)

@@ -22,6 +22,16 @@ function M.method(name)
   return M.known_method(name) or task.fail(("there is no command '%s'; see :help :Irnav"):format(name))
 end
 
+---@param method irnav.Method
+---@param name string
+---@return string? type nil if the method has no such argument
+function M.type_of(method, name)
+  local argument = vim.iter(method.arguments):find(function(candidate)
+    return candidate.name == name
+  end)
+  return argument and argument.type
+end
+
 ---@param argument irnav.Argument
 ---@return string
 function M.flag_of(argument)
@@ -37,7 +47,7 @@ local function convert(argument, text, before)
     return tonumber(text) or text -- the daemon says what is wrong with it
   elseif argument.type == "strings" then
     return vim.list_extend(before or {}, { text })
-  elseif vim.list_contains({ "path", "place", "position", "stage" }, argument.type) and text ~= "" then
+  elseif argument.type == "path" and text ~= "" then
     return vim.fn.fnamemodify(text, ":p") -- the daemon does not follow :cd
   end
   return text
@@ -51,18 +61,20 @@ function M.parse(method, words)
   local arguments, rest = {}, {}
   local unread = vim.iter(words)
   for word in unread do
-    local flag, value = word:match("^(%-%-[^=]+)=?(.*)$")
+    local flag, equals, value = word:match("^(%-%-[^=]+)(=?)(.*)$")
     local argument = vim.iter(method.arguments):find(function(candidate)
-      return M.flag_of(candidate) == flag
+      return M.flag_of(candidate) == flag and candidate.name ~= "path"
     end)
-    if not flag then
+    if word == "--" then
+      return arguments, vim.list_extend(rest, unread:totable())
+    elseif not flag then
       table.insert(rest, word)
     elseif not argument then
       task.fail(("%s has no flag %s"):format(method.name, flag))
     elseif argument.type == "flag" then
       arguments[argument.name] = true
     else
-      if value == "" and unread:peek() and not vim.startswith(unread:peek(), "--") then
+      if equals == "" and unread:peek() and not vim.startswith(unread:peek(), "--") then
         value = unread:next()
       end
       arguments[argument.name] = convert(argument, value, arguments[argument.name])

@@ -3,6 +3,7 @@ local arguments = require("irnav.arguments")
 local config = require("irnav.config")
 local daemon = require("irnav.daemon")
 local folders = require("irnav.folders")
+local invocation = require("irnav.invocation")
 local list = require("irnav.list")
 local message = require("irnav.message")
 local navigate = require("irnav.navigate")
@@ -16,68 +17,77 @@ local M = {}
 local USUAL_METHODS = { "calls", "comm", "explain", "history", "ops", "outline", "scopes", "source", "trace" }
 local STAGE_TAKERS = { "compare", "diff", "follow", "stage" }
 
----@return string
-local function current_dump()
-  local place = view.place(view.window())
-  return vim.b.irnav_dump or folders.last_dump or (place and place.path) or task.fail("open a dump first")
+local POSITION = { name = "path", type = "position", required = true }
+
+---@param name string
+---@return irnav.Argument
+local function flag(name)
+  return { name = name, type = "flag", required = false }
 end
 
----@async
----@param name string
----@param words string[]
----@return table
-local function flags(name, words)
-  return (arguments.parse(arguments.method(name), words))
-end
+---Where a command's words are not just those of the method of its name.
+---@type table<string, irnav.Syntax>
+local SYNTAX = {
+  attach = { arguments = {} },
+  cancel = { arguments = {} },
+  compact = { arguments = { { name = "path", type = "place", required = true } } },
+  compare = { arguments = { POSITION }, stages = 1 },
+  diff = { stages = 2 },
+  follow = { stages = 1 },
+  python = { arguments = { POSITION } },
+  restart = { arguments = {} },
+  stage = { method = "follow", stages = 1 },
+  stages = {
+    arguments = {
+      { name = "path", type = "path", required = true },
+      flag("all"),
+      flag("changed"),
+      flag("ends"),
+      flag("quick"),
+    },
+  },
+}
+
+-- As keys, these do not first wait for the daemon's table of methods: the cursor might move meanwhile.
+local READS_THE_CURSOR_AT_ONCE = { definition = true, describe = true, references = true }
 
 -- These read a line as "only this stage of a log" or "only this graph", not as a node.
 local IS_ABOUT_THE_STAGE = { comm = true, find = true, ops = true, outline = true, scopes = true, show = true }
 
 ---The flags, and a path or position from the words or else from the cursor.
 ---@async
----@param name string
----@param words string[]
+---@param asked irnav.Invocation
 ---@return table
-local function arguments_for(name, words)
-  local method = arguments.method(name)
-  local given, rest = arguments.parse(method, words)
-  local takes = {} ---@type table<string, string>
-  for _, argument in ipairs(method.arguments) do
-    takes[argument.name] = argument.type
-  end
-  if #rest > (takes.path and 1 or 0) then
-    task.fail(("%s does not know what to do with '%s'"):format(name, rest[#rest]))
-  end
-  if takes.map and not given.map then
+local function arguments_for(asked)
+  local given, path_type = vim.deepcopy(asked.flags), arguments.type_of(asked.method, "path")
+  if arguments.type_of(asked.method, "map") and not given.map then
     given.map = config.options.source_map
   end
-  if rest[1] then
-    given.path = vim.fn.fnamemodify(rest[1], ":p")
-  elseif takes.path == "position" or (takes.path == "place" and not IS_ABOUT_THE_STAGE[name]) then
-    given = vim.tbl_extend("force", given, view.cursor())
-  elseif takes.path then
+  if path_type == "path" then
+    given.path = invocation.dump(asked.at)
+  elseif
+    asked.at
+    or path_type == "position"
+    or (path_type == "place" and not IS_ABOUT_THE_STAGE[asked.method.name])
+  then
+    given = vim.tbl_extend("force", given, asked.at or view.cursor())
+  elseif path_type then
     local place = view.place(view.window())
-    given.path = current_dump()
-    given.line = takes.path == "place" and place and place.path == given.path and place.line or nil
+    given.path = invocation.dump()
+    given.line = place and place.path == given.path and place.line or nil
   end
   return given
 end
 
 ---@async
----@param words string[]
----@param usage string
----@return irnav.Place
-local function stage_from(words, usage)
-  return stepping.resolve(#words > 0 and table.concat(words, " ") or task.fail(usage), current_dump())
+---@param asked irnav.Invocation
+---@return irnav.Place?
+local function named_stage(asked)
+  return asked.flags.to or (asked.stages[1] and stepping.resolve(asked.stages[1], invocation.dump(asked.at)))
 end
 
----@type table<string, async fun(words: string[])>
-local commands = {
-  compact = navigate.toggle_compact,
-  definition = navigate.definition,
-  python = navigate.python,
-  restart = daemon.restart,
-}
+---@type table<string, async fun(asked: irnav.Invocation)>
+local commands = { restart = daemon.restart }
 
 function commands.attach()
   require("irnav.buffer").attach(vim.api.nvim_get_current_buf())
@@ -88,84 +98,111 @@ function commands.cancel()
 end
 
 ---@async
-function commands.compare(words)
-  require("irnav.side_by_side").open(words[1] and stage_from(words, ""))
+function commands.compact(asked)
+  navigate.toggle_compact(asked.at)
 end
 
 ---@async
-function commands.describe(words)
-  navigate.hover(flags("describe", words))
+function commands.compare(asked)
+  require("irnav.side_by_side").open(named_stage(asked), asked.at)
 end
 
 ---@async
-function commands.diff(words)
-  local given, names = arguments.parse(arguments.method("diff"), words)
+function commands.definition(asked)
+  navigate.definition(asked.at)
+end
+
+---@async
+function commands.describe(asked)
+  navigate.hover(asked.flags, asked.at)
+end
+
+---@async
+function commands.diff(asked)
   local sides = {}
-  for index, name in ipairs(names) do
-    local is_folder = vim.fn.isdirectory(vim.fn.fnamemodify(name, ":p")) == 1
-    sides[index] = is_folder and vim.fn.fnamemodify(name, ":p") or stepping.resolve(name, current_dump())
+  for index, name in ipairs(asked.stages) do
+    local path = vim.fn.fnamemodify(name, ":p")
+    sides[index] = vim.fn.isdirectory(path) == 1 and path or stepping.resolve(name, invocation.nearest_dump())
   end
   if #sides < 2 then
     local here = view.statement()
     sides[1] = sides[1] or task.ask("previous_stage", here)[1] or task.fail("no earlier stage differs from this one")
     sides[2] = type(sides[1]) == "string" and vim.fs.dirname(here.path) or here
   end
-  list.ask("diff", vim.tbl_extend("force", given, { from = sides[1], to = sides[2] }))
+  list.ask("diff", vim.tbl_extend("keep", asked.flags, { from = sides[1], to = sides[2] }))
 end
 
 ---In a Python buffer, finds the nodes of the cursor's line in the dump that was looked at last.
 ---@async
-function commands.find(words)
+function commands.find(asked)
   local place = view.place(0)
-  if #words == 0 and place and not vim.b.irnav_dump and not vim.b.irnav_list then
-    words = { "--source", ("%s:%d"):format(place.path, place.line) }
+  if not next(asked.flags) and place and not vim.b.irnav_dump and not vim.b.irnav_list then
+    asked.flags.source = ("%s:%d"):format(place.path, place.line)
   end
-  list.ask("find", arguments_for("find", words))
+  list.ask("find", arguments_for(asked))
 end
 
 ---@async
-function commands.graph(words)
-  require("irnav.picture").show(arguments_for("graph", words))
+function commands.graph(asked)
+  require("irnav.picture").show(arguments_for(asked))
 end
 
 ---@async
-function commands.references(words)
-  navigate.references(flags("references", words))
+function commands.python(asked)
+  navigate.python(asked.at)
 end
 
 ---@async
-function commands.stage(words)
-  stepping.go_to(stage_from(
-    vim.tbl_filter(function(word)
-      return word ~= "--to"
-    end, words),
-    "name a stage, or pick one with :Irnav stages"
-  ))
+function commands.references(asked)
+  navigate.references(asked.flags, asked.at)
+end
+
+---@async
+function commands.stage(asked)
+  stepping.go_to(named_stage(asked) or task.fail("name a stage, or pick one with :Irnav stages"), asked.at)
 end
 commands.follow = commands.stage
 
-function commands.stages(words)
-  require("irnav.picker").open(vim.list_contains(words, "--all"))
+---@async
+function commands.stages(asked)
+  local shows_all = asked.flags.all or false
+  asked.flags.all = nil
+  if next(asked.flags) then -- the picker chooses these itself
+    list.ask("stages", arguments_for(asked))
+  else
+    require("irnav.picker").open(shows_all, asked.at)
+  end
 end
 
 for _, method in ipairs({ "next_stage", "previous_stage" }) do
-  commands[method] = function(words)
-    stepping.step(method, { adjacent = vim.list_contains(words, "--adjacent") }, 1)
+  commands[method] = function(asked)
+    stepping.step(method, asked.flags, 1, asked.at)
   end
 end
 
 ---@param words string[] the subcommand and its arguments
 function M.run(words)
   local name = (words[1] or "stages"):gsub("-", "_")
-  words = vim.list_slice(words, 2)
   ---@async
   task.run(function()
+    local syntax = #words < 2 and READS_THE_CURSOR_AT_ONCE[name] and { arguments = {} } or SYNTAX[name] or {}
+    local asked = invocation.parse(name, vim.list_slice(words, 2), syntax)
     if commands[name] then
-      commands[name](words)
+      commands[name](asked)
     else
-      list.ask(name, arguments_for(name, words))
+      list.ask(name, arguments_for(asked))
     end
   end)
+end
+
+---@param line string what follows :Irnav
+function M.run_line(line)
+  local words = require("irnav.words").split(line)
+  if words then
+    M.run(words)
+  else
+    message.warn("a quote is not closed")
+  end
 end
 
 ---@return string[]

@@ -6,7 +6,13 @@ local task = require("irnav.task")
 
 local M = {}
 
-local views = {} ---@type table<string, {buf: integer, stamp: string}> by path
+local PREFIX = "irnav://"
+local SIGN_COLUMNS = 2
+local SPARE_COLUMNS = 8 -- a window may grow by this much before the view is laid out anew
+local READ_WAIT_MS = 2000
+
+local views = {} ---@type table<string, {buf: integer, stamp: string, columns: integer}> by path
+local is_creating = false
 
 ---@param path string
 ---@return string
@@ -21,37 +27,69 @@ function M.is_view(buf)
   return page.of(buf) ~= nil and vim.b[buf].irnav_dump ~= nil
 end
 
+---@param buf integer
 ---@param path string
----@return integer buf
-local function create(path)
-  local buf = vim.fn.bufadd("irnav://" .. path)
-  vim.bo[buf].buftype = "nofile"
+local function prepare(buf, path)
+  vim.bo[buf].buftype = "nowrite" -- a session would not read a "nofile" buffer again
   vim.bo[buf].bufhidden = "hide"
   vim.bo[buf].swapfile = false
-  vim.fn.bufload(buf)
   vim.bo[buf].filetype = "irnav"
   vim.bo[buf].iskeyword = "@,48-57,_,192-255,%"
   folders.add(buf, path)
   require("irnav.mappings").add(buf)
+end
+
+---@param path string
+---@return integer buf
+local function create(path)
+  local buf = vim.fn.bufadd(PREFIX .. path)
+  vim.bo[buf].swapfile = false
+  is_creating = true
+  vim.fn.bufload(buf)
+  is_creating = false
+  prepare(buf, path)
   return buf
 end
 
 ---The view of a dump, made or brought up to date.
 ---@async
 ---@param path string
+---@param columns integer of the window that it is for
 ---@return integer buf
-function M.buffer(path)
+function M.buffer(path, columns)
   local stamp = stamp_of(path)
   ---@return integer?
   local function existing()
     return views[path] and page.of(views[path].buf) and views[path].buf or nil
   end
-  if not existing() or views[path].stamp ~= stamp then
-    local lines = page.render("show", { path = path })
-    views[path] = { buf = existing() or create(path), stamp = stamp }
-    page.fill(views[path].buf, lines)
+  local spare = existing() and columns - views[path].columns or -1
+  if spare < 0 or spare > SPARE_COLUMNS or views[path].stamp ~= stamp then
+    local lines = page.render("show", { path = path, width = math.max(columns - SIGN_COLUMNS, 1) })
+    local buf = existing() or create(path)
+    views[path] = { buf = buf, stamp = stamp, columns = columns }
+    page.fill(buf, lines)
+    vim.api.nvim_exec_autocmds("User", { pattern = "IrnavViewFilled", modeline = false, data = { buf = buf } })
   end
   return views[path].buf
+end
+
+---Fills a view that Neovim reads: for :edit, a session, or a jump back to one that was unloaded.
+---@param buf integer
+function M.read(buf)
+  if is_creating then
+    return
+  end
+  local path = vim.api.nvim_buf_get_name(buf):sub(#PREFIX + 1)
+  prepare(buf, path)
+  page.fill(buf, { page.note(path .. " has not been read", "comment") })
+  views[path] = { buf = buf, stamp = "unread", columns = 0 }
+  ---@async
+  local reading = task.run(function()
+    M.buffer(path, vim.fn.winwidth(0))
+  end)
+  vim.wait(READ_WAIT_MS, function() -- Neovim puts the cursor back as soon as this returns
+    return not task.is_running(reading)
+  end, 1)
 end
 
 ---False where the daemon cut the view short before this place.
@@ -133,24 +171,37 @@ end
 
 local group = vim.api.nvim_create_augroup("irnav.compact", {})
 
+local refreshing = {} ---@type table<string, irnav.Task> by path
+
 local function refresh_visible()
-  for path, view in pairs(views) do
-    if page.of(view.buf) and vim.fn.bufwinid(view.buf) ~= -1 then
-      ---@async
-      task.background(function()
-        M.buffer(path)
-      end)
+  local narrowest = {} ---@type table<string, integer> by path
+  for _, win in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    local buf = vim.api.nvim_win_get_buf(win)
+    if M.is_view(buf) then
+      local path = vim.b[buf].irnav_dump
+      narrowest[path] = math.min(narrowest[path] or math.huge, vim.api.nvim_win_get_width(win))
     end
+  end
+  for path, columns in pairs(narrowest) do
+    task.cancel(refreshing[path])
+    ---@async
+    refreshing[path] = task.background(function()
+      M.buffer(path, columns)
+    end)
   end
 end
 
 vim.api.nvim_create_autocmd("User", { group = group, pattern = "IrnavChanged", callback = refresh_visible })
+vim.api.nvim_create_autocmd(
+  { "WinResized", "TabEnter" },
+  { group = group, callback = vim.schedule_wrap(refresh_visible) }
+)
 vim.api.nvim_create_autocmd("BufWinEnter", {
   group = group,
   pattern = "irnav://*",
   callback = function()
     page.dress(vim.api.nvim_get_current_win())
-    refresh_visible()
+    vim.schedule(refresh_visible) -- once the windows have their sizes
   end,
 })
 

@@ -10,8 +10,17 @@ function M.load()
   local detect = require("irnav.detect")
   detect.register()
 
+  local group = vim.api.nvim_create_augroup("irnav", {})
+  vim.api.nvim_create_autocmd("BufReadCmd", {
+    group = group,
+    pattern = "irnav://*",
+    nested = true,
+    callback = function(event)
+      require("irnav.compact").read(event.buf)
+    end,
+  })
   vim.api.nvim_create_autocmd("FileType", {
-    group = vim.api.nvim_create_augroup("irnav", {}),
+    group = group,
     pattern = { "mindir", "mlir", "json" },
     callback = function(event)
       if detect.is_dump(event.buf) then
@@ -21,7 +30,7 @@ function M.load()
   })
 
   vim.api.nvim_create_user_command("Irnav", function(command)
-    require("irnav.command").run(command.fargs)
+    require("irnav.command").run_line(command.args)
   end, {
     desc = "Navigate compiler IR dumps",
     nargs = "*",

@@ -47,10 +47,10 @@ local function motion(key, help, kind, direction)
     elseif vim.wo.diff then
       vim.cmd("normal! " .. vim.v.count1 .. (direction > 0 and "]c" or "[c"))
     else
-      require("irnav.side_by_side").move_to_change(direction)
+      require("irnav.side_by_side").move_to_change(direction, vim.v.count1)
     end
   end
-  return { key = key, help = help, run = run, modes = { "n", "x" }, needs_dump = true }
+  return { key = key, help = help, run = run, modes = { "n", "x", "o" }, needs_dump = true }
 end
 
 ---@param key string

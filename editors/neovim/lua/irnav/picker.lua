@@ -15,6 +15,7 @@ local NAMES_FIRST_AFTER_MS = 250
 ---@class irnav.Picker
 ---@field private origin integer
 ---@field private here irnav.Place
+---@field private at? irnav.Place the node to follow, if not the cursor's
 ---@field private shows_all boolean
 ---@field private buf integer
 ---@field private win integer
@@ -167,14 +168,14 @@ function Picker:close()
 end
 
 ---@private
----@param action async fun(stage: irnav.Place)
+---@param action async fun(stage: irnav.Place, at?: irnav.Place)
 function Picker:pick(action)
   local stage = view.place(self.win)
   if stage then
     self:close()
     ---@async
     task.run(function()
-      action({ path = stage.path, line = stage.line })
+      action({ path = stage.path, line = stage.line }, self.at)
     end)
   end
 end
@@ -231,9 +232,11 @@ function Picker:add_autocommands()
 end
 
 ---@param shows_all boolean
-function Picker.open(shows_all)
-  local here = view.place(0) or task.fail("open a dump first")
+---@param at? irnav.Place a folder, a file or a position, instead of the cursor
+function Picker.open(shows_all, at)
+  local here = at and { path = at.path, line = at.line or 1 } or view.place(0) or task.fail("open a dump first")
   local self = setmetatable({ origin = view.window(), here = here, shows_all = shows_all }, Picker)
+  self.at = at and at.line and at or nil
   local waiting = { page.note("Reading the folder…", "comment") }
   self.buf = vim.api.nvim_create_buf(false, true)
   vim.bo[self.buf].bufhidden = "wipe"

@@ -44,12 +44,10 @@ end
 ---@param side irnav.Side
 ---@param node irnav.Place
 ---@param kind string
----@param note? string
+---@param note? string goes below the node, where it covers nothing
 local function mark(side, node, kind, note)
   local options = vim.deepcopy(MARKS[kind])
-  if note then
-    options.virt_text, options.virt_text_pos = { { " " .. message.plain(note), "IrnavChanged" } }, "right_align"
-  end
+  options.virt_lines = note and { { { message.plain(note), "IrnavChanged" } } }
   vim.api.nvim_buf_set_extmark(side.buf, namespace, view.locate(side.buf, node) - 1, 0, options)
 end
 
@@ -89,8 +87,9 @@ function SideBySide:show(diff)
     mark(right, node, "added")
   end
   for _, change in ipairs(diff.changed) do
-    mark(left, change.from, "changed")
-    mark(right, change.to, "changed", table.concat(change.what, ", "))
+    local details = #change.details > 0 and change.details or change.what
+    mark(left, change.from, "changed", "") -- keeps the two sides level
+    mark(right, change.to, "changed", "      ↳ " .. table.concat(details, "; "))
   end
   for _, pair in ipairs(diff.pairs) do
     local from = { path = left.stage.path, line = pair[1], column = pair[2] }
@@ -135,11 +134,11 @@ function SideBySide:link_cursors()
         row = row - 1
       end
       if side.counterparts[row] then
-        view.move(
-          self.sides[3 - index].win,
-          side.counterparts[row],
-          math.max(vim.fn.winline() - vim.fn.line(".") + row, 1)
-        )
+        local rows_below = vim.api.nvim_win_text_height(
+          0,
+          { start_row = row - 1, start_vcol = 0, end_row = vim.fn.line(".") - 1, end_vcol = 1 }
+        ).all - 1
+        view.move(self.sides[3 - index].win, side.counterparts[row], math.max(vim.fn.winline() - rows_below, 1))
       end
     end
   end
@@ -170,7 +169,7 @@ end
 ---@private
 function SideBySide:add_autocommands()
   ---@param events string|string[]
-  ---@param callback fun(event: {event: string, match: string})
+  ---@param callback fun(event: {event: string, match: string, data: any})
   local function on(events, callback)
     vim.api.nvim_create_autocmd(events, { group = self.group, callback = callback })
   end
@@ -183,7 +182,15 @@ function SideBySide:add_autocommands()
     end
   end)
   on({ "BufWinEnter", "User" }, function(event)
-    if event.match == "IrnavChanged" or (event.event ~= "User" and self:owns(vim.api.nvim_get_current_win())) then
+    local is_redrawn = event.match == "IrnavViewFilled"
+      and vim.iter(vim.fn.win_findbuf(event.data.buf)):any(function(win)
+        return self:owns(win)
+      end)
+    if
+      is_redrawn
+      or event.match == "IrnavChanged"
+      or (event.event ~= "User" and self:owns(vim.api.nvim_get_current_win()))
+    then
       task.cancel(self.comparing)
       vim.schedule(function() -- once the cursor is in place: in a log, it says which stage is meant
         if current == self then
@@ -196,33 +203,41 @@ end
 
 ---Goes to the next or previous run of marked lines.
 ---@param direction 1|-1
-function SideBySide.move_to_change(direction)
+---@param count integer as many as there are, if fewer
+function SideBySide.move_to_change(direction, count)
   local is_marked = {} ---@type table<integer, true>
   for _, extmark in ipairs(vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, {})) do
     is_marked[extmark[2] + 1] = true
   end
+  local target ---@type integer?
   for row = vim.fn.line(".") + direction, direction > 0 and vim.fn.line("$") or 1, direction do
-    if is_marked[row] and not is_marked[row - 1] then
-      vim.cmd(("normal! %dG"):format(row))
-      return
+    if count > 0 and is_marked[row] and not is_marked[row - 1] then
+      target, count = row, count - 1
     end
   end
-  message.info(next(is_marked) and "no more changes on this side" or "nothing is marked here; see :help :Irnav-compare")
+  if target then
+    vim.cmd(("normal! %dG"):format(target))
+  else
+    message.info(
+      next(is_marked) and "no more changes on this side" or "nothing is marked here; see :help :Irnav-compare"
+    )
+  end
 end
 
 ---Compares the cursor's stage with another; by default, with the last one that differs from it.
 ---@async
 ---@param other? irnav.Place
-function SideBySide.open(other)
+---@param at? irnav.Place instead of the cursor
+function SideBySide.open(other, at)
   local is_still_here = view.watch_focus()
-  local here = view.statement()
+  local here = at or view.statement()
   other = other or task.ask("previous_stage", here)[1] or task.fail("no earlier stage differs from this one")
   local is_other_later = vim.fs.dirname(other.path) == vim.fs.dirname(here.path)
     and select(2, stage_at(other)) > select(2, stage_at(here))
   local places = is_other_later and { here, other } or { other, here }
   local buffers = {}
   for index, place in ipairs(places) do
-    buffers[index] = require("irnav.compact").buffer(place.path)
+    buffers[index] = require("irnav.compact").buffer(place.path, math.floor((vim.o.columns - 1) / 2))
   end
   if not is_still_here() then
     return

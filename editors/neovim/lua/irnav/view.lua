@@ -118,6 +118,12 @@ function M.move(win, place, screen_row)
     vim.cmd("normal! zv")
     if screen_row then
       vim.fn.winrestview({ topline = math.max(row - screen_row + 1, 1), leftcol = 0 })
+      for top = vim.fn.line("w0") + 1, row do -- notes and wrapped lines take rows too
+        if vim.fn.winline() <= screen_row then
+          break
+        end
+        vim.fn.winrestview({ topline = top })
+      end
     end
   end)
 end
@@ -125,12 +131,13 @@ end
 ---@async
 ---@param place irnav.Place
 ---@param as_compact boolean
+---@param win integer
 ---@return integer
-local function buffer_for(place, as_compact)
+local function buffer_for(place, as_compact, win)
   if not M.can_open(place.path) then
     task.fail(("%s is not a file on this machine"):format(place.path))
   end
-  local buf = as_compact and compact.buffer(place.path)
+  local buf = as_compact and compact.buffer(place.path, vim.fn.winwidth(win))
   if buf and compact.reaches(buf, place) then
     return buf
   elseif buf then
@@ -149,7 +156,7 @@ function M.jump(win, place, as_compact)
   if as_compact == nil and compact.is_view(from) then
     as_compact = M.can_open(place.path) and task.try("outline", { path = place.path, first = 1, last = 1 }) ~= nil
   end
-  local buf = buffer_for(place, as_compact or false)
+  local buf = buffer_for(place, as_compact or false, win)
   if not vim.api.nvim_win_is_valid(win) then
     return
   end
