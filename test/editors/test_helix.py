@@ -69,6 +69,12 @@ class Helix(Terminal):
             retry=lambda: "No configured language server" in self.screen() and self.type(keys),
         )
 
+    def choose_action(self, from_last):
+        self.type(" a")
+        self.expect("List the stages")
+        self.type("\x10" * from_last + "\r")
+        self.expect(r"\.irnav +\d+:\d+ ")
+
     def server(self, name="irnav"):
         return eventually(lambda: children_of(self.pid).get(name), self.screen)
 
@@ -127,10 +133,10 @@ def test_history_as_a_code_action(tmp_path):
 
 
 def test_the_list_of_stages_leads_to_the_node(tmp_path):
-    with Helix(tmp_path, place(OPTIMIZED, OPTIMIZED_MATMUL_LINE, "%15")) as helix:
-        helix.jump("gd", OPTIMIZED, OPTIMIZED_MATMUL_LINE)
-        helix.type(f":lsp-workspace-command irnav.action.stages {LENET / OPTIMIZED} {OPTIMIZED_MATMUL_LINE}\r")
-        helix.expect(r"\.irnav +\d+:\d+ ")
+    with Helix(tmp_path, place(OPTIMIZED, OPTIMIZED_MATMUL_LINE, "%14")) as helix:
+        helix.jump("gd", OPTIMIZED, 262)
+        helix.jump("\x0f", OPTIMIZED, OPTIMIZED_MATMUL_LINE)
+        helix.choose_action(from_last=1)
         helix.type("/graph_build\r")
         helix.jump("gd", KERNEL_GRAPH, MATMUL_LINE)
 
@@ -138,9 +144,8 @@ def test_the_list_of_stages_leads_to_the_node(tmp_path):
 def test_the_compact_view_opens_on_the_node(tmp_path):
     with Helix(tmp_path, place(KERNEL_GRAPH, MATMUL_LINE, "%13")) as helix:
         helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
-        helix.type(f":lsp-workspace-command irnav.action.show {LENET / KERNEL_GRAPH} {MATMUL_LINE}\r")
-        helix.expect(r"\.irnav +\d+:\d+ ")
-        helix.jump("gd", KERNEL_GRAPH, MATMUL_LINE)
+        helix.choose_action(from_last=2)
+        helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
 
 
 def test_lsp_restart_after_a_kill(tmp_path):

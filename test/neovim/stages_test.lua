@@ -108,6 +108,9 @@ return function(test)
     local third = editor:place()
     editor:type("gg"):expect("vim.fn.line('.')", 1):type("3]c"):expect("place", third)
     editor:expect("vim.api.nvim_win_call(vim.fn.win_getid(1), vim.fn.winline) - vim.fn.winline()", 0)
+    editor:type(":resize 20<CR>/%3 = Load<CR>"):expect_in("line", "%3 = Load"):expect("screen", function(screen)
+      return screen:find("%%2 = Load[^\n]*%%3 = Load") ~= nil
+    end)
   end)
 
   test("a step's message starts with the relation", function()

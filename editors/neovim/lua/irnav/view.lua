@@ -122,7 +122,8 @@ function M.move(win, place, screen_row)
         if vim.fn.winline() <= screen_row then
           break
         end
-        vim.fn.winrestview({ topline = top })
+        vim.fn.winrestview({ topline = top, topfill = 0 })
+        vim.fn.winrestview({ topfill = math.max(screen_row - vim.fn.winline(), 0) }) -- the note that went with it
       end
     end
   end)
