@@ -48,7 +48,10 @@ def one_function() -> list[str]:
     """The hard case: the function is the file, and no name repeats."""
     chance = random.Random(1)
     count = FUNCTIONS * 1000
-    body = [f"%v{n} = arith.addf %v{n - 1}, %v{chance.randrange(max(n - 50, 0), n)} : f32" for n in range(1, count)]
+    body = [
+        f"%v{n} = arith.addf %v{n - 1}, %v{chance.randrange(max(n - 50, 0), n)} : f32"
+        for n in range(1, count)
+    ]
     store = f"memref.store %v{count - 1}, %m[] : memref<f32>"
     return ["func.func @f(%v0: f32, %m: memref<f32>) {", *body, store, "return", "}"]
 
@@ -81,7 +84,10 @@ def compare(build: Path, name: str, program: list[str], *options: str) -> list[d
         path = Path(folder) / "large.mlir"
         subprocess.run(["mlir-opt-19", "-o", path, *options], input="\n".join(program).encode(), check=True)
         pairs = [
-            (first_definition([str(build / "irnav"), "lsp"], path), first_definition([PEER, "--log=error"], path))
+            (
+                first_definition([str(build / "irnav"), "lsp"], path),
+                first_definition([PEER, "--log=error"], path),
+            )
             for _ in range(PAIRS)
         ]
     if any(not ours.answer or ours.answer != theirs.answer for ours, theirs in pairs):
