@@ -55,15 +55,19 @@ std::span<const ReferenceId> Dump::uses(NodeId id) const {
 }
 
 std::vector<ReferenceId> Dump::findUses(std::span<const NodeId> nodes) const {
+  if (nodes.empty()) return {};
   std::vector<NodeId> wanted(nodes.begin(), nodes.end());
   std::ranges::sort(wanted);
+  const NodeId lowest = wanted.front();
+  const uint32_t spread = wanted.back() - lowest;
   const auto isWanted = [&](NodeId node) { return std::ranges::binary_search(wanted, node); };
   std::vector<ReferenceId> found;
-  for (size_t block = 0; block < reachOfBlocks_.size() && !wanted.empty(); ++block) {
-    if (wanted.back() < reachOfBlocks_[block].first || wanted.front() > reachOfBlocks_[block].second)
-      continue;
+  for (size_t block = 0; block < reachOfBlocks_.size(); ++block) {
+    if (wanted.back() < reachOfBlocks_[block].first || lowest > reachOfBlocks_[block].second) continue;
     const size_t end = std::min((block + 1) * kReferencesInBlock, references().size());
     for (auto id = static_cast<ReferenceId>(block * kReferencesInBlock); id < end; ++id) {
+      const uint32_t link = references()[id].link;
+      if (link - lowest > spread && (link & kSeveral) == 0) continue;
       if (std::ranges::any_of(targets(references()[id]), isWanted)) found.push_back(id);
     }
   }
