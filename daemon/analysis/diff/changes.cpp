@@ -104,7 +104,7 @@ void spellOutInputs(const Comparison& stages, NodeId from, NodeId to, std::vecto
     std::string was = inputText(stages.from.dump, before[at]);
     std::string is = inputText(stages.to.dump, after[at]);
     // Names are given out anew in each stage, so two different values can have one.
-    if (was == is && !before[at].targets.empty() && !after[at].targets.empty()) is = "another " + is;
+    if (was == is && !before[at].targets.empty() && !after[at].targets.empty()) is.insert(0, "another ");
     phrases.push_back(arrow(at == 0 ? "callee" : fmt::format("operand {}:", at), was, is));
   }
   if (differing > kMostOperandsSpelled)

@@ -47,7 +47,7 @@ class LineFinder {
 
   void take(const Choice& choice) {
     taken_[choice.step] = true;
-    Link link{trace_[choice.step], choice.startsLoop, choice.equals};
+    Ancestor link{trace_[choice.step], choice.startsLoop, choice.equals};
     link.step.via = choice.via;
     lineage_.push_back(std::move(link));
     const NodeId node = trace_[choice.step].node;
@@ -184,7 +184,7 @@ std::optional<Origin> originOf(const Program& program, const Evaluation& evaluat
 }
 
 NodeId makerOf(const Program& program, const Evaluation& evaluation, const Lineage& lineage) {
-  for (const Link& link : lineage) {
+  for (const Ancestor& link : lineage) {
     const NodeId node = link.step.node;
     if (link.step.assumed || evaluation.isLoopVariable(node)) break;
     const Role role = program.dump.role(node);

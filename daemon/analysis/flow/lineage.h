@@ -11,14 +11,14 @@
 
 namespace irnav {
 
-struct Link {
+struct Ancestor {
   TraceStep step;
   bool startsLoop = false;  // the first value of a loop variable that is listed before it
   size_t oneOf = 1;         // how many equally likely items of a tuple it was taken from
 };
 
 // From the node itself upstream.
-using Lineage = std::vector<Link>;
+using Lineage = std::vector<Ancestor>;
 
 Lineage lineageOf(const Program& program, const CallGraph& calls, const Evaluation& evaluation, NodeId node,
                   const Task& task);

@@ -80,7 +80,7 @@ class SectionFinder {
           {.begin = line.offset, .end = end, .firstLine = line.number, .title = stageName(text)});
       state_ = State::Before;
       aliases_.reset();
-      functions_.clear();
+      forgetFunctions();
       afterDiagnostic_ = false;
     } else if (sections_.empty()) {
       if (plainEntry_.empty() && looksLikeStatement(text.substr(0, kLongestHeader)))
@@ -101,6 +101,9 @@ class SectionFinder {
 
  private:
   enum class State : uint8_t { Before, Inside, After, Between };  // the dump's outermost operation
+
+  // Not clear(), which would wipe a large module's table again for each small dump after it.
+  void forgetFunctions() { functions_ = std::unordered_set<Hash>(); }
 
   void noteFunction(std::string_view text) {
     const std::string_view op = text.substr(text.starts_with('"') ? 1 : 0);
@@ -148,7 +151,7 @@ class SectionFinder {
     const bool quoted = std::exchange(afterDiagnostic_, isDiagnostic(line.text));
     if (quoted || !startsModule(line.text)) return false;
     sections_.push_back(output);
-    functions_.clear();
+    forgetFunctions();
     state_ = State::Before;
     return true;
   }

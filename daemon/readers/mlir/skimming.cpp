@@ -86,7 +86,11 @@ class Skimmer {
     return true;
   }
 
-  bool close() { return depth_ > 0 && closers_[--depth_] == line_[at_++]; }
+  bool close() {
+    if (depth_ == 0) return false;
+    --depth_;
+    return closers_[depth_] == line_[at_++];
+  }
 
   bool readMark() {
     const std::string_view before = line_.substr(0, at_);

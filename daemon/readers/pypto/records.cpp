@@ -90,8 +90,8 @@ const Json& nameOfFunction(const Json& function) {
   return function["func_magicname"].text.empty() ? function["rawname"] : function["func_magicname"];
 }
 
-const Json& tensorOfCast(const Json& item) {
-  return item.kind == Json::Kind::List && !item.items.empty() ? item.items[0] : item;
+const Json* tensorOfCast(const Json& item) {
+  return item.kind == Json::Kind::List && !item.items.empty() ? item.items.data() : &item;
 }
 
 std::string elementOf(const Json& rawTensor) { return nameIn(kElements, rawTensor["datatype"], "datatype "); }

@@ -23,7 +23,7 @@ uint32_t readRecords(const Source& stage, const Task& task, std::vector<Problem>
 const Json& nameOfFunction(const Json& function);
 
 // An incast or outcast is a pair of the tensor and its slots. A bare number is itself.
-const Json& tensorOfCast(const Json& item);
+const Json* tensorOfCast(const Json& item);
 
 std::string elementOf(const Json& rawTensor);  // FP16
 std::string layoutOf(const Json& rawTensor);   // NZ; empty for the usual ND

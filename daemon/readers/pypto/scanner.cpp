@@ -64,7 +64,7 @@ class Scanner {
     if (!list.text.empty() && list.text != "null")
       complain(list, fmt::format("\"{}\" is not a list", list.key));
     for (const Json& item : list.items) {
-      const Json& magic = tensorOfCast(item);
+      const Json& magic = *tensorOfCast(item);
       if (magic.integer()) {
         names.push_back(nameOf('%', magic));
       } else {

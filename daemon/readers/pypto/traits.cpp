@@ -97,7 +97,7 @@ class TraitReader {
     header.label = intern(nameOfFunction(function).text);
     header.id = intern(prefix);
     for (const Json& outcast : function["outcasts"].items)
-      tensors_[hashOf("%" + tensorOfCast(outcast).text)].isListedOutcast = true;
+      tensors_[hashOf("%" + tensorOfCast(outcast)->text)].isListedOutcast = true;
     for (const NodeId id : dump_.parameters(graph_)) finishNode(id, prefix);
     for (const NodeId id : dump_.body(graph_)) {
       if (dump_.role(id) != Role::Declaration) finishNode(id, prefix);

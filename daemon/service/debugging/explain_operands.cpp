@@ -91,7 +91,7 @@ void OperandTracer::addChain(Value& operand, NodeId user, const Lineage& lineage
   operand.set("origin", std::move(value));
 }
 
-Value OperandTracer::linkValue(const Link& link) const {
+Value OperandTracer::linkValue(const Ancestor& link) const {
   Value value = stepValue(stage_, link.step);
   if (evaluation_.showsFirstIteration(link.step.node)) value.set("first_iteration", true);
   if (evaluation_.isLoopVariable(link.step.node)) value.set("loop_variable", true);

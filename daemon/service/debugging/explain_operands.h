@@ -23,7 +23,7 @@ class OperandTracer {
   Value tracedObject(NodeId lookup);
   void addHistory(Value& operand, NodeId user);
   void addChain(Value& operand, NodeId user, const Lineage& lineage) const;
-  Value linkValue(const Link& link) const;
+  Value linkValue(const Ancestor& link) const;
   void addEnd(Value& last, NodeId node) const;
 
   const OpenStage& stage_;
