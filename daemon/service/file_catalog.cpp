@@ -70,28 +70,30 @@ void FileCatalog::store(std::shared_ptr<const FileRecord> record) {
   entry.record = std::move(record);
 }
 
+FileCatalog::Entry* FileCatalog::entryOf(const FileRecord& record) {
+  const auto found = entries_.find(record.path);
+  return found == entries_.end() || found->second.record.get() != &record ? nullptr : &found->second;
+}
+
 std::shared_ptr<Content> FileCatalog::content(const FileRecord& record, size_t section) {
   const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(record.path);
-  if (found == entries_.end() || found->second.record.get() != &record) return nullptr;
-  return found->second.contents[section];
+  const Entry* entry = entryOf(record);
+  return entry == nullptr ? nullptr : entry->contents[section];
 }
 
 void FileCatalog::attach(const FileRecord& record, size_t section, std::shared_ptr<Content> content) {
   const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(record.path);
-  if (found == entries_.end() || found->second.record.get() != &record) return;
-  Entry& entry = found->second;
-  if (!entry.contents[section]) ++entry.attached;
-  entry.contents[section] = std::move(content);
-  if (entry.attached == entry.contents.size()) entry.previous.clear();
+  Entry* entry = entryOf(record);
+  if (entry == nullptr) return;
+  if (!entry->contents[section]) ++entry->attached;
+  entry->contents[section] = std::move(content);
+  if (entry->attached == entry->contents.size()) entry->previous.clear();
 }
 
 bool FileCatalog::claimFirstQuestion(const FileRecord& record, size_t section) {
   const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(record.path);
-  if (found == entries_.end() || found->second.record.get() != &record) return false;
-  return !found->second.contents[section] && !std::exchange(found->second.wasAsked, true);
+  Entry* entry = entryOf(record);
+  return entry != nullptr && !entry->contents[section] && !std::exchange(entry->wasAsked, true);
 }
 
 FileCatalog::Entries::iterator FileCatalog::erase(Entries::iterator entry) {

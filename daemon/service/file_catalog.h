@@ -59,6 +59,7 @@ class FileCatalog {
   using Entries = std::map<std::string, Entry, std::less<>>;
 
   std::shared_ptr<const FileRecord> current(const std::string& path, const std::optional<FileStamp>& stamp);
+  Entry* entryOf(const FileRecord& record);  // null once the file has changed or been dropped
   void store(std::shared_ptr<const FileRecord> record);
   Entries::iterator erase(Entries::iterator entry);
 

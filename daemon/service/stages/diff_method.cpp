@@ -22,8 +22,6 @@ Value diffOfStages(Request& request) {
   });
   const OpenStage& from = *opened[0];
   const OpenStage& to = *opened[1];
-  warnOfGap(request, from);
-  warnOfGap(request, to);
   const auto folder = request.workspace.folder(from.path(), request.task);
   const StageId fromId = folder->find(from.path(), from.firstLine());
   const StageId toId = folder->find(to.path(), to.firstLine());

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "service/gaps.h"
 #include "service/results.h"
 #include "service/stages/match_text.h"
 #include "service/stages/stage_methods.h"
@@ -33,7 +32,6 @@ Value followByStructure(Request& request, const Cursor& cursor, std::string_view
     request.warnings.push_back(whyApart(folder->stages[id], "another rank"));
     return matches;
   }
-  warnOfGap(request, target);
   const StagePair stages(request, cursor.stage, target, Kinship::OtherRun);
   for (const Match& match : crossOnce(stages, nodes[0], Direction::Forward, "the other run")) {
     matches.push(matchValue(*folder, id, target, match));
