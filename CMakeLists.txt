@@ -4,10 +4,13 @@ project(irnav VERSION 0.1.0 DESCRIPTION "Navigate compiler IR dumps like source 
 option(IRNAV_TESTS "Build the tests, which need Catch2" OFF)
 option(IRNAV_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 set(IRNAV_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+option(CMAKE_UNITY_BUILD "Compile the files of each folder together, which takes half the time" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+# -O3 takes a fifth longer to compile.
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -20,7 +23,7 @@ include(cmake/helpers.cmake)
 # The grammar: a module for editors, and the same objects for the program.
 add_library(mindir_parser STATIC src/parser.c src/scanner.c)
 target_include_directories(mindir_parser PRIVATE src)
-set_target_properties(mindir_parser PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(mindir_parser PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 add_library(mindir MODULE $<TARGET_OBJECTS:mindir_parser>)
 set_target_properties(mindir PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY parser LINKER_LANGUAGE C)
 

@@ -15,7 +15,25 @@ function(irnav_configure target)
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread
                                              -Wno-array-bounds)
   endif()
+  # GCC takes each file of a batch for a header, where a type from an anonymous namespace would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/daemon ${PROJECT_BINARY_DIR}/embedded)
+  irnav_batch_by_folder(${target})
+endfunction()
+
+# A batch is the files of one folder, compiled as one, so that their headers and templates are compiled once.
+# Names that are local to a file must therefore be unique in its folder.
+function(irnav_batch_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(path ${source} ABSOLUTE)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET folder FILENAME batch)
+    if(NOT path MATCHES "/analysis/matching/|/test/(service|frontends)/")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${batch})
+    endif()
+  endforeach()
 endfunction()
 
 # irnav_embed(NAME FILE): writes NAME.inc, to be included where a string literal with the file's text should stand.

@@ -4,11 +4,12 @@ function(irnav_layer name)
   add_library(irnav_${name} STATIC ${sources})
   irnav_configure(irnav_${name})
   target_link_libraries(irnav_${name} PUBLIC ${ARGN})
-  if(name STREQUAL support)
-    target_precompile_headers(irnav_support PRIVATE <algorithm> <functional> <map> <memory> <mutex> <optional> <span>
-                              <string> <unordered_map> <unordered_set> <vector> <fmt/format.h>)
-  else()
-    target_precompile_headers(irnav_${name} REUSE_FROM irnav_support)
+  if(name MATCHES "^(service|frontends)$")
+    set_target_properties(irnav_${name} PROPERTIES UNITY_BUILD OFF)
+  endif()
+  # These layers see only answers, which are small beside the dumps, so they are compiled for a quick build.
+  if(name MATCHES "^(text|protocol|frontends)$")
+    target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()
 
@@ -20,9 +21,8 @@ irnav_layer(service irnav_analysis irnav_readers)
 irnav_layer(frontends irnav_service PkgConfig::Libuv PkgConfig::Msgpack CLI11::CLI11)
 
 target_include_directories(irnav_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-# Every byte of every dump is hashed, and GCC cannot inline xxHash at -Og.
-set_source_files_properties(support/hash.cpp support/wide_hash.c PROPERTIES COMPILE_OPTIONS -O3
-                            SKIP_PRECOMPILE_HEADERS ON)
+# Every byte of every dump is hashed, so even a build for debugging optimises that.
+set_source_files_properties(support/hash.cpp support/wide_hash.c PROPERTIES COMPILE_OPTIONS -O3)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(width avx2 avx512f)
     add_library(irnav_hash_${width} OBJECT support/wide_hash.c)

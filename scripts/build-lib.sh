@@ -6,6 +6,8 @@ debian_packages=(g++ cmake ninja-build pkg-config libtree-sitter-dev libuv1-dev 
   nlohmann-json3-dev libfmt-dev libxxhash-dev libtomlplusplus-dev catch2 graphviz)
 conda_packages=(cxx-compiler cmake ninja pkg-config libtree-sitter libuv msgpack-c cli11
   nlohmann_json fmt xxhash tomlplusplus catch2)
+debian_packages+=(ccache mold)
+conda_packages+=(ccache)
 cmake_options=()
 
 can_use_debian() {
@@ -17,6 +19,7 @@ can_use_debian() {
 need_build_tools() {
   if [ "${IRNAV_PACKAGES:-}" != conda ] && can_use_debian; then
     need_debian "${debian_packages[@]}"
+    cmake_options=(-DCMAKE_EXE_LINKER_FLAGS_INIT=-fuse-ld=mold)
     return
   fi
   need_conda build "${conda_packages[@]}"
@@ -28,7 +31,11 @@ need_build_tools() {
 configure() {
   local generator=(-G Ninja)
   [ ! -f "$root/$1/CMakeCache.txt" ] || generator=()
-  cmake -S "$root" -B "$root/$1" "${generator[@]}" --log-level=WARNING "${cmake_options[@]}" "${@:2}" >&2
+  # With paths taken as relative to the checkout, another clone of it finds its objects in the cache.
+  local launcher
+  launcher="env;CCACHE_BASEDIR=$root;$(command -v ccache)"
+  CMAKE_C_COMPILER_LAUNCHER=$launcher CMAKE_CXX_COMPILER_LAUNCHER=$launcher \
+    cmake -S "$root" -B "$root/$1" "${generator[@]}" --log-level=WARNING "${cmake_options[@]}" "${@:2}" >&2
 }
 
 # build_targets FOLDER TARGET...
@@ -49,23 +56,42 @@ find_corpus() {
   touch "$IRNAV_RUNS.complete"
 }
 
-failed_steps=()
+# The verdict of each step is a line of this file, which the scripts that .ci/run starts all share.
+verdicts=${IRNAV_VERDICTS:-}
 
 # step NAME COMMAND...: a failure is noted, and the other steps still run.
 step() {
-  local started=$SECONDS verdict=passed
+  local started=$SECONDS status=0 verdict
   say "== $1"
-  "${@:2}" || {
-    verdict=FAILED
-    failed_steps+=("$1")
-  }
+  IRNAV_VERDICTS='' "${@:2}" || status=$?
+  case $status in
+    0) verdict=passed ;;
+    77) verdict=skipped ;;
+    *) verdict=FAILED ;;
+  esac
+  [ -n "$verdicts" ] || verdicts=$(mktemp)
+  echo "$verdict $1 ($((SECONDS - started)) s)" >>"$verdicts"
   say "== $1 $verdict in $((SECONDS - started)) s"
 }
 
-# steps_in FOLDER: each program in scripts/FOLDER is a step.
+# steps_in FOLDER [NAME]: each program in scripts/FOLDER is a step, but for the one so named.
 steps_in() {
   local program
-  for program in "$root/scripts/$1"/*; do step "$1/$(basename "$program")" "$program"; done
+  for program in "$root/scripts/$1"/*; do
+    [ "${program##*/}" = "${2:-}" ] || step "$1/${program##*/}" "$program"
+  done
 }
 
-report_steps() { [ ${#failed_steps[@]} -eq 0 ] || die "failed: ${failed_steps[*]}"; }
+# Lists the verdicts, and fails if a step did. Under .ci/run that is left to its end.
+report_steps() {
+  [ -z "${IRNAV_VERDICTS:-}" ] || return 0
+  local status=0
+  sort --stable --reverse --ignore-case --key 1,1 "$verdicts" | awk '
+    { print; count[$1]++ }
+    END {
+      printf "%d passed, %d failed, %d skipped\n", count["passed"], count["FAILED"], count["skipped"]
+      exit count["FAILED"] > 0
+    }' || status=$?
+  rm "$verdicts"
+  return "$status"
+}

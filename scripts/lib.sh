@@ -11,6 +11,22 @@ die() {
   exit 1
 }
 
+# Ends a step that has nothing to run on. It is then counted as skipped, not as passed.
+skip() {
+  say "skipped: $*"
+  exit 77
+}
+
+# one_at_a_time NAME COMMAND...: steps run side by side, and two must not install the same thing at once.
+one_at_a_time() {
+  local lock
+  mkdir -p "$tools"
+  exec {lock}>"$tools/$1.lock"
+  flock "$lock"
+  "${@:2}"
+  exec {lock}>&-
+}
+
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -28,17 +44,23 @@ need_debian() {
   command -v dpkg-query >/dev/null || die "this is not Debian: install the equivalents of $* yourself"
   mapfile -t missing < <(missing_from_debian "$@")
   [ ${#missing[@]} -gt 0 ] || return 0
-  say "installing from Debian: ${missing[*]}"
+  one_at_a_time apt install_from_debian "${missing[@]}"
+}
+
+install_from_debian() {
+  say "installing from Debian: $*"
   as_root apt-get update -qq >&2
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    -o DPkg::Lock::Timeout=600 "${missing[@]}" >/dev/null
+    -o DPkg::Lock::Timeout=600 "$@" >/dev/null
 }
 
 # is_provided NAME SPEC...: whether $tools/NAME was completely installed from these specs.
 is_provided() { [ "$(cat "$tools/$1/.specs" 2>/dev/null)" = "${*:2}" ]; }
 
 # need_python NAME REQUIREMENT...: a virtual environment in $tools/NAME.
-need_python() {
+need_python() { is_provided "$@" || one_at_a_time "$1" install_from_pypi "$@"; }
+
+install_from_pypi() {
   is_provided "$@" && return 0
   need_debian python3 python3-venv ca-certificates
   say "installing from PyPI into $tools/$1: ${*:2}"
@@ -48,7 +70,9 @@ need_python() {
 }
 
 # need_conda NAME SPEC...: a conda-forge environment in $tools/NAME.
-need_conda() {
+need_conda() { is_provided "$@" || one_at_a_time conda install_from_conda "$@"; }
+
+install_from_conda() {
   is_provided "$@" && return 0
   say "installing from conda-forge into $tools/$1: ${*:2}"
   rm -rf "${tools:?}/$1"

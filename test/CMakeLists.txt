@@ -19,6 +19,8 @@ if(NOT IRNAV_TESTS)
 endif()
 
 find_package(Catch2 REQUIRED)
+# The time of a test goes into the code that it calls, and Catch2's macros are slow to optimise.
+add_compile_options(-O0)
 file(CONFIGURE OUTPUT checkout.txt CONTENT "${PROJECT_SOURCE_DIR}")
 
 add_library(irnav_testing STATIC testing/testing.cpp testing/process.cpp)
@@ -27,6 +29,19 @@ target_include_directories(irnav_testing PUBLIC .)
 target_link_libraries(irnav_testing PUBLIC irnav_service Catch2::Catch2WithMain)
 target_precompile_headers(irnav_testing PRIVATE testing/testing.h)
 add_dependencies(irnav_testing examples)
+
+# irnav_add_corpus_test(PROGRAM SOURCE...): runs the program's tests on the sample dumps, if it has such tests.
+function(irnav_add_corpus_test program)
+  foreach(source ${ARGN})
+    file(STRINGS ${source} tagged REGEX "\\[\\.corpus\\]")
+    if(tagged)
+      add_test(NAME ${program}_corpus COMMAND sh -c [[test -n "$IRNAV_RUNS" || exit 77 && exec "$0" '[corpus]']]
+                                              $<TARGET_FILE:${program}>)
+      set_tests_properties(${program}_corpus PROPERTIES SKIP_RETURN_CODE 77)
+      return()
+    endif()
+  endforeach()
+endfunction()
 
 # One program for each folder that holds tests: test/readers/mlir becomes test_readers_mlir.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
@@ -44,7 +59,7 @@ foreach(folder ${folders})
     add_dependencies(${name} irnav)
   endif()
   add_test(NAME ${name} COMMAND ${name})
-  add_test(NAME ${name}_corpus COMMAND ${name} [corpus] CONFIGURATIONS corpus)
+  irnav_add_corpus_test(${name} ${sources})
 endforeach()
 
 # The Zed test compiles this itself. The target gives clang-tidy its flags.

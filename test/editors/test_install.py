@@ -23,8 +23,7 @@ def prefixes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
     clone = folder / "clone"
     run("git", "clone", "--quiet", ROOT.as_uri(), clone)
-    # Unoptimised, which halves the wait.
-    run("cmake", "-S", clone, "-B", clone / "build", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=None")
+    run(clone / "scripts/setup")
     run(clone / "scripts/package")
 
     run("cmake", "--install", clone / "build", "--prefix", folder / "first")

@@ -120,7 +120,7 @@ void checkAgreement(std::string text) {
   CHECK(disagreements.empty());
 }
 
-void checkRun(const std::string& run) {
+void checkAgreementOnRun(const std::string& run) {
   forEachDump(run, [](const std::string& path, std::string text) {
     INFO(path);
     checkAgreement(std::move(text));
@@ -128,7 +128,7 @@ void checkRun(const std::string& run) {
 }
 
 TEST_CASE("scanner and grammar find the same definitions and uses in the bundled runs") {
-  for (const std::string& run : exampleRuns()) checkRun(run);
+  for (const std::string& run : exampleRuns()) checkAgreementOnRun(run);
 }
 
 TEST_CASE("scanner and grammar agree on rare callees and operands") {
@@ -145,7 +145,7 @@ subgraph @f(%para2_627) {
 }
 
 TEST_CASE("scanner and grammar find the same definitions and uses in the corpus", "[.corpus]") {
-  for (const std::string& run : corpusRuns()) checkRun(run);
+  for (const std::string& run : corpusRuns()) checkAgreementOnRun(run);
 }
 
 }  // namespace

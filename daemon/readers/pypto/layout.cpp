@@ -30,7 +30,7 @@ std::string_view runFolderOf(std::string_view path) {
   return folder;
 }
 
-struct Entry {
+struct PassFile {
   const DumpFile* file;
   int64_t strategy = 0;
   int64_t pass = 0;
@@ -46,8 +46,8 @@ struct Entry {
   auto place() const { return std::tuple(strategy, pass, counter, passStarted, folder(), identifier, after); }
 };
 
-Entry entryOf(const DumpFile& file) {
-  Entry entry{&file};
+PassFile entryOf(const DumpFile& file) {
+  PassFile entry{&file};
   entry.pass = numberAfter("Pass_", fileName(entry.folder())).value_or(0);
   entry.strategy = numberAfter("Strategy_", fileName(parentPath(entry.folder()))).value_or(0);
   std::string_view name = fileName(file.path);
@@ -73,8 +73,8 @@ Entry entryOf(const DumpFile& file) {
   return entry;
 }
 
-void arrangeFunction(std::vector<Entry>& entries, Folder& folder) {
-  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+void arrangeFunction(std::vector<PassFile>& entries, Folder& folder) {
+  std::sort(entries.begin(), entries.end(), [](const PassFile& a, const PassFile& b) {
     if (a.place() != b.place()) return a.place() < b.place();
     if (a.track != b.track)
       return a.track.size() != b.track.size() ? a.track.size() < b.track.size() : a.track < b.track;
@@ -82,13 +82,13 @@ void arrangeFunction(std::vector<Entry>& entries, Folder& folder) {
   });
   const uint32_t compilation = folder.tracks.empty() ? 0 : folder.tracks.back().compilation + 1;
   std::map<std::string_view, TrackId> tracks;
-  if (std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.track.empty(); }))
+  if (std::any_of(entries.begin(), entries.end(), [](const PassFile& entry) { return entry.track.empty(); }))
     tracks[""] = folder.add(Track{.name = "main", .compilation = compilation});
   const TrackId main = tracks.empty() ? kNone : tracks[""];
   StageId lastMain = kNone;
   StageId placed = kNone;
-  const Entry* previous = nullptr;
-  for (const Entry& entry : entries) {
+  const PassFile* previous = nullptr;
+  for (const PassFile& entry : entries) {
     const auto [track, isNew] = tracks.emplace(entry.track, kNone);
     if (isNew) {
       track->second =
@@ -131,9 +131,9 @@ void arrange(const std::vector<DumpFile>& files, Folder& folder) {
     int64_t& time = started.emplace(parentPath(file.path), INT64_MAX).first->second;
     time = std::min(time, file.stamp.modifiedNs);
   }
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<Entry>> functions;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<PassFile>> functions;
   for (const DumpFile& file : files) {
-    Entry entry = entryOf(file);
+    PassFile entry = entryOf(file);
     if (file.sections[0].title == kCutShort) {
       entry.track = kCutShort;
       folder.warnings.push_back(file.path + " was cut short, so stepping passes over it");
