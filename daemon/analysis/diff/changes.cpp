@@ -12,10 +12,9 @@
 namespace irnav {
 namespace {
 
-constexpr size_t kLongestValue = 60;
-constexpr size_t kMostOperandsSpelled = 4;
+constexpr size_t kMostOperandsListed = 4;
 
-// The callee or one operand: a constant, or the nodes that it refers to.
+// An input is the callee or one operand. It is a constant, or else the nodes that it refers to.
 struct Input {
   Atom constant;
   std::vector<NodeId> targets;
@@ -23,7 +22,7 @@ struct Input {
   bool elsewhere = false;
 };
 
-// The callee first, then the operands by slot.
+// Gives the callee first, and then the operands by slot.
 std::vector<Input> inputsOf(const Program& program, NodeId node) {
   std::vector<Input> inputs(1);
   for (const Atom constant : program.traits.constants(node)) inputs.push_back({constant, {}});
@@ -54,7 +53,7 @@ bool sameInput(const Matching& matching, const Input& from, const Input& to) {
          std::ranges::find_first_of(from.targets, to.targets, linked) != from.targets.end();
 }
 
-// Saves building the inputs for nearly every node.
+// This quick check saves building the inputs for nearly every node.
 bool plainlySameInputs(const Comparison& stages, NodeId from, NodeId to) {
   const auto same = [&](const Reference& a, const Reference& b) {
     const NodeId before = stages.from.dump.target(a);
@@ -72,19 +71,6 @@ bool sameInputs(const Comparison& stages, NodeId from, NodeId to) {
                             [&](const Input& a, const Input& b) { return sameInput(stages.matching, a, b); });
 }
 
-std::string shown(std::string_view text) { return text.empty() ? "none" : shortened(text, kLongestValue); }
-
-std::string arrow(std::string_view what, std::string_view before, std::string_view after) {
-  // Long values often differ only near their end.
-  size_t common = std::ranges::mismatch(before, after).in1 - before.begin();
-  if (std::max(before.size(), after.size()) <= kLongestValue || common < kLongestValue / 2) {
-    return fmt::format("{} {} → {}", what, shown(before), shown(after));
-  }
-  common -= kLongestValue / 4;
-  while (common > 0 && utf8Length(before.substr(common)) == 0) --common;
-  return fmt::format("{} …{} → …{}", what, shown(before.substr(common)), shown(after.substr(common)));
-}
-
 std::string inputText(const Dump& dump, const Input& input) {
   if (!input.constant.empty() || input.targets.empty()) return std::string(input.constant.text());
   const NodeId target = input.targets[0];
@@ -92,7 +78,7 @@ std::string inputText(const Dump& dump, const Input& input) {
   return dump.op(target).empty() ? name : fmt::format("{} ({})", name, dump.op(target).text());
 }
 
-void spellOutInputs(const Comparison& stages, NodeId from, NodeId to, std::vector<std::string>& phrases) {
+void compareInputs(const Comparison& stages, NodeId from, NodeId to, std::vector<Difference>& found) {
   std::vector<Input> before = inputsOf(stages.from, from);
   std::vector<Input> after = inputsOf(stages.to, to);
   const size_t count = std::max(before.size(), after.size());
@@ -100,22 +86,25 @@ void spellOutInputs(const Comparison& stages, NodeId from, NodeId to, std::vecto
   after.resize(count);
   size_t differing = 0;
   for (size_t at = 0; at < count; ++at) {
-    if (sameInput(stages.matching, before[at], after[at]) || ++differing > kMostOperandsSpelled) continue;
-    std::string was = inputText(stages.from.dump, before[at]);
-    std::string is = inputText(stages.to.dump, after[at]);
-    // Names are given out anew in each stage, so two different values can have one.
-    if (was == is && !before[at].targets.empty() && !after[at].targets.empty()) is.insert(0, "another ");
-    phrases.push_back(arrow(at == 0 ? "callee" : fmt::format("operand {}:", at), was, is));
+    if (sameInput(stages.matching, before[at], after[at]) || ++differing > kMostOperandsListed) continue;
+    Difference& difference =
+        found.emplace_back(Difference{.kind = at == 0 ? Difference::Kind::Callee : Difference::Kind::Operand,
+                                      .before = inputText(stages.from.dump, before[at]),
+                                      .after = inputText(stages.to.dump, after[at]),
+                                      .number = at});
+    difference.onlyNameIsSame =
+        difference.before == difference.after && !before[at].targets.empty() && !after[at].targets.empty();
   }
-  if (differing > kMostOperandsSpelled)
-    phrases.push_back(counted(differing - kMostOperandsSpelled, "more operand"));
+  if (differing > kMostOperandsListed)
+    found.push_back({.kind = Difference::Kind::MoreOperands, .number = differing - kMostOperandsListed});
   if (const auto blocks = changedSuccessor(stages, from, to)) {
     const Dump& dump = stages.to.dump;
-    phrases.push_back(arrow("leads to", dump.name(blocks->first).text(), dump.name(blocks->second).text()));
+    found.push_back({Difference::Kind::Successor, std::string(dump.name(blocks->first).text()),
+                     std::string(dump.name(blocks->second).text())});
   }
 }
 
-void spellOutAttributes(Atom before, Atom after, std::vector<std::string>& phrases) {
+void compareAttributes(Atom before, Atom after, std::vector<Difference>& found) {
   std::map<std::string_view, std::array<std::string_view, 2>> values;
   for (const size_t side : {0, 1}) {
     for (const std::string_view line : split((side == 0 ? before : after).text(), '\n')) {
@@ -125,11 +114,15 @@ void spellOutAttributes(Atom before, Atom after, std::vector<std::string>& phras
   for (const auto& [key, lines] : values) {
     if (lines[0] == lines[1]) continue;
     const size_t skipped = key.size() + 2;
-    const auto value = [&](std::string_view line) { return line.substr(std::min(skipped, line.size())); };
+    const auto value = [&](std::string_view line) {
+      return std::string(line.substr(std::min(skipped, line.size())));
+    };
     if (lines[0].empty() || lines[1].empty()) {
-      phrases.push_back(lines[0].empty() ? "+" + shown(lines[1]) : "-" + shown(lines[0]));
+      const auto kind =
+          lines[0].empty() ? Difference::Kind::AttributeAdded : Difference::Kind::AttributeRemoved;
+      found.push_back({kind, std::string(lines[0]), std::string(lines[1]), std::string(key)});
     } else {
-      phrases.push_back(arrow(key, value(lines[0]), value(lines[1])));
+      found.push_back({Difference::Kind::Attribute, value(lines[0]), value(lines[1]), std::string(key)});
     }
   }
 }
@@ -143,16 +136,6 @@ std::string deviceText(const NodeTraits& traits, bool withShape) {
 }
 
 }  // namespace
-
-std::vector<std::string_view> Changes::names() const {
-  constexpr std::array kNames = {"operator",      "operands",   "shape", "type",
-                                 "device format", "attributes", "region"};
-  std::vector<std::string_view> result;
-  for (size_t at = 0; at < kNames.size(); ++at) {
-    if (has(static_cast<Change>(at))) result.emplace_back(kNames[at]);
-  }
-  return result;
-}
 
 Changes changesBetween(const Comparison& stages, NodeId from, NodeId to) {
   const NodeTraits& before = stages.from.traits.nodes[from];
@@ -176,33 +159,30 @@ Changes changesBetween(const Comparison& stages, NodeId from, NodeId to) {
   return changes;
 }
 
-std::vector<std::string> spellOutChanges(const Comparison& stages, NodeId from, NodeId to) {
+std::vector<Difference> differencesBetween(const Comparison& stages, NodeId from, NodeId to) {
+  using Kind = Difference::Kind;
   const NodeTraits& before = stages.from.traits.nodes[from];
   const NodeTraits& after = stages.to.traits.nodes[to];
   const Changes changes = changesBetween(stages, from, to);
-  std::vector<std::string> phrases;
-  if (changes.has(Change::Operator)) {
-    const auto kindOf = [](const Dump& dump, NodeId node) {
-      return dump.op(node).empty() ? "parameter" : dump.op(node).text();
-    };
-    phrases.push_back(arrow("operator", kindOf(stages.from.dump, from), kindOf(stages.to.dump, to)));
-  }
-  if (changes.has(Change::Operands)) spellOutInputs(stages, from, to, phrases);
-  if (changes.has(Change::Shape)) phrases.push_back(arrow("shape", before.shape.text(), after.shape.text()));
+  std::vector<Difference> found;
+  const auto add = [&](Kind kind, Atom was, Atom is) {
+    found.push_back({kind, std::string(was.text()), std::string(is.text())});
+  };
+  if (changes.has(Change::Operator)) add(Kind::Operator, stages.from.dump.op(from), stages.to.dump.op(to));
+  if (changes.has(Change::Operands)) compareInputs(stages, from, to, found);
+  if (changes.has(Change::Shape)) add(Kind::Shape, before.shape, after.shape);
   if (changes.has(Change::Type)) {
     const auto part = before.element != after.element ? &NodeTraits::element : &NodeTraits::type;
-    phrases.push_back(arrow("type", (before.*part).text(), (after.*part).text()));
+    add(Kind::Type, before.*part, after.*part);
   }
   if (changes.has(Change::DeviceFormat)) {
-    const bool withShape = before.deviceShape != after.deviceShape && !before.deviceShape.empty();
-    const bool onlyShape = deviceText(before, false) == deviceText(after, false);
-    phrases.push_back(arrow("device format", deviceText(before, withShape || onlyShape),
-                            deviceText(after, withShape || onlyShape)));
+    const bool withShape = (before.deviceShape != after.deviceShape && !before.deviceShape.empty()) ||
+                           deviceText(before, false) == deviceText(after, false);
+    found.push_back({Kind::DeviceFormat, deviceText(before, withShape), deviceText(after, withShape)});
   }
-  if (changes.has(Change::Attributes)) spellOutAttributes(before.attributes, after.attributes, phrases);
-  if (changes.has(Change::Region))
-    phrases.push_back(arrow("moved:", before.region.text(), after.region.text()));
-  return phrases;
+  if (changes.has(Change::Attributes)) compareAttributes(before.attributes, after.attributes, found);
+  if (changes.has(Change::Region)) add(Kind::Region, before.region, after.region);
+  return found;
 }
 
 }  // namespace irnav

@@ -1,4 +1,5 @@
-// What differs between a node and its counterpart. Numbers, debug names, ids, scopes and frames do not count.
+// Finds what differs between a node and its counterpart. Numbers, debug names, ids, scopes and frames do not
+// count.
 #pragma once
 
 #include <cstdint>
@@ -31,6 +32,34 @@ struct Comparison {
 };
 
 Changes changesBetween(const Comparison& stages, NodeId from, NodeId to);
+
+// One difference in detail. `before` and `after` are in the dump's own words, and empty where there is
+// nothing.
+struct Difference {
+  enum class Kind : uint8_t {
+    Operator,  // A side without an operator is a parameter.
+    Callee,
+    Operand,       // `number` counts from 1.
+    MoreOperands,  // `number` further operands differ, and are not listed.
+    Successor,     // A branch leads to another block.
+    Shape,
+    Type,
+    DeviceFormat,
+    Attribute,         // `key` has another value.
+    AttributeAdded,    // `after` is the whole "key: value".
+    AttributeRemoved,  // `before` is the whole "key: value".
+    Region,
+  };
+  Kind kind = Kind::Operator;
+  std::string before = {};
+  std::string after = {};
+  std::string key = {};
+  size_t number = 0;
+  // Names are given out anew in each stage, so two different values can have the same name.
+  bool onlyNameIsSame = false;
+};
+
+std::vector<Difference> differencesBetween(const Comparison& stages, NodeId from, NodeId to);
 
 // One short phrase for each difference: "shape (192, 48) → (24, 48)".
 std::vector<std::string> spellOutChanges(const Comparison& stages, NodeId from, NodeId to);

@@ -1,4 +1,4 @@
-// The nodes that one stage adds to another, removes from it, and changes.
+// Finds the nodes that one stage adds to another, removes from it, and changes.
 #pragma once
 
 #include <vector>
@@ -7,8 +7,9 @@
 
 namespace irnav {
 
-// All in text order. Of several copies of a node, one is that node and the others are added; likewise for
-// merged ones. A graph that came or went shows as its operations, and is counted.
+// The lists are in text order. If a node was copied, one copy counts as that node and the others as added. If
+// nodes were merged, one counts as staying and the others as removed. A graph that came or went is counted,
+// and its operations are listed.
 struct Diff {
   struct Changed {
     NodeId from = kNone;
@@ -28,7 +29,7 @@ struct Diff {
 // Against an excerpt, the graphs that it leaves out do not count.
 Diff diffStages(const Comparison& stages, Kinship kinship);
 
-// True only if their diff is not empty. Needs no traits and no matching.
+// If this is true, their diff is not empty. It is quick, since it needs neither traits nor a matching.
 bool plainlyDiffer(const Dump& from, const Dump& to);
 
 }  // namespace irnav

@@ -12,7 +12,7 @@ using Members = Classes::Members;
 using KeyOf = std::function<Hash(size_t side, ItemId item, const Features& features)>;
 enum class Among : uint8_t { All, Free };
 
-// A key that exists only when the dump gives `needed`.
+// Gives a key only if the dump states `needed`. Otherwise it gives 0, which is in no class.
 template <typename... More>
 Hash keyIf(Hash needed, More... more) {
   return needed == 0 ? 0 : mix(needed, more...);
@@ -33,17 +33,17 @@ Classes classify(const Pairing& pairing, Among among, const KeyOf& keyOf) {
 }
 
 // Links the items that are alone with their key on both sides.
-void anchor(Pairing& pairing, Among among, Fit needed, Evidence evidence, const KeyOf& keyOf) {
+void anchor(Pairing& pairing, Among among, Fit needed, Rule rule, const KeyOf& keyOf) {
   if (isDone(pairing)) return;
   classify(pairing, among, keyOf).forEach([&](Members from, Members to) {
     if (from.size() != 1 || to.size() != 1) return;
     if (!pairing.isFree(kFrom, from[0]) || !pairing.isFree(kTo, to[0])) return;
-    if (needed == Fit::None || pairing.fit(from[0], to[0]) >= needed) pairing.link(from[0], to[0], evidence);
+    if (needed == Fit::None || pairing.fit(from[0], to[0]) >= needed) pairing.link(from[0], to[0], rule);
   });
 }
 
-void anchorAndSpread(Pairing& pairing, Among among, Fit needed, Evidence evidence, const KeyOf& keyOf) {
-  anchor(pairing, among, needed, evidence, keyOf);
+void anchorAndSpread(Pairing& pairing, Among among, Fit needed, Rule rule, const KeyOf& keyOf) {
+  anchor(pairing, among, needed, rule, keyOf);
   pairing.spread();
 }
 
@@ -121,11 +121,12 @@ void attachParts(Pairing& pairing, const Pairing::Pair& pair, size_t side) {
     if (!view.features(part).computes() || view.users(part).size() != 1) continue;
     if (!agree(view.features(part).frame, frame) && std::ranges::none_of(view.edges(part), feedsWhole))
       continue;
-    pairing.link(side == kFrom ? part : whole, side == kFrom ? whole : part, Evidence::Part, pair.sure);
+    pairing.link(side == kFrom ? part : whole, side == kFrom ? whole : part, Rule::PartOfRewrite, pair.sure);
   }
 }
 
-// Attaches the free items of one side to the only item of the other with the same work and the same mark.
+// Attaches each free item of one side to the only item of the other side that has the same operator,
+// operands, constants and type, and for which `markOf` gives the same.
 void attachRepeats(Pairing& pairing, size_t side, Hash (*markOf)(const Features&),
                    bool onlyWithoutLine = false) {
   const auto keyOf = [&](size_t at, ItemId item) {
@@ -158,7 +159,7 @@ void attachRepeats(Pairing& pairing, size_t side, Hash (*markOf)(const Features&
     // A copy that lost its line has lost its id too, which would rule it out.
     const bool isBare =
         onlyWithoutLine && own.id == 0 && own.backward == pairing.view(kFrom).features(from).backward;
-    if (isBare || pairing.fit(from, to) == Fit::Close) pairing.link(from, to, Evidence::Duplicate);
+    if (isBare || pairing.fit(from, to) == Fit::Close) pairing.link(from, to, Rule::Duplicate);
   }
   pairing.spread();
 }
@@ -166,47 +167,48 @@ void attachRepeats(Pairing& pairing, size_t side, Hash (*markOf)(const Features&
 }  // namespace
 
 void anchorByOperator(Pairing& pairing) {
-  anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Structure,
+  anchorAndSpread(pairing, Among::All, Fit::None, Rule::SameStructure,
                   [](size_t, ItemId, const Features& own) { return own.op; });
 }
 
 void anchorByIdentity(Pairing& pairing) {
   const bool exact = pairing.ledger().idsAreExact();
-  anchor(pairing, Among::All, Fit::None, Evidence::Id, [&](size_t, ItemId, const Features& own) {
+  anchor(pairing, Among::All, Fit::None, Rule::UniqueId, [&](size_t, ItemId, const Features& own) {
     return keyIf(own.id, exact && own.computes() ? 0 : own.op);
   });
-  anchor(pairing, Among::All, Fit::None, Evidence::Name, [&](size_t side, ItemId item, const Features& own) {
-    const bool named = own.role == Role::Parameter || own.role == Role::Graph;
-    const bool isGlobal = own.computes() && pairing.view(side).edges(item).empty();
-    return isGlobal || (named && (own.weight || isEntryPart(pairing.view(side), item)))
-               ? keyIf(own.label, own.op)
-               : 0;
-  });
-  anchor(pairing, Among::All, Fit::None, Evidence::Serial, [](size_t, ItemId, const Features& own) {
+  anchor(pairing, Among::All, Fit::None, Rule::GlobalName,
+         [&](size_t side, ItemId item, const Features& own) {
+           const bool named = own.role == Role::Parameter || own.role == Role::Graph;
+           const bool isGlobal = own.computes() && pairing.view(side).edges(item).empty();
+           return isGlobal || (named && (own.weight || isEntryPart(pairing.view(side), item)))
+                      ? keyIf(own.label, own.op)
+                      : 0;
+         });
+  anchor(pairing, Among::All, Fit::None, Rule::NameSerial, [](size_t, ItemId, const Features& own) {
     return keyIf(own.serial, own.op, own.role == Role::Graph ? own.label : 0);
   });
-  anchor(pairing, Among::All, Fit::None, Evidence::GradientId,
+  anchor(pairing, Among::All, Fit::None, Rule::GradientId,
          [](size_t, ItemId, const Features& own) { return keyIf(own.gradientOf, own.op, own.type); });
 }
 
 void anchorByLikeness(Pairing& pairing) {
   pairing.spread();
-  anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Name, [](size_t, ItemId, const Features& own) {
+  anchorAndSpread(pairing, Among::All, Fit::None, Rule::GraphName, [](size_t, ItemId, const Features& own) {
     return own.role == Role::Graph ? own.label : 0;
   });
-  anchorAndSpread(pairing, Among::All, Fit::Loose, Evidence::Source,
+  anchorAndSpread(pairing, Among::All, Fit::Loose, Rule::UniqueLine,
                   [&](size_t side, ItemId item, const Features& own) {
                     return keyIf(own.stack, own.op, own.scope, own.type, pairing.view(side).constants(item));
                   });
-  anchorAndSpread(pairing, Among::All, Fit::Loose, Evidence::Source,
+  anchorAndSpread(pairing, Among::All, Fit::Loose, Rule::UniqueLine,
                   [](size_t, ItemId, const Features& own) { return keyIf(own.frame, own.op, own.type); });
   if (isDone(pairing)) return;
   const std::array around = {surroundingsOf(pairing, kFrom), surroundingsOf(pairing, kTo)};
-  anchor(pairing, Among::Free, Fit::Close, Evidence::Structure,
+  anchor(pairing, Among::Free, Fit::Close, Rule::SameSurroundings,
          [&](size_t side, ItemId item, const Features& own) {
            return own.computes() ? around[side].above[item] : 0;
          });
-  anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Structure,
+  anchorAndSpread(pairing, Among::Free, Fit::Close, Rule::SameSurroundings,
                   [&](size_t side, ItemId item, const Features& own) {
                     return own.computes() ? around[side].below[item] : 0;
                   });
@@ -225,28 +227,29 @@ void anchorLeftovers(Pairing& pairing) {
   if (isDone(pairing)) return;
   pairing.spreadAgain();
   const auto constants = [&](size_t side, ItemId item) { return pairing.view(side).constants(item); };
-  anchorAndSpread(pairing, Among::Free, Fit::Loose, Evidence::Graph,
+  anchorAndSpread(pairing, Among::Free, Fit::Loose, Rule::LastInGraph,
                   [&](size_t side, ItemId item, const Features& own) {
                     const uint32_t graph = pairing.groupOfGraph(side, item);
                     return graph == kNone ? 0 : keyIf(own.frame, graph, own.op, own.label);
                   });
-  anchorAndSpread(pairing, Among::Free, Fit::Loose, Evidence::Source,
+  anchorAndSpread(pairing, Among::Free, Fit::Loose, Rule::LastOnLine,
                   [&](size_t side, ItemId item, const Features& own) {
                     return keyIf(own.frame, own.op, own.type, own.scope, constants(side, item));
                   });
-  anchorAndSpread(pairing, Among::Free, Fit::Loose, Evidence::Source,
+  anchorAndSpread(pairing, Among::Free, Fit::Loose, Rule::LastOnLine,
                   [](size_t, ItemId, const Features& own) { return keyIf(own.frame, own.op, own.type); });
   anchorAndSpread(
-      pairing, Among::Free, Fit::Close, Evidence::Graph, [&](size_t side, ItemId item, const Features& own) {
+      pairing, Among::Free, Fit::Close, Rule::LastInGraph,
+      [&](size_t side, ItemId item, const Features& own) {
         const uint32_t graph = pairing.groupOfGraph(side, item);
         return graph == kNone ? 0 : mix(graph, own.op, own.type, own.attributes, constants(side, item));
       });
-  anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Leftover,
+  anchorAndSpread(pairing, Among::Free, Fit::Close, Rule::LastOfKind,
                   [&](size_t side, ItemId item, const Features& own) {
                     const bool telling = own.computes() || (own.role == Role::TupleItem && own.type != 0);
                     return telling ? mix(own.op, own.type, own.scope, constants(side, item)) : 0;
                   });
-  anchorAndSpread(pairing, Among::Free, Fit::Close, Evidence::Leftover,
+  anchorAndSpread(pairing, Among::Free, Fit::Close, Rule::LastOfKind,
                   [](size_t, ItemId, const Features& own) {
                     return own.computes() ? keyIf(own.type, own.op) : own.role == Role::Graph ? own.label : 0;
                   });
@@ -265,21 +268,21 @@ void anchorGraphsByContents(Pairing& pairing) {
     const GraphId graph = dump.node(pairing.view(side).node(item)).graph;
     return dump.body(graph).size() + dump.parameters(graph).size();
   };
-  // Others may have been inlined into a derived graph, so its name goes before the count.
+  // Other graphs may have been inlined into a derived graph, so its name counts for more than its contents.
   for (const auto& [graphs, count] : shared) {
     const auto [from, to] = graphs;
     if (!isDerivedGraph(pairing, from, to)) continue;
-    if (pairing.isFree(kFrom, from) && pairing.isFree(kTo, to)) pairing.link(from, to, Evidence::Contents);
+    if (pairing.isFree(kFrom, from) && pairing.isFree(kTo, to)) pairing.link(from, to, Rule::GraphContents);
   }
   for (const auto& [graphs, count] : shared) {
     const auto [from, to] = graphs;
     const bool holdsMost = 2 * count > sizeOf(kFrom, from) - 1 && 4 * count > sizeOf(kTo, to);
     if (holdsMost && pairing.isFree(kFrom, from) && pairing.isFree(kTo, to))
-      pairing.link(from, to, Evidence::Contents);
+      pairing.link(from, to, Rule::GraphContents);
   }
   if (pairing.view(kFrom).program().dump.graphs().size() ==
       pairing.view(kTo).program().dump.graphs().size()) {
-    anchor(pairing, Among::Free, Fit::None, Evidence::Graph,
+    anchor(pairing, Among::Free, Fit::None, Rule::EntryGraph,
            [&](size_t side, ItemId item, const Features& own) {
              return own.role == Role::Graph && isEntryPart(pairing.view(side), item) ? 1 : 0;
            });
@@ -304,7 +307,7 @@ void anchorTwins(Pairing& pairing) {
         if (next == to.data() + to.size()) return;
         if (!pairing.isFree(kFrom, item) || pairing.fit(item, *next) == Fit::None) continue;
         const bool alone = from.size() == 1;
-        pairing.link(item, *next, alone ? Evidence::Structure : Evidence::Order, alone);
+        pairing.link(item, *next, alone ? Rule::SameSurroundings : Rule::TwinsInOrder, alone);
         pairing.spread();
       }
     });
@@ -320,7 +323,7 @@ void attachCopies(Pairing& pairing, Kinship kinship) {
         // Copies with other operands were not merged: they are in other segments.
         const bool mayBeElsewhere = kinship == Kinship::Segment && from.size() > 1;
         if (!mayBeElsewhere || agree(pairing.operandKey(kFrom, before), pairing.operandKey(kTo, after)))
-          pairing.link(before, after, Evidence::Id);
+          pairing.link(before, after, Rule::CopyById);
       }
     }
   });
@@ -335,7 +338,7 @@ void attachCopies(Pairing& pairing, Kinship kinship) {
     const bool backward = pairing.view(kFrom).features(from[0]).backward;
     for (const ItemId item : to) {
       if (pairing.view(kTo).features(item).backward == backward && isCopy(item))
-        pairing.link(from[0], item, Evidence::Source);
+        pairing.link(from[0], item, Rule::CopyByLine);
     }
   });
   pairing.spread();
@@ -344,7 +347,7 @@ void attachCopies(Pairing& pairing, Kinship kinship) {
 void findReplacements(Pairing& pairing) {
   if (isDone(pairing)) return;
   pairing.allowReplacements();
-  anchorAndSpread(pairing, Among::All, Fit::None, Evidence::Id,
+  anchorAndSpread(pairing, Among::All, Fit::None, Rule::RewrittenId,
                   [](size_t, ItemId, const Features& own) { return own.computes() ? own.id : 0; });
   const auto samePlace = [&](size_t side, ItemId item, const Features& own) {
     const bool hasValue = own.computes() || own.role == Role::MakeTuple || own.role == Role::TupleItem;
@@ -352,7 +355,7 @@ void findReplacements(Pairing& pairing) {
   };
   classify(pairing, Among::Free, samePlace).forEach([&](Members from, Members to) {
     if (from.size() == 1 && to.size() == 1 && mayReplace(pairing, from[0], to[0])) {
-      pairing.link(from[0], to[0], Evidence::Slot);
+      pairing.link(from[0], to[0], Rule::SameSlot);
     }
   });
   pairing.spread();

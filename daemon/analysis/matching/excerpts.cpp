@@ -16,13 +16,13 @@ bool wasInlined(const Program& excerpt, const Dump& whole) {
          });
 }
 
-struct Side {
+struct NamedGraphs {
   const Dump& dump;
   std::vector<Features>& features;
   std::vector<Hash> names;  // by graph
   std::unordered_map<Hash, std::vector<GraphId>> graphsByName;
 
-  Side(const Dump& dump, std::vector<Features>& features) : dump(dump), features(features) {
+  NamedGraphs(const Dump& dump, std::vector<Features>& features) : dump(dump), features(features) {
     for (const Graph& graph : dump.graphs()) {
       const Hash name = graph.header == kNone ? 0 : mix(1, dump.name(graph.header).hash());
       if (name != 0) graphsByName[name].push_back(static_cast<GraphId>(names.size()));
@@ -47,8 +47,9 @@ struct Side {
   }
 };
 
-// Gives other names to the namesakes in `whole` that fit the excerpt's graph less well than the best.
-void renameMisfits(const Side& excerpt, Side& whole) {
+// Several graphs of `whole` may have the name of the excerpt's graph. All but those that fit it best get
+// another name here, so that they cannot be matched with it.
+void renameMisfits(const NamedGraphs& excerpt, NamedGraphs& whole) {
   for (const auto& [name, namesakes] : whole.graphsByName) {
     const auto shown = excerpt.graphsByName.find(name);
     if (namesakes.size() == 1 || shown == excerpt.graphsByName.end() || shown->second.size() > 1) continue;
@@ -75,11 +76,11 @@ void renameMisfits(const Side& excerpt, Side& whole) {
 void confineToGraphs(const Program& from, const Program& to, std::vector<Features>& before,
                      std::vector<Features>& after) {
   if (wasInlined(from, to.dump)) return;
-  Side earlier(from.dump, before);
-  Side later(to.dump, after);
+  NamedGraphs earlier(from.dump, before);
+  NamedGraphs later(to.dump, after);
   renameMisfits(earlier, later);
   renameMisfits(later, earlier);
-  for (const Side* side : {&earlier, &later}) {
+  for (const NamedGraphs* side : {&earlier, &later}) {
     for (NodeId node = 0; node < side->features.size(); ++node) {
       const GraphId graph = side->dump.node(node).graph;
       if (graph != kNone && side->names[graph] != 0)

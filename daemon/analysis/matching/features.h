@@ -1,4 +1,5 @@
-// What matching compares about one node, as hashes side by side. 0 means that the dump does not say.
+// Features are what matching compares about one node. They are hashes of its traits, kept side by side for
+// speed. A hash of 0 means that the dump does not say.
 #pragma once
 
 #include <vector>
@@ -23,7 +24,7 @@ struct Features {
   bool weight = false;
   bool elsewhere = false;  // another segment took it over
 
-  // As opposed to moving values about, which many unrelated nodes do alike.
+  // A node that does not compute only moves values about, which many unrelated nodes do alike.
   bool computes() const {
     return !elsewhere && (role == Role::Compute || role == Role::Conversion || role == Role::Collective);
   }

@@ -15,8 +15,8 @@ using Nodes = std::vector<NodeId>;
 
 constexpr size_t kMostPairs = 1000000;  // of a copy and a gradient; past it, all links are unsure
 constexpr size_t kFarthestValue = 8;
-constexpr size_t kMostRounds = 8;
-constexpr size_t kMostUsersRead = 16;
+constexpr size_t kMostOwnerRounds = 8;
+constexpr size_t kMostSiblingsRead = 16;
 
 Nodes nodesWith(const Program& program, Atom NodeTraits::* trait, Atom value) {
   Nodes nodes;
@@ -35,10 +35,11 @@ Nodes operandsOf(const Dump& dump, NodeId node) {
   return operands;
 }
 
-// The copies that share one id, and for each of their gradient nodes the copies that it may belong to.
-class Family {
+// Takes the forward nodes that share one id, which are copies of each other. For each of their gradient nodes
+// it finds the "owners": the copies that the gradient node may belong to.
+class GradientOwners {
  public:
-  Family(const Program& program, Atom id, const Task& task)
+  GradientOwners(const Program& program, Atom id, const Task& task)
       : program_(program),
         dump_(program.dump),
         task_(task),
@@ -51,7 +52,7 @@ class Family {
       narrowByValues(gradient);
     }
     narrowByCallSite();
-    for (size_t round = 0; round < kMostRounds; ++round) {
+    for (size_t round = 0; round < kMostOwnerRounds; ++round) {
       const size_t open = openCount();
       narrowByElimination();
       for (const NodeId gradient : gradients_) narrowByNeighbours(gradient);
@@ -84,7 +85,7 @@ class Family {
     }
   }
 
-  // The same value one step nearer to where it was made, or kNone.
+  // Gives the same value one step nearer to where it was made, or kNone.
   NodeId behind(NodeId value) {
     if (dump_.role(value) == Role::PassThrough || dump_.role(value) == Role::TupleItem)
       return dump_.operand(value, 0);
@@ -105,8 +106,8 @@ class Family {
     }
   }
 
-  // Which of a copy's gradient nodes this is.
-  Hash taskOf(NodeId gradient) const {
+  // A copy has several gradient nodes. Their purpose, such as the gradient of one operand, tells them apart.
+  Hash purposeOf(NodeId gradient) const {
     Hash hash = mix(dump_.op(gradient).hash(), program_.traits.nodes[gradient].shape.hash());
     for (const Atom constant : program_.traits.constants(gradient)) hash = mix(hash, constant.hash());
     return hash;
@@ -120,19 +121,19 @@ class Family {
   // Gradients that all claim one call site have only inherited it.
   void narrowByCallSite() {
     std::unordered_map<Hash, size_t> claims;
-    for (const NodeId gradient : gradients_) ++claims[mix(taskOf(gradient), callSiteOf(gradient))];
+    for (const NodeId gradient : gradients_) ++claims[mix(purposeOf(gradient), callSiteOf(gradient))];
     for (const NodeId gradient : gradients_) {
       const Hash site = callSiteOf(gradient);
-      if (site != 0 && claims[mix(taskOf(gradient), site)] == 1)
+      if (site != 0 && claims[mix(purposeOf(gradient), site)] == 1)
         narrow(gradient, [&](NodeId copy) { return callSiteOf(copy) == site; });
     }
   }
 
-  // Where there are no more nodes with one task than copies, each copy has at most one.
+  // Where there are no more nodes with one purpose than copies, each copy has at most one.
   void narrowByElimination() {
-    std::map<Hash, Nodes> byTask;
-    for (const NodeId gradient : gradients_) byTask[taskOf(gradient)].push_back(gradient);
-    for (const auto& [task, peers] : byTask) {
+    std::map<Hash, Nodes> byPurpose;
+    for (const NodeId gradient : gradients_) byPurpose[purposeOf(gradient)].push_back(gradient);
+    for (const auto& [purpose, peers] : byPurpose) {
       std::set<NodeId> served;
       size_t decided = 0;
       for (const NodeId peer : peers) {
@@ -152,13 +153,13 @@ class Family {
     std::set<NodeId> ofOperands;
     const auto note = [&](NodeId other, std::set<NodeId>& copies) {
       const auto known = owners_.find(other);
-      if (known != owners_.end() && taskOf(other) != taskOf(gradient))
+      if (known != owners_.end() && purposeOf(other) != purposeOf(gradient))
         copies.insert(known->second.begin(), known->second.end());
     };
     for (const NodeId operand : operandsOf(dump_, gradient)) {
       // An operand that takes no gradient itself cannot be the gradient that another copy hands on.
       if (owners_.contains(operand) && readsOnlyForwardValues(operand)) note(operand, ofOperands);
-      if (touchedBy_.contains(operand) || dump_.uses(operand).size() > kMostUsersRead) continue;
+      if (touchedBy_.contains(operand) || dump_.uses(operand).size() > kMostSiblingsRead) continue;
       if (!program_.traits.nodes[operand].backward && dump_.role(operand) != Role::Parameter) continue;
       for (const ReferenceId use : dump_.uses(operand))
         note(dump_.owner(dump_.references()[use]), ofSiblings);
@@ -190,21 +191,21 @@ class Family {
 }  // namespace
 
 std::vector<GradientLink> gradientNodesOf(const Program& program, NodeId node, const Task& task) {
-  const Family family(program, program.traits.nodes[node].id, task);
+  const GradientOwners copies(program, program.traits.nodes[node].id, task);
   std::vector<GradientLink> links;
-  for (const NodeId gradient : family.gradients()) {
-    const Nodes& owners = family.ownersOf(gradient);
+  for (const NodeId gradient : copies.gradients()) {
+    const Nodes& owners = copies.ownersOf(gradient);
     if (std::ranges::binary_search(owners, node)) links.push_back({gradient, owners.size() == 1});
   }
   if (!links.empty()) return links;
   // Its gradients may read a recomputed copy instead.
-  for (const NodeId gradient : family.gradients()) links.push_back({gradient, false});
+  for (const NodeId gradient : copies.gradients()) links.push_back({gradient, false});
   return links;
 }
 
 std::vector<GradientLink> forwardNodesOf(const Program& program, NodeId node, const Task& task) {
-  const Family family(program, program.traits.nodes[node].gradientOf, task);
-  const Nodes& owners = family.ownersOf(node);
+  const GradientOwners copies(program, program.traits.nodes[node].gradientOf, task);
+  const Nodes& owners = copies.ownersOf(node);
   std::vector<GradientLink> links;
   links.reserve(owners.size());
   for (const NodeId copy : owners) links.push_back({copy, owners.size() == 1});

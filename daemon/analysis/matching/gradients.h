@@ -1,4 +1,4 @@
-// The links between forward and gradient nodes. The copies of a shared function have one id, so there the
+// Links forward nodes with their gradient nodes. The copies of a shared function have one id, so there the
 // operands have to say which gradient belongs to which copy.
 #pragma once
 
@@ -14,7 +14,7 @@ struct GradientLink {
   bool sure = true;
 };
 
-// In printed order.
+// Both give their nodes in printed order.
 std::vector<GradientLink> gradientNodesOf(const Program& program, NodeId node, const Task& task);
 std::vector<GradientLink> forwardNodesOf(const Program& program, NodeId node, const Task& task);
 

@@ -41,7 +41,7 @@ void HandOver::addPairs(size_t segment, const Dump& whole, const Dump& part, std
   for (const auto& [origin, node] : shares_[segment].pairs) {
     if (hasSuccessor[origin] || hasOrigin[node]) continue;
     hasSuccessor[origin] = true;
-    links.push_back({origin, node, Link::Kind::Pair, Evidence::Leftover});
+    links.push_back({origin, node, Link::Kind::Pair, Rule::PlacedInSegment});
   }
 }
 
@@ -65,13 +65,13 @@ void HandOver::addDoubts(size_t segment, const Dump& whole, const Dump& part,
                          (share.homeIsGuessed && whole.node(link.from).graph == share.home) ||
                          (!held_[link.from] && onlyServesGuesses(link.to));
     if (!isGuess) continue;
-    link.sure = false;
-    link.evidence = Evidence::Order;
+    link = {link.from, link.to, link.kind, Rule::GuessedSegment, false};
     guesses[link.to] = link.from;
   }
   for (const auto& [node, origins] : share.doubts) {
     for (const NodeId origin : origins) {
-      if (origin != guesses[node]) links.push_back({origin, node, Link::Kind::Merge, Evidence::Order, false});
+      if (origin != guesses[node])
+        links.push_back({origin, node, Link::Kind::Merge, Rule::GuessedSegment, false});
     }
   }
 }

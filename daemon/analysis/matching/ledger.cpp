@@ -21,18 +21,18 @@ Ledger::Ledger(const std::vector<Features>& from, const std::vector<Features>& t
   }
 }
 
-void Ledger::add(NodeId from, NodeId to, Evidence evidence, bool sure) {
+void Ledger::add(NodeId from, NodeId to, Rule rule, bool sure) {
   if (!isNew(from, to)) return;
   Link::Kind kind = Link::Kind::Pair;
   if (linked_[kFrom][from]) kind = Link::Kind::Copy;
   if (linked_[kTo][to]) kind = Link::Kind::Merge;
-  links_.push_back({from, to, kind, evidence, sure});
+  links_.push_back({from, to, kind, rule, sure});
   linked_[kFrom][from] = true;
   linked_[kTo][to] = true;
 }
 
 void Ledger::addStandIn(NodeId from, NodeId to, bool sure) {
-  if (isNew(from, to)) links_.push_back({from, to, Link::Kind::StandIn, Evidence::Inlined, sure});
+  if (isNew(from, to)) links_.push_back({from, to, Link::Kind::StandIn, Rule::InlinedValue, sure});
 }
 
 bool Ledger::rulesOut(NodeId from, NodeId to) const {

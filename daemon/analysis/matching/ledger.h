@@ -1,4 +1,4 @@
-// The links between nodes found so far, which outlast the views that they were found in.
+// Matching runs on several views in turn. The ledger keeps the links found so far from one view to the next.
 #pragma once
 
 #include <array>
@@ -14,17 +14,18 @@ constexpr size_t kFrom = 0;
 constexpr size_t kTo = 1;
 constexpr std::array<size_t, 2> kSides = {kFrom, kTo};
 
+// Says how far the compiler's ids can be trusted.
 enum class IdTrust : uint8_t {
-  Hint,     // only to choose between equals
-  Lasting,  // an id never moves to another node, but copies share it and it may get lost
-  Exact,
+  Hint,     // An id only helps to choose between equals.
+  Lasting,  // An id never moves to another node, but copies share it and it may get lost.
+  Exact,    // Equal ids mean the same node, and different ids mean different nodes.
 };
 
 class Ledger {
  public:
   Ledger(const std::vector<Features>& from, const std::vector<Features>& to, IdTrust trust);
 
-  void add(NodeId from, NodeId to, Evidence evidence, bool sure);
+  void add(NodeId from, NodeId to, Rule rule, bool sure);
   void addStandIn(NodeId from, NodeId to, bool sure);
 
   bool isLinked(size_t side, NodeId node) const { return linked_[side][node]; }

@@ -18,7 +18,7 @@ constexpr size_t kMostUsersRead = 16;
 constexpr size_t kSpareCells = 1000000;
 constexpr size_t kCellsPerItem = 100;
 
-// Which operation holds which in its regions. In a printed view an item is its node.
+// Tells which operation holds which in its regions. In a printed view, an item has the number of its node.
 class Nesting {
  public:
   explicit Nesting(const Dump& dump)
@@ -51,31 +51,31 @@ class Nesting {
   std::vector<bool> holdsOperations_;
 };
 
-// Where each item stands. A lowering puts all that it makes in one place, without a gap.
-struct Place {
+// Says where an item stands in its body. A lowering puts all that it makes in one place, without a gap.
+struct Standing {
   uint32_t after = kNone;  // the group of the last operation above it that stays
   uint32_t run = 0;        // equal for neighbours with one location
 };
 
-std::vector<Place> placesOf(const Pairing& pairing, size_t side) {
+std::vector<Standing> standingsOf(const Pairing& pairing, size_t side) {
   const View& view = pairing.view(side);
-  std::vector<Place> places(view.size());
-  Place place;
+  std::vector<Standing> standings(view.size());
+  Standing standing;
   Hash location = 0;
   for (ItemId item = 0; item < view.size(); ++item) {
     const Features& own = view.features(item);
     if (own.role == Role::Compute && !pairing.isFree(side, item)) {
-      place = {pairing.groupOf(side, item), place.run + 1};
+      standing = {pairing.groupOf(side, item), standing.run + 1};
     } else if (own.role == Role::Compute && own.stack != 0 &&
                std::exchange(location, own.stack) != own.stack) {
-      ++place.run;
+      ++standing.run;
     }
-    places[item] = place;
+    standings[item] = standing;
   }
-  return places;
+  return standings;
 }
 
-// What an operation and its lowered form have in common.
+// An outline is what an operation and its lowered form have in common: what they read, and who uses them.
 struct Outline {
   ItemId item = kNone;
   std::vector<uint32_t> touched;  // the groups that it holds or reads, also through helpers; sorted
@@ -85,8 +85,9 @@ struct Outline {
   bool isOutermost = false;      // among the free ones of its location
 };
 
-// What else is free at an earlier operation's location.
-enum class Company : uint8_t { None, ItsBody, Others };
+// The rivals of an earlier operation are the other free operations with its location. A later operation at
+// that location could have been made from any of them.
+enum class Rivals : uint8_t { None, OnlyItsBody, Others };
 
 struct Likeness {
   uint32_t score = 0;  // 0 when nothing but the location connects them
@@ -94,7 +95,7 @@ struct Likeness {
 };
 
 template <typename T>
-void sortOut(std::vector<T>& values) {
+void sortAndDropRepeats(std::vector<T>& values) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
@@ -104,7 +105,8 @@ size_t countShared(const std::vector<T>& sorted, const std::vector<T>& others) {
   return std::ranges::count_if(others, [&](T value) { return std::ranges::binary_search(sorted, value); });
 }
 
-// As `muli` and `mul` are, or `addf` and `fadd`, whatever their dialects.
+// Two operators are named alike if one contains the stem of the other, whatever their dialects. Examples are
+// `muli` and `mul`, or `addf` and `fadd`.
 bool areNamedAlike(std::string_view one, std::string_view other) {
   constexpr size_t kShortestStem = 3;
   one.remove_prefix(one.rfind('.') + 1);
@@ -120,7 +122,7 @@ class Lowerings {
   explicit Lowerings(Pairing& pairing)
       : pairing_(pairing),
         nesting_{Nesting(dump(kFrom)), Nesting(dump(kTo))},
-        places_{placesOf(pairing, kFrom), placesOf(pairing, kTo)},
+        standings_{standingsOf(pairing, kFrom), standingsOf(pairing, kTo)},
         origins_(pairing.view(kTo).size(), kNone),
         budget_(kSpareCells + kCellsPerItem * pairing.view(kTo).size()) {}
 
@@ -136,7 +138,8 @@ class Lowerings {
     }
     for (size_t at = to.size(); at-- > 0;) {
       for (const View::User& user : pairing_.view(kTo).users(to[at])) {
-        if (places_[kTo][user.item].run == places_[kTo][to[at]].run) attachPart(origins_[user.item], to[at]);
+        if (standings_[kTo][user.item].run == standings_[kTo][to[at]].run)
+          attachPart(origins_[user.item], to[at]);
       }
     }
     for (const ItemId part : to) attachToParent(part);
@@ -165,8 +168,8 @@ class Lowerings {
   void attachPart(ItemId origin, ItemId part, bool sure = true) {
     if (origin == kNone || !pairing_.isFree(kTo, part)) return;
     origins_[part] = origin;
-    pairing_.link(origin, part, Evidence::Part,
-                  sure && pairing_.founders(pairing_.groupOf(kFrom, origin)).sure);
+    pairing_.link(origin, part, Rule::PartOfRewrite,
+                  sure && pairing_.firstPairOf(pairing_.groupOf(kFrom, origin)).sure);
   }
 
   void attachToParent(ItemId part) {
@@ -189,7 +192,7 @@ class Lowerings {
           open.push_back(edge.source);
       }
     }
-    sortOut(outline.touched);
+    sortAndDropRepeats(outline.touched);
   }
 
   // Further results and the casts that glue two dialects together are looked through.
@@ -207,11 +210,11 @@ class Lowerings {
         if (isFree) continue;
         // The operands of a user that was lowered too are its own helpers.
         const uint32_t group = pairing_.groupOf(side, user.item);
-        if (isSameOperator(pairing_.founders(group).from, pairing_.founders(group).to))
+        if (isSameOperator(pairing_.firstPairOf(group).from, pairing_.firstPairOf(group).to))
           outline.uses.push_back(mix(group, user.position));
       }
     }
-    sortOut(outline.uses);
+    sortAndDropRepeats(outline.uses);
   }
 
   std::vector<Outline> outlinesOf(size_t side, Members items, bool innerToo) const {
@@ -234,11 +237,11 @@ class Lowerings {
     if (nesting_[kFrom].hasBody(from) ? !to.isOutermost : nesting_[kTo].hasBody(to.item)) return false;
     const uint32_t group = pairing_.groupOf(kFrom, nesting_[kFrom].parent(from));
     if (group == kNone) return true;
-    const ItemId successor = pairing_.founders(group).to;
+    const ItemId successor = pairing_.firstPairOf(group).to;
     return !nesting_[kTo].hasBody(successor) || nesting_[kTo].holds(successor, to.item);
   }
 
-  Likeness likenessOf(const Outline& from, const Outline& to, Company company, size_t depth) const {
+  Likeness likenessOf(const Outline& from, const Outline& to, Rivals rivals, size_t depth) const {
     const Features& before = features(kFrom, from.item);
     const Features& after = features(kTo, to.item);
     const size_t shared = countShared(from.touched, to.touched);
@@ -249,10 +252,10 @@ class Lowerings {
     const bool bothHaveBodies = nesting_[kFrom].hasBody(from.item) && nesting_[kTo].hasBody(to.item);
     // An operation without users is there for its effect, which no helper has.
     const bool sameUse = from.isUsed == to.isUsed;
-    // Inside a lowered body, all is new and so has one place.
-    const bool samePlace = depth == 0 && places_[kFrom][from.item].after == places_[kTo][to.item].after;
+    // Everything inside a lowered body is new, so where it stands tells nothing there.
+    const bool samePlace = depth == 0 && standings_[kFrom][from.item].after == standings_[kTo][to.item].after;
     const bool isHinted = sameUse && (shared > 0 || bothHaveBodies || namedAlike || samePlace);
-    if (company == Company::Others && !takesItsPlace && !isNamesake && !isHinted) return {};
+    if (rivals == Rivals::Others && !takesItsPlace && !isNamesake && !isHinted) return {};
     const auto weigh = [](bool holds, uint32_t weight) { return holds ? weight : 0; };
     const uint32_t score = 1 + weigh(takesItsPlace, 32) + weigh(isNamesake, 12) + weigh(sameUse, 8) +
                            weigh(from.isUsedElsewhere && to.isUsedElsewhere, 8) +
@@ -260,12 +263,12 @@ class Lowerings {
                            weigh(samePlace, 4) + weigh(namedAlike, 16) +
                            weigh(agree(before.type, after.type), 2) +
                            static_cast<uint32_t>(16 * shared / std::max<size_t>(all, 1));
-    const bool isOnlyOrigin = company == Company::None || (company == Company::ItsBody && bothHaveBodies);
+    const bool isOnlyOrigin = rivals == Rivals::None || (rivals == Rivals::OnlyItsBody && bothHaveBodies);
     return {score,
             isOnlyOrigin || takesItsPlace || isNamesake || (sameUse && shared > 0 && 2 * shared >= all)};
   }
 
-  // Aligns the outermost free operations with their successors. Whether it found any.
+  // Aligns the outermost free operations with their successors, and returns whether it found any.
   bool linkSuccessors(Members earlier, Members later, size_t depth) {
     const std::vector<Outline> from = outlinesOf(kFrom, earlier, false);
     if (from.empty()) return false;
@@ -274,11 +277,11 @@ class Lowerings {
     const size_t cells = (from.size() + 1) * width;
     if (cells > budget_) return false;
     budget_ -= cells;
-    Company company = depth == 0 && from.size() == 1 ? Company::ItsBody : Company::Others;
-    if (earlier.size() == 1) company = Company::None;
+    Rivals rivals = depth == 0 && from.size() == 1 ? Rivals::OnlyItsBody : Rivals::Others;
+    if (earlier.size() == 1) rivals = Rivals::None;
     const auto likeness = [&](size_t row, size_t column) {
       if (depth > 0 && !fitsInside(from[row].item, to[column])) return Likeness();
-      return likenessOf(from[row], to[column], company, depth);
+      return likenessOf(from[row], to[column], rivals, depth);
     };
     std::vector<uint32_t> best(cells);  // for that many of both lists
     for (size_t row = 1; row <= from.size(); ++row) {
@@ -288,14 +291,14 @@ class Lowerings {
                                best[cell - width - 1] + likeness(row - 1, column - 1).score});
       }
     }
-    // Of equals the last is taken: helpers come before what they help.
-    const Evidence evidence = earlier.size() == 1 && later.size() == 1 ? Evidence::Slot : Evidence::Location;
+    // Among equal choices the last is taken, since helpers come before what they help.
+    const Rule rule = earlier.size() == 1 && later.size() == 1 ? Rule::SameSlot : Rule::SameLocation;
     bool found = false;
     for (size_t row = from.size(), column = to.size(); row > 0 && column > 0;) {
       const size_t cell = row * width + column;
       const Likeness own = likeness(row - 1, column - 1);
       if (own.score > 0 && best[cell] == best[cell - width - 1] + own.score) {
-        pairing_.link(from[--row].item, to[--column].item, evidence, own.sure);
+        pairing_.link(from[--row].item, to[--column].item, rule, own.sure);
         found = true;
       } else if (best[cell] == best[cell - 1]) {
         --column;
@@ -308,7 +311,7 @@ class Lowerings {
 
   Pairing& pairing_;
   std::array<Nesting, 2> nesting_;
-  std::array<std::vector<Place>, 2> places_;
+  std::array<std::vector<Standing>, 2> standings_;
   Items origins_;  // for each later item that a lowering made, what it was made from
   size_t budget_;
 };

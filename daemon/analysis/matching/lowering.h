@@ -1,12 +1,14 @@
-// A lowering gives all that it makes the location of what it replaces. Only where bodies keep their order.
+// A lowering replaces an operation by simpler ones, and gives them all the location of the one that it
+// replaces. This step uses that, in formats whose bodies keep their order.
 #pragma once
 
 #include "analysis/matching/pairing.h"
 
 namespace irnav {
 
-// Links each free operation to the one with its location that takes its place, and then to that one's
-// helpers. For printed views.
+// Links each free operation to its successor, which is the operation with the same location that takes its
+// place. The operations that only feed the successor, or that stand in its body, are linked as further parts.
+// The pairing must be one of printed views.
 void attachByLocation(Pairing& pairing);
 
 }  // namespace irnav

@@ -13,7 +13,7 @@
 namespace irnav {
 namespace {
 
-// Changes when a graph is inlined, specialised or outlined. 0 without calls.
+// This hash changes when a graph is inlined, specialised or outlined. It is 0 for a stage without calls.
 Hash callStructure(const Program& program) {
   Hash sum = 0;
   for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
@@ -39,7 +39,7 @@ bool confineToStructure(const Program& from, const Program& to, std::vector<Feat
   return true;
 }
 
-// A call that only wrapped another one gives way to that, if it is still there.
+// If an inlined call only wrapped another call that is still there, that inner call stands in for it.
 ItemId nearestValue(const Pairing& pairing, const View::StandIn& standIn) {
   constexpr size_t kMostWrappers = 8;
   ItemId call = standIn.call;
@@ -61,7 +61,7 @@ std::vector<Link> matchUnfolded(const View& from, const View& to, Kinship kinshi
   for (const View::StandIn& standIn : from.standIns()) {
     const ItemId value = nearestValue(pairing, standIn);
     if (pairing.isFree(kFrom, value)) continue;
-    const Pairing::Pair& pair = pairing.founders(pairing.groupOf(kFrom, value));
+    const Pairing::Pair& pair = pairing.firstPairOf(pairing.groupOf(kFrom, value));
     standIns.push_back({.from = standIn.node, .to = to.node(pair.to), .sure = pair.sure});
   }
   return standIns;

@@ -20,52 +20,6 @@ void sortFor(Direction direction, std::vector<Link>& links) {
 
 }  // namespace
 
-std::string_view describe(Evidence evidence) {
-  switch (evidence) {
-    case Evidence::Identical:
-      return "identical text";
-    case Evidence::Position:
-      return "same place in the same graph";
-    case Evidence::Id:
-      return "same id";
-    case Evidence::Name:
-      return "same name";
-    case Evidence::Serial:
-      return "same serial in its name";
-    case Evidence::GradientId:
-      return "same operator and type in the gradient of the same node";
-    case Evidence::Operands:
-      return "same operator on the same operands";
-    case Evidence::Source:
-      return "the only one with this operator, source line and type";
-    case Evidence::User:
-      return "same operand of the same user";
-    case Evidence::Graph:
-      return "same part of the same subgraph";
-    case Evidence::Neighbour:
-      return "the only such user of the same operand";
-    case Evidence::Structure:
-      return "the only one computed in this way";
-    case Evidence::Contents:
-      return "holds the same nodes";
-    case Evidence::Duplicate:
-      return "computes the same value";
-    case Evidence::Leftover:
-      return "the only one left with this operator and type";
-    case Evidence::Inlined:
-      return "has its value after inlining";
-    case Evidence::Slot:
-      return "another operator in the same place, with the same type";
-    case Evidence::Location:
-      return "takes its place, at the same location";
-    case Evidence::Part:
-      return "part of the same rewrite";
-    case Evidence::Order:
-      return "look-alikes, paired in order";
-  }
-  return {};
-}
-
 Matching::Matching(std::vector<Link> links) : byFrom_(links), byTo_(std::move(links)) {
   std::erase_if(byTo_, [](const Link& link) { return link.kind == Link::Kind::StandIn; });
   sortFor(Direction::Forward, byFrom_);
@@ -81,7 +35,7 @@ std::span<const Link> Matching::stored(NodeId node, Direction direction) const {
 }
 
 std::vector<Link> Matching::links(NodeId node, Direction direction) const {
-  if (identity_) return {{.from = node, .to = node, .evidence = evidence_}};
+  if (identity_) return {{.from = node, .to = node, .rule = rule_}};
   const auto found = stored(node, direction);
   return {found.begin(), found.end()};
 }

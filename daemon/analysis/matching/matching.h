@@ -1,5 +1,5 @@
-// Which nodes of one stage became which nodes of another. No single signal tells: ids are missing where the
-// graph changes most, so structure has to do that part. docs/following.md describes the method.
+// Works out which nodes of one stage became which nodes of another. No single signal is enough: ids are
+// missing where the graph changes most, so structure has to do that part. docs/following.md has the method.
 #pragma once
 
 #include <cstdint>
@@ -7,60 +7,40 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/matching/rules.h"
 #include "model/traits.h"
 #include "support/task.h"
 
 namespace irnav {
-
-// Why two nodes are believed to be one, strongest first.
-enum class Evidence : uint8_t {
-  Identical,
-  Position,
-  Id,
-  Name,
-  Serial,
-  GradientId,
-  Operands,
-  Source,
-  User,
-  Graph,
-  Neighbour,
-  Structure,
-  Contents,
-  Duplicate,
-  Leftover,
-  Inlined,
-  Slot,
-  Location,
-  Part,
-  Order,
-};
 
 // A phrase for people, such as "same id and operator".
 std::string_view describe(Evidence evidence);
 
 enum class Direction : uint8_t { Forward, Backward };
 
+// A link says that the node `from` of the earlier stage lives on in the node `to` of the later one.
 struct Link {
   enum class Kind : uint8_t {
-    Pair,     // the first link of both its nodes, so pairs are one to one
-    Copy,     // `from` has an earlier link
-    Merge,    // `to` has an earlier link
-    StandIn,  // `from` dissolved, as a call does when it is inlined, and `to` has its value
+    Pair,     // This is the first link of both its nodes, so pairs are one to one.
+    Copy,     // `from` already had a link.
+    Merge,    // `to` already had a link.
+    StandIn,  // `from` dissolved, as a call does when it is inlined, and `to` has its value.
   };
   NodeId from = kNone;
   NodeId to = kNone;
   Kind kind = Kind::Pair;
-  Evidence evidence = Evidence::Identical;
+  Rule rule = Rule::IdenticalText;
   bool sure = true;
+  Evidence evidence = evidenceOf(rule);
 
   NodeId end(Direction direction) const { return direction == Direction::Forward ? to : from; }
 };
 
 class Matching {
  public:
-  // Each node is its own counterpart.
-  explicit Matching(Evidence evidence) : identity_(true), evidence_(evidence) {}
+  // Makes each node its own counterpart, for stages whose text or whose positions are the same.
+  explicit Matching(Evidence evidence)
+      : identity_(true), rule_(evidence == Evidence::Identical ? Rule::IdenticalText : Rule::SamePositions) {}
   explicit Matching(std::vector<Link> links);
 
   bool isIdentity() const { return identity_; }
@@ -68,8 +48,8 @@ class Matching {
   // The links of an earlier node (Forward) or of a later one, best first. A stand-in leads forward only.
   std::vector<Link> links(NodeId node, Direction direction) const;
   bool hasLinks(NodeId node, Direction direction) const;
-  NodeId partner(NodeId node, Direction direction) const;  // by Link::Kind::Pair, or kNone
-  bool areLinked(NodeId from, NodeId to) const;            // not as a stand-in
+  NodeId partner(NodeId node, Direction direction) const;  // Only a pair counts. kNone if there is none.
+  bool areLinked(NodeId from, NodeId to) const;            // A stand-in does not count.
 
   size_t memoryBytes() const;
 
@@ -77,19 +57,24 @@ class Matching {
   std::span<const Link> stored(NodeId node, Direction direction) const;
 
   bool identity_ = false;
-  Evidence evidence_ = Evidence::Identical;
-  std::vector<Link> byFrom_;  // both sorted by node, kind and the other node
+  Rule rule_ = Rule::IdenticalText;
+  std::vector<Link> byFrom_;  // Both are sorted by node, kind and the other node.
   std::vector<Link> byTo_;
 };
 
+// How two stages are related. It decides which signals can be trusted, and what a missing node means.
 enum class Kinship : uint8_t {
   SameRun,
-  OtherRun,  // ids and serials mean nothing
-  Segment,  // the same run, but one stage took over only a part of the other: a missing node may be elsewhere
-  Excerpt,  // the same run, but one stage shows only some of the other's graphs, under the same names
+  // Ids and serials mean nothing between two runs.
+  OtherRun,
+  // The later stage took over only a part of the earlier, as a kernel graph does. A node that it lacks may be
+  // in another segment.
+  Segment,
+  // One stage shows only some of the other's graphs, under the same names, as the dump of one function does.
+  Excerpt,
 };
 
-// Near-linear in the size of both stages.
+// The work is near-linear in the size of both stages.
 Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task);
 
 }  // namespace irnav

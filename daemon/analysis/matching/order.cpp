@@ -10,7 +10,7 @@ using Aligned = std::vector<std::array<ItemId, 2>>;
 // Alignment is quadratic, so it has a budget; longer stretches are left to structure.
 constexpr size_t kCellsAtOnce = 2000000;
 constexpr size_t kCellsPerItem = 2000;
-constexpr size_t kOperandsCompared = 32;
+constexpr size_t kOperandsAligned = 32;
 
 Items itemsOf(const View& view, std::span<const NodeId> nodes) {
   Items items;
@@ -20,8 +20,8 @@ Items itemsOf(const View& view, std::span<const NodeId> nodes) {
   return items;
 }
 
-// Graphs whose name is unique on both sides.
-std::vector<std::array<GraphId, 2>> namesakes(const Pairing& pairing) {
+// Pairs the graphs whose name occurs once on each side.
+std::vector<std::array<GraphId, 2>> graphsOfOneName(const Pairing& pairing) {
   Classes byName;
   for (const size_t side : kSides) {
     const Dump& dump = pairing.view(side).program().dump;
@@ -37,8 +37,8 @@ std::vector<std::array<GraphId, 2>> namesakes(const Pairing& pairing) {
   return graphs;
 }
 
-// An item with ever more of what surrounds it.
-struct Likeness {
+// Hashes of an item. Each takes in more of what surrounds the item than the one before.
+struct Fingerprints {
   Hash op = 0;
   Hash frame = 0;
   Hash scope = 0;
@@ -48,15 +48,15 @@ struct Likeness {
   Hash users = 0;
 };
 
-std::vector<Likeness> likenessOf(const View& view) {
+std::vector<Fingerprints> fingerprintsOf(const View& view) {
   const Dump& dump = view.program().dump;
-  std::vector<Likeness> all(view.size());
+  std::vector<Fingerprints> all(view.size());
   for (ItemId item = 0; item < view.size(); ++item) {
     const Features& own = view.features(item);
     all[item] = {own.op, own.frame, own.scope, mix(own.op, view.constants(item), own.type, own.attributes)};
   }
-  for (const auto& [to, from] : {std::pair(&Likeness::operands, &Likeness::own),
-                                 std::pair(&Likeness::ancestors, &Likeness::operands)}) {
+  for (const auto& [to, from] : {std::pair(&Fingerprints::operands, &Fingerprints::own),
+                                 std::pair(&Fingerprints::ancestors, &Fingerprints::operands)}) {
     ItemId owner = kNone;
     for (ItemId item = 0; item < view.size(); ++item) {
       all[item].*to = all[item].*from;
@@ -81,8 +81,8 @@ class Aligner {
  public:
   explicit Aligner(Pairing& pairing)
       : pairing_(pairing),
-        likeness_{likenessOf(pairing.view(kFrom)), likenessOf(pairing.view(kTo))},
-        budget_(kCellsAtOnce + kCellsPerItem * likeness_[kFrom].size()) {}
+        fingerprints_{fingerprintsOf(pairing.view(kFrom)), fingerprintsOf(pairing.view(kTo))},
+        budget_(kCellsAtOnce + kCellsPerItem * fingerprints_[kFrom].size()) {}
 
   // Aligns the free items of a graph's body, stretch by stretch between the pairs that kept their order.
   Aligned align(const std::array<GraphId, 2>& graphs) {
@@ -90,9 +90,9 @@ class Aligner {
     const Items to = itemsOf(pairing_.view(kTo), pairing_.view(kTo).program().dump.body(graphs[kTo]));
     Aligned aligned;
     std::array<size_t, 2> start = {0, 0};
-    Aligned posts = postsOf(from, to);
-    posts.push_back({static_cast<ItemId>(from.size()), static_cast<ItemId>(to.size())});
-    for (const auto& [fromEnd, toEnd] : posts) {
+    Aligned fixed = pairsInOrder(from, to);
+    fixed.push_back({static_cast<ItemId>(from.size()), static_cast<ItemId>(to.size())});
+    for (const auto& [fromEnd, toEnd] : fixed) {
       alignStretch(freeIn(kFrom, from, start[kFrom], fromEnd), freeIn(kTo, to, start[kTo], toEnd), aligned);
       start = {fromEnd, toEnd};
     }
@@ -100,17 +100,17 @@ class Aligner {
   }
 
   bool isUnchanged(ItemId from, ItemId to) const {
-    if (likeness_[kFrom][from].own != likeness_[kTo][to].own) return false;
+    if (fingerprints_[kFrom][from].own != fingerprints_[kTo][to].own) return false;
     const auto before = pairing_.view(kFrom).edges(from);
     const auto after = pairing_.view(kTo).edges(to);
     if (before.size() != after.size()) return false;
-    for (size_t at = 0; at < std::min(before.size(), kOperandsCompared); ++at) {
+    for (size_t at = 0; at < std::min(before.size(), kOperandsAligned); ++at) {
       if (!before[at].isData() || !after[at].isData()) continue;
       const uint32_t group = pairing_.groupOf(kFrom, before[at].source);
       if (group == pairing_.groupOf(kTo, after[at].source)) continue;
       // A free operand may be a duplicate that was merged into the other.
       if (group != kNone ||
-          likeness_[kFrom][before[at].source].operands != likeness_[kTo][after[at].source].operands)
+          fingerprints_[kFrom][before[at].source].operands != fingerprints_[kTo][after[at].source].operands)
         return false;
     }
     return true;
@@ -125,12 +125,12 @@ class Aligner {
     return free;
   }
 
-  // The places of the most pairs that are in the same order on both sides.
-  Aligned postsOf(const Items& from, const Items& to) const {
+  // Finds the longest series of pairs that have the same order on both sides, and gives their places.
+  Aligned pairsInOrder(const Items& from, const Items& to) const {
     Aligned pairs;
     for (ItemId at = 0; at < from.size(); ++at) {
       if (pairing_.isFree(kFrom, from[at])) continue;
-      const Pairing::Pair& pair = pairing_.founders(pairing_.groupOf(kFrom, from[at]));
+      const Pairing::Pair& pair = pairing_.firstPairOf(pairing_.groupOf(kFrom, from[at]));
       const auto place = std::ranges::lower_bound(to, pair.to);
       if (pair.from == from[at] && place != to.end() && *place == pair.to)
         pairs.push_back({at, static_cast<ItemId>(place - to.begin())});
@@ -147,16 +147,16 @@ class Aligner {
         *place = at;
       }
     }
-    Aligned posts;
+    Aligned fixed;
     for (uint32_t at = ends.empty() ? kNone : ends.back(); at != kNone; at = previous[at])
-      posts.push_back(pairs[at]);
-    std::ranges::reverse(posts);
-    return posts;
+      fixed.push_back(pairs[at]);
+    std::ranges::reverse(fixed);
+    return fixed;
   }
 
   uint32_t score(ItemId from, ItemId to) const {
-    const Likeness& a = likeness_[kFrom][from];
-    const Likeness& b = likeness_[kTo][to];
+    const Fingerprints& a = fingerprints_[kFrom][from];
+    const Fingerprints& b = fingerprints_[kTo][to];
     if (a.op != b.op || disagree(a.frame, b.frame)) return 0;
     const auto weigh = [](bool holds, uint32_t weight) { return holds ? weight : 0; };
     return 2 + weigh(a.own == b.own, 4) + weigh(a.operands == b.operands, 2) +
@@ -171,7 +171,8 @@ class Aligner {
     const size_t cells = (from.size() + 1) * width;
     if (cells > std::min(kCellsAtOnce, budget_)) return;
     budget_ -= cells;
-    // For the rest of both lists: the best score, and the best if their first items are aligned.
+    // A cell stands for the rest of both lists. `best` is their best score, and `starting` is the best score
+    // if their first items are aligned with each other.
     constexpr uint32_t kUnbroken = 2;
     std::vector<uint32_t> best(cells);
     std::vector<uint32_t> starting(cells);
@@ -184,7 +185,7 @@ class Aligner {
         best[cell] = std::max({starting[cell], best[cell + 1], best[cell + width]});
       }
     }
-    // Of equals the first is taken: it is the one that stays when duplicates are merged.
+    // Among equal choices the first is taken, since it is the one that stays when duplicates are merged.
     bool unbroken = false;
     for (size_t row = 0, column = 0; row < from.size() && column < to.size();) {
       const size_t cell = row * width + column;
@@ -200,7 +201,7 @@ class Aligner {
   }
 
   Pairing& pairing_;
-  std::array<std::vector<Likeness>, 2> likeness_;
+  std::array<std::vector<Fingerprints>, 2> fingerprints_;
   size_t budget_;
 };
 
@@ -210,7 +211,7 @@ void linkParameters(Pairing& pairing, const std::array<GraphId, 2>& graphs) {
   const Items to = itemsOf(pairing.view(kTo), pairing.view(kTo).program().dump.parameters(graphs[kTo]));
   for (size_t at = 0; from.size() == to.size() && at < from.size(); ++at) {
     if (pairing.isFree(kFrom, from[at]) && pairing.isFree(kTo, to[at]))
-      pairing.link(from[at], to[at], Evidence::Graph);
+      pairing.link(from[at], to[at], Rule::PartOfGraph);
   }
 }
 
@@ -231,10 +232,10 @@ bool isEditedInPlace(const Pairing& pairing) {
 void anchorUnchangedInOrder(Pairing& pairing) {
   if (!isEditedInPlace(pairing)) return;
   Aligner aligner(pairing);
-  for (const auto& graphs : namesakes(pairing)) {
+  for (const auto& graphs : graphsOfOneName(pairing)) {
     linkParameters(pairing, graphs);
     for (const auto& [from, to] : aligner.align(graphs)) {
-      if (aligner.isUnchanged(from, to)) pairing.link(from, to, Evidence::Position);
+      if (aligner.isUnchanged(from, to)) pairing.link(from, to, Rule::UnchangedInOrder);
     }
   }
 }
@@ -242,14 +243,14 @@ void anchorUnchangedInOrder(Pairing& pairing) {
 void anchorBetweenPairs(Pairing& pairing) {
   if (!isEditedInPlace(pairing)) return;
   Aligner aligner(pairing);
-  for (const auto& graphs : namesakes(pairing)) {
+  for (const auto& graphs : graphsOfOneName(pairing)) {
     for (const auto& [from, to] : aligner.align(graphs)) {
       const Features& before = pairing.view(kFrom).features(from);
       // An argument has no operands that could show that it is another one.
       const bool mayChange =
           before.role != Role::Argument || before.scope == pairing.view(kTo).features(to).scope;
       if (aligner.isUnchanged(from, to) || (mayChange && pairing.fit(from, to) != Fit::None))
-        pairing.link(from, to, Evidence::Position);
+        pairing.link(from, to, Rule::BetweenPairs);
     }
   }
   pairing.spread();

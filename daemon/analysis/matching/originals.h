@@ -6,7 +6,8 @@
 
 namespace irnav {
 
-// After inlining: decides which of a node's copies counts as the node itself, where no id says.
+// Inlining makes several copies of a node. This decides which of them counts as the node itself, where no id
+// says.
 void chooseOriginals(std::vector<Link>& links, const std::vector<Features>& before,
                      const std::vector<Features>& after);
 

@@ -9,7 +9,6 @@ namespace {
 
 // Wide nodes are compared again from each of their operands, so only this many are looked at.
 constexpr size_t kOperandsCompared = 32;
-constexpr size_t kDistinctions = 13;
 
 struct OperandTally {
   size_t agreeing = 0;
@@ -42,7 +41,7 @@ OperandTally compareOperands(const Pairing& pairing, ItemId from, ItemId to) {
   return tally;
 }
 
-// Tells a node from a copy that reads the same values through other plumbing.
+// This hash tells a node from a copy that reads the same values through other plumbing.
 Hash plumbingAbove(const View& view, ItemId item) {
   Hash hash = 0;
   for (const Edge& edge : view.edges(item).first(std::min(view.edges(item).size(), kOperandsCompared))) {
@@ -116,7 +115,7 @@ Pairing::Pairing(const View& from, const View& to, Ledger& ledger, const Task& t
   for (const Link& known : std::vector(ledger.links())) {
     const ItemId before = from.onlyItem(known.from);
     const ItemId after = to.onlyItem(known.to);
-    if (before != kNone && after != kNone) link(before, after, known.evidence, known.sure);
+    if (before != kNone && after != kNone) link(before, after, known.rule, known.sure);
   }
 }
 
@@ -164,12 +163,12 @@ Fit Pairing::fit(ItemId from, ItemId to) const {
   return support >= against ? Fit::Loose : Fit::None;
 }
 
-void Pairing::link(ItemId from, ItemId to, Evidence evidence, bool sure) {
+void Pairing::link(ItemId from, ItemId to, Rule rule, bool sure) {
   if (!isFree(kFrom, from) && !isFree(kTo, to)) return;
   const uint32_t group =
       std::min({groupOf(kFrom, from), groupOf(kTo, to), static_cast<uint32_t>(pairs_.size())});
   pairs_.push_back({from, to, sure});
-  ledger_.add(view(kFrom).node(from), view(kTo).node(to), evidence, sure);
+  ledger_.add(view(kFrom).node(from), view(kTo).node(to), rule, sure);
   join(kFrom, from, group);
   join(kTo, to, group);
 }
@@ -189,48 +188,48 @@ void Pairing::join(size_t side, ItemId item, uint32_t group) {
   }
 }
 
-// Ever fewer features, for telling apart items that are otherwise equally good.
-Hash Pairing::distinction(size_t level, size_t side, ItemId item) const {
+Hash Pairing::keyFor(Distinction distinction, size_t side, ItemId item) const {
   const Features& own = view(side).features(item);
   const Hash work = mix(view(side).constants(item), sides_[side].operandSum[item]);
   const Hash after = sides_[side].orderingSum[item];
   const auto given = [](Hash needed, Hash key) { return needed == 0 ? 0 : mix(needed, key); };
-  switch (level) {
-    case 0:
+  switch (distinction) {
+    case Distinction::IdAndWork:
       return given(own.id, work);
-    case 1:
+    case Distinction::SerialAndWork:
       return given(own.serial, work);
-    case 2:
+    case Distinction::ForwardIdAndWork:
       return given(own.gradientOf, work);
-    case 3:
+    case Distinction::Everything:
       return mix(work, own.type, own.attributes, own.scope, own.stack, own.label, after,
                  groupOfGraph(side, item), plumbingAbove(view(side), item));
-    case 4:
+    case Distinction::StackAndWork:
       return given(own.stack, mix(work, own.type, own.scope));
-    case 5:
+    case Distinction::EffectAndWork:
       return given(after, work);
-    case 6:
+    case Distinction::LineAndWork:
       return given(own.frame, mix(work, own.type, own.scope));
-    case 7:
+    case Distinction::LineAndScope:
       return given(own.frame, mix(view(side).constants(item), own.type, own.scope));
-    case 8:
+    case Distinction::LineAndType:
       return given(own.frame, mix(view(side).constants(item), own.type));
-    case 9:
+    case Distinction::TypeAndWork:
       return mix(work, own.type, own.attributes, own.backward ? 1 : 0);
-    case 10:
+    case Distinction::Constants:
       return mix(view(side).constants(item), own.backward ? 1 : 0);
-    case 11:
+    case Distinction::Line:
       return own.frame;
-    default:
-      return 1;
+    case Distinction::Nothing:
+      break;
   }
+  return 1;
 }
 
-void Pairing::pairUp(Members from, Members to, Fit needed, Evidence evidence, bool sure) {
+void Pairing::pairUp(Members from, Members to, Fit needed, Rule rule, bool sure) {
   const auto linkIfAlone = [&](Members before, Members after) {
     if (before.size() != 1 || after.size() != 1 || !isFree(kFrom, before[0]) || !isFree(kTo, after[0]))
       return;
-    if (fit(before[0], after[0]) >= needed) link(before[0], after[0], evidence, sure);
+    if (fit(before[0], after[0]) >= needed) link(before[0], after[0], rule, sure);
   };
   if (from.size() == 1 && to.size() == 1) return linkIfAlone(from, to);
   for (size_t level = 0; level < kDistinctions; ++level) {
@@ -240,7 +239,7 @@ void Pairing::pairUp(Members from, Members to, Fit needed, Evidence evidence, bo
       for (const ItemId item : side == kFrom ? from : to) {
         if (!isFree(side, item)) continue;
         anyFree = true;
-        classes.add(side, item, distinction(level, side, item));
+        classes.add(side, item, keyFor(static_cast<Distinction>(level), side, item));
       }
       if (!anyFree) return;
     }
@@ -255,7 +254,7 @@ void Pairing::spread() {
       continue;
     }
     if (done_[way] % 4096 == 0) task_.checkpoint();
-    spreadFrom(Pair(pairs_[done_[way]++]), way);
+    spreadFrom(Pair(pairs_[done_[way]++]), static_cast<Way>(way));
     way = 0;
   }
 }

@@ -1,5 +1,6 @@
-// Pairs the items of two views, and spreads from each pair to its neighbours. Items that belong together form
-// a group, mostly of two. Safer ways of spreading always run to their end before a bolder one takes a step.
+// Pairs the items of two views, and spreads from each pair to its neighbours. An item is "free" until it has
+// a counterpart. Items that belong together form a "group", which is one pair and whatever was copied from it
+// or merged into it. Safer ways of spreading always run to their end before a bolder one takes a step.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +17,7 @@ namespace irnav {
 // How well two items with the same operator fit.
 enum class Fit : uint8_t { None, Loose, Close };
 
-// Items of both sides, sorted into classes by a key.
+// Sorts the items of both sides into classes. The items of a class have the same key.
 class Classes {
  public:
   using Members = std::span<const ItemId>;
@@ -56,19 +57,20 @@ class Pairing {
     return item == kNone ? kNone : sides_[side].groups[item];
   }
   uint32_t groupOfGraph(size_t side, ItemId item) const;  // of the graph that holds the item
-  const Pair& founders(uint32_t group) const { return pairs_[group]; }
+  const Pair& firstPairOf(uint32_t group) const { return pairs_[group]; }
   size_t freeCount(size_t side) const { return sides_[side].freeCount; }
 
-  // Equal for items whose data operands are in the same groups; 0 until all of those are in one.
+  // Items whose data operands are in the same groups get the same key. It is 0 while any such operand is
+  // free.
   Hash operandKey(size_t side, ItemId item) const;
 
   Fit fit(ItemId from, ItemId to) const;
 
   // If one of them is in a group, the other joins it. If both are, nothing happens.
-  void link(ItemId from, ItemId to, Evidence evidence, bool sure = true);
+  void link(ItemId from, ItemId to, Rule rule, bool sure = true);
 
   // Links those of the free items that some feature tells from the others.
-  void pairUp(Members from, Members to, Fit needed, Evidence evidence, bool sure);
+  void pairUp(Members from, Members to, Fit needed, Rule rule, bool sure);
 
   void spread();
   void spreadAgain();  // from every pair, since elimination may have settled what was ambiguous
@@ -83,13 +85,33 @@ class Pairing {
     std::vector<Hash> orderingSum;
     size_t freeCount = 0;
   };
-  static constexpr size_t kWays = 5;
+  // The ways of spreading, safest first.
+  enum class Way : uint8_t { CloseUsers, CloseOperands, LooseUsers, LooseOperands, Replacements };
+  static constexpr size_t kWays = static_cast<size_t>(Way::Replacements) + 1;
+  // The sets of features that may tell equally good items apart, most telling first. An item's "work" is its
+  // constants and its paired operands.
+  enum class Distinction : uint8_t {
+    IdAndWork,
+    SerialAndWork,
+    ForwardIdAndWork,
+    Everything,
+    StackAndWork,
+    EffectAndWork,
+    LineAndWork,
+    LineAndScope,
+    LineAndType,
+    TypeAndWork,
+    Constants,
+    Line,
+    Nothing,
+  };
+  static constexpr size_t kDistinctions = static_cast<size_t>(Distinction::Nothing) + 1;
 
   void join(size_t side, ItemId item, uint32_t group);
-  Hash distinction(size_t level, size_t side, ItemId item) const;
+  Hash keyFor(Distinction distinction, size_t side, ItemId item) const;
 
-  // In spreading.cpp.
-  void spreadFrom(const Pair& pair, size_t way);
+  // These are defined in spreading.cpp.
+  void spreadFrom(const Pair& pair, Way way);
   void spreadToUsers(const Pair& pair, Fit needed);
   void spreadToOperands(const Pair& pair, Fit needed);
   void spreadIntoGraph(const Pair& pair);

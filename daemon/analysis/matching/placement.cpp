@@ -15,7 +15,8 @@ constexpr size_t kLongestPlumbing = 8;
 
 using Nodes = std::vector<NodeId>;
 
-// What the move into a segment keeps. 0 for plumbing without an id, of which a segment makes its own.
+// A node's kind is what the move into a segment always keeps. Plumbing without an id has the kind 0, since a
+// segment makes its own.
 Hash kindOf(const Program& program, NodeId node) {
   const NodeTraits& traits = program.traits.nodes[node];
   const Role role = program.dump.role(node);
@@ -26,26 +27,28 @@ Hash kindOf(const Program& program, NodeId node) {
              traits.shape.hash());
 }
 
-// What the move usually keeps.
-constexpr size_t kMarks = 5;
-Hash markOf(size_t mark, const Program& program, NodeId node) {
+// A mark is a feature that the move into a segment usually keeps. They are tried in this order.
+enum class Mark : uint8_t { ElementType, Serial, Stack, UserLine, Line };
+
+Hash markOf(Mark mark, const Program& program, NodeId node) {
   const Traits& traits = program.traits;
   const auto placeOf = [](const Frame* frame) { return frame == nullptr ? 0 : frame->place; };
   switch (mark) {
-    case 0:
+    case Mark::ElementType:
       return traits.nodes[node].element.hash();
-    case 1:
+    case Mark::Serial:
       return traits.nodes[node].serial.hash();
-    case 2:
+    case Mark::Stack:
       return traits.stacksOf(node).empty() ? 0 : traits.stacksOf(node)[0].place;
-    case 3:
+    case Mark::UserLine:
       return placeOf(traits.innermostUserFrame(node));
-    default:
-      return placeOf(traits.innermostFrame(node));
+    case Mark::Line:
+      break;
   }
+  return placeOf(traits.innermostFrame(node));
 }
 
-// The operand, or the first node behind its plumbing that is wanted. Else the value behind all of it.
+// Walks from an operand through its plumbing, and stops at the first wanted node or at the value itself.
 template <typename Predicate>
 NodeId sourceOf(const Dump& dump, NodeId user, uint32_t slot, const Predicate& isWanted) {
   NodeId source = dump.operand(user, slot);
@@ -56,7 +59,8 @@ NodeId sourceOf(const Dump& dump, NodeId user, uint32_t slot, const Predicate& i
   return source;
 }
 
-// The first segment that is known to hold a node of the whole, and as which of its own if that is known too.
+// Names the first segment that is known to hold a node of the whole and, if known, the node that it has
+// become.
 struct Holder {
   uint32_t segment = kNone;
   NodeId node = kNone;
@@ -89,13 +93,13 @@ class Placer {
     for (Segment& segment : segments_) {
       for (const NodeId node : segment.placed) narrowByConstants(segment, node);
     }
-    narrowByMark(0);
+    narrowByMark(Mark::ElementType);
     settle();
     for (Segment& segment : segments_) {
       for (const NodeId node : segment.placed) narrowByInputNames(segment, node);
     }
     settle();
-    for (size_t mark = 1; mark < kMarks; ++mark) {
+    for (const Mark mark : {Mark::Serial, Mark::Stack, Mark::UserLine, Mark::Line}) {
       narrowByMark(mark);
       settle();
     }
@@ -140,8 +144,9 @@ class Placer {
     }
   }
 
-  // A copy may take on the marks of another, which shows in their count. So only balanced marks are trusted.
-  void narrowByMark(size_t mark) {
+  // A copy may take on the marks of another copy. Then the segments have more nodes with that mark than the
+  // whole does, and the mark is not trusted.
+  void narrowByMark(Mark mark) {
     std::unordered_map<Hash, int64_t> balance;
     for (const auto& [kind, nodes] : byKind_) {
       for (const NodeId node : nodes) ++balance[mix(kind, markOf(mark, whole_, node))];
@@ -172,7 +177,7 @@ class Placer {
     }
   }
 
-  // What feeds a node within the segment fed its origin.
+  // If a node feeds another within the segment, then its origin fed the other's origin.
   void narrowByOperands(Segment& segment, NodeId node) {
     const Dump& dump = segment.program.dump;
     for (const Reference& reference : dump.references(node)) {
@@ -213,7 +218,7 @@ class Placer {
     }
   }
 
-  // The graphs that hold an origin of every node, sorted.
+  // A segment's possible homes are the graphs that hold an origin of each of its nodes. They come sorted.
   std::vector<GraphId> homesOf(const Segment& segment) const {
     std::vector<GraphId> homes;
     if (segment.program.dump.graphs().size() != 1) return homes;
@@ -256,7 +261,7 @@ class Placer {
   }
 
   // The entry is cut first and the others by name, each in about the order in which its nodes are printed.
-  std::pair<std::string_view, NodeId> turnOf(NodeId origin) const {
+  std::pair<std::string_view, NodeId> cuttingOrderOf(NodeId origin) const {
     const GraphId graph = whole_.dump.node(origin).graph;
     const NodeId header =
         graph == kNone || graph == whole_.dump.entry() ? kNone : whole_.dump.graph(graph).header;
@@ -274,7 +279,7 @@ class Placer {
       Nodes& origins = segment.origins[node];
       narrowByOperands(segment, node);
       narrow(origins, [&](NodeId origin) { return holders_[origin].segment == kNone; });
-      origins = {std::ranges::min(origins, {}, [&](NodeId origin) { return turnOf(origin); })};
+      origins = {std::ranges::min(origins, {}, [&](NodeId origin) { return cuttingOrderOf(origin); })};
       holders_[origins[0]] = {segment.number, node};
       if (node == share.doubts.begin()->first) narrowToOneGraph(segment);
     }

@@ -1,10 +1,12 @@
+// Decides for all segments together which nodes of the whole each one holds.
 #pragma once
 
 #include "analysis/matching/hand_over.h"
 
 namespace irnav {
 
-// Starts each node of each segment with all the nodes of the whole that look like it, and narrows them down.
+// The "origins" of a node in a segment are the nodes of the whole that it may be. They start as all the nodes
+// that look like it, and are narrowed down.
 std::vector<Share> placeSegments(const Program& whole, std::span<const Program> segments, const Task& task);
 
 }  // namespace irnav

@@ -1,4 +1,4 @@
-// What to offer for a node that has no counterpart.
+// Finds something to offer for a node that has no counterpart in the other stage.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace irnav {
 
-// One step between two matched stages. `here` holds the node that is asked about.
+// A crossing is one step between two matched stages. `here` holds the node that is asked about.
 struct Crossing {
   const Program& here;
   const Program& there;
@@ -15,7 +15,7 @@ struct Crossing {
   Direction direction;
 };
 
-// Unexplained nodes over there that could be this one: nothing tells them from it, nor from each other.
+// Gives the nodes of the other stage that have no link and could be this one, since nothing tells them apart.
 std::vector<NodeId> lookAlikes(const Crossing& crossing, NodeId node);
 
 struct Survivor {
@@ -24,7 +24,7 @@ struct Survivor {
   Kind kind = Kind::Graph;
 };
 
-// The counterpart of the nearest node that has one.
+// Finds the nearest node that has a counterpart, and gives that counterpart.
 Survivor nearestSurvivor(const Crossing& crossing, NodeId node, const Task& task);
 
 }  // namespace irnav

@@ -11,7 +11,7 @@ namespace irnav {
 // change only names, types or attributes.
 bool samePositions(const Program& from, const Program& to, Kinship kinship);
 
-// For each node, a hash of what it is computed from and what is done with it, within its graph. It does not
+// Gives each node a hash of what it is computed from and what is done with it, within its graph. It does not
 // depend on numbers, debug names or the order of printing.
 std::vector<Hash> structureOf(const Program& program, const std::vector<Features>& features);
 

@@ -1,4 +1,4 @@
-// The ways from a pair to its neighbours.
+// Spreading: once two items are paired, their users, operands and graphs probably belong together too.
 #include "analysis/matching/pairing.h"
 
 namespace irnav {
@@ -40,8 +40,9 @@ const Graph* graphAround(const View& view, ItemId item) {
   return graph == kNone ? nullptr : &dump.graph(graph);
 }
 
-// An effect whose attached node has no counterpart is known by its user, if that is more than the next in the
-// chain, or else by its neighbours on both sides.
+// An effect is normally known by the node that it is attached to. If that node has no counterpart, the effect
+// is known by its user. A user that only continues the chain of effects is not enough: then the effect before
+// it has to be paired as well.
 bool isReattachedEffect(const Pairing& pairing, const Pairing::Pair& user, ItemId from, ItemId to) {
   const View& before = pairing.view(kFrom);
   const View& after = pairing.view(kTo);
@@ -58,7 +59,8 @@ bool isReattachedEffect(const Pairing& pairing, const Pairing::Pair& user, ItemI
   return group != kNone ? group == pairing.groupOf(kTo, otherState) : state == kNone && otherState == kNone;
 }
 
-// Making a tuple and taking an item each have several operators, such as one that is a real kernel.
+// Several operators make a tuple, and several take an item. A pass may swap one for another, such as for one
+// that runs as a real kernel.
 bool isSameTupleWork(const Pairing& pairing, ItemId from, ItemId to) {
   const View& before = pairing.view(kFrom);
   const View& after = pairing.view(kTo);
@@ -90,28 +92,29 @@ bool mayReplace(const Pairing& pairing, ItemId from, ItemId to) {
          agree(before.type, after.type);
 }
 
-void Pairing::spreadFrom(const Pair& pair, size_t way) {
+void Pairing::spreadFrom(const Pair& pair, Way way) {
   const bool isGraph = view(kFrom).features(pair.from).role == Role::Graph;
   switch (way) {
-    case 0:
+    case Way::CloseUsers:
       if (isGraph) spreadIntoGraph(pair);
       return spreadToUsers(pair, Fit::Close);
-    case 1:
+    case Way::CloseOperands:
       if (!isGraph) spreadToOwnGraph(pair);
       return spreadToOperands(pair, Fit::Close);
-    case 2:
+    case Way::LooseUsers:
       return spreadToUsers(pair, Fit::Loose);
-    case 3:
+    case Way::LooseOperands:
       return spreadToOperands(pair, Fit::Loose);
-    default:
+    case Way::Replacements:
       return replaceOperands(pair);
   }
 }
 
-// Close: users whose operands are all paired. Loose: any that can be told apart.
+// A close fit needs all the operands of a user to be paired. A loose fit takes any user that can be told
+// apart.
 void Pairing::spreadToUsers(const Pair& pair, Fit needed) {
   const std::array users = {view(kFrom).users(pair.from), view(kTo).users(pair.to)};
-  const Pair& first = founders(groupOf(kFrom, pair.from));
+  const Pair& first = firstPairOf(groupOf(kFrom, pair.from));
   const bool isFirst = first.from == pair.from && first.to == pair.to;
   if (!isFirst && users[kFrom].size() + users[kTo].size() > kUsersSeenAgain) return;
   for (const size_t side : kSides) {
@@ -132,8 +135,8 @@ void Pairing::spreadToUsers(const Pair& pair, Fit needed) {
       }
     }
   }
-  const Evidence evidence = needed == Fit::Close ? Evidence::Operands : Evidence::Neighbour;
-  classes.forEach([&](Members from, Members to) { pairUp(from, to, needed, evidence, pair.sure); });
+  const Rule rule = needed == Fit::Close ? Rule::UserOfPairs : Rule::LikelyUser;
+  classes.forEach([&](Members from, Members to) { pairUp(from, to, needed, rule, pair.sure); });
 }
 
 void Pairing::spreadToOperands(const Pair& pair, Fit needed) {
@@ -152,13 +155,13 @@ void Pairing::spreadToOperands(const Pair& pair, Fit needed) {
   }
 }
 
-// Whether they are in one group afterwards.
+// Returns whether the two are in one group afterwards.
 bool Pairing::linkOperands(ItemId from, ItemId to, Fit needed, bool sure) {
   const bool bothFree = isFree(kFrom, from) && isFree(kTo, to);
   if (!isFree(kFrom, from) && !isFree(kTo, to)) return groupOf(kFrom, from) == groupOf(kTo, to);
   if (bothFree) {
     if (fit(from, to) < needed) return false;
-    link(from, to, Evidence::User, sure);
+    link(from, to, Rule::OperandOfPair, sure);
     return true;
   }
   // One is taken, so this would be a merge or a copy: they have to compute the same.
@@ -168,7 +171,7 @@ bool Pairing::linkOperands(ItemId from, ItemId to, Fit needed, bool sure) {
       view(kFrom).features(from).computes();
   if (needed == Fit::Close || fit(from, to) != Fit::Close) return false;
   if (!isLeaf && !agree(operandKey(kFrom, from), operandKey(kTo, to))) return false;
-  link(from, to, Evidence::Duplicate, sure);
+  link(from, to, Rule::Duplicate, sure);
   return true;
 }
 
@@ -198,7 +201,7 @@ void Pairing::linkPastInsertions(ItemId from, ItemId to, bool sure) {
       ends[side] = firstDataSource(view(side), ends[side]);
       if (ends[side] == kNone || !isFree(side, ends[side])) break;
       if (view(side).features(ends[side]).computes() && fit(ends[kFrom], ends[kTo]) == Fit::Close) {
-        return link(ends[kFrom], ends[kTo], Evidence::User, sure);
+        return link(ends[kFrom], ends[kTo], Rule::PastInsertions, sure);
       }
     }
   }
@@ -212,10 +215,10 @@ void Pairing::replaceOperands(const Pair& pair) {
     const ItemId to = after[at].source;
     if (from == kNone || to == kNone || !isFree(kFrom, from) || !isFree(kTo, to)) continue;
     if (isReattachedEffect(*this, pair, from, to)) {
-      link(from, to, Evidence::User, pair.sure);
+      link(from, to, Rule::OperandOfPair, pair.sure);
     } else if (mayReplace(*this, from, to)) {
       const bool sameOperator = view(kFrom).features(from).op == view(kTo).features(to).op;
-      link(from, to, sameOperator ? Evidence::User : Evidence::Slot, pair.sure);
+      link(from, to, sameOperator ? Rule::OperandOfPair : Rule::SameSlot, pair.sure);
     }
   }
 }
@@ -230,7 +233,7 @@ void Pairing::spreadIntoGraph(const Pair& pair) {
   const auto linkInOrder = [&](Members from, Members to) {
     for (size_t at = 0; at < std::min(from.size(), to.size()); ++at) {
       if (!isFree(kFrom, from[at]) || !isFree(kTo, to[at]) || fit(from[at], to[at]) == Fit::None) continue;
-      link(from[at], to[at], Evidence::Graph, pair.sure);
+      link(from[at], to[at], Rule::PartOfGraph, pair.sure);
     }
   };
   Classes byName;
@@ -252,7 +255,7 @@ void Pairing::spreadIntoGraph(const Pair& pair) {
 
   const ItemId result = view(kFrom).onlyItem(before->result);
   const ItemId otherResult = view(kTo).onlyItem(after->result);
-  if (result != kNone && otherResult != kNone) link(result, otherResult, Evidence::Graph, pair.sure);
+  if (result != kNone && otherResult != kNone) link(result, otherResult, Rule::PartOfGraph, pair.sure);
 }
 
 void Pairing::spreadToOwnGraph(const Pair& pair) {
@@ -263,7 +266,7 @@ void Pairing::spreadToOwnGraph(const Pair& pair) {
   const ItemId to = view(kTo).onlyItem(after->header);
   if (from == kNone || to == kNone || !isFree(kFrom, from) || !isFree(kTo, to)) return;
   if (agree(view(kFrom).features(from).label, view(kTo).features(to).label)) {
-    link(from, to, Evidence::Contents, pair.sure);
+    link(from, to, Rule::GraphOfPair, pair.sure);
   }
 }
 

@@ -1,6 +1,7 @@
-// A stage as the graph that matching walks. The printed view has one item for each node. The unfolded view
-// has every call inlined, and so one item for each distinct use of a node: that makes the two sides of an
-// inlining pass comparable, and tells which copy came from which caller.
+// A view is a stage in the form that matching walks, and its vertices are called items. The printed view has
+// one item for each node. The unfolded view has every call inlined, and so has one item for each distinct use
+// of a node. That makes the two sides of an inlining pass comparable, and tells which copy came from which
+// caller. "Plumbing" means nodes such as Load and Depend, which hand a value on unchanged.
 #pragma once
 
 #include <span>
@@ -12,7 +13,8 @@ namespace irnav {
 
 using ItemId = uint32_t;
 
-// An operand or callee. With neither item nor constant, the dump does not say what it is.
+// An edge is an operand or a callee. If it has neither an item nor a constant, the dump does not say what it
+// is.
 struct Edge {
   ItemId item = kNone;
   ItemId source = kNone;  // `item` seen through plumbing, which passes add and remove freely
@@ -48,7 +50,7 @@ class View {
   ItemId innerCall(ItemId call) const { return items_[call].innerCall; }  // whose result it hands on
   const std::vector<StandIn>& standIns() const { return standIns_; }
 
-  // Building: add items, then finish.
+  // A view is built by adding all its items and then calling finish().
   ItemId add(NodeId node, std::span<const Edge> edges);
   void addStandIn(const StandIn& standIn) { standIns_.push_back(standIn); }
   void setInnerCall(ItemId call, ItemId inner) { items_[call].innerCall = inner; }
