@@ -9,7 +9,7 @@ using Aligned = std::vector<std::array<ItemId, 2>>;
 
 // Alignment is quadratic, so it has a budget; longer stretches are left to structure.
 constexpr size_t kCellsAtOnce = 2000000;
-constexpr size_t kCellsPerItem = 2000;
+constexpr size_t kAlignedCellsPerItem = 2000;
 constexpr size_t kOperandsAligned = 32;
 
 Items itemsOf(const View& view, std::span<const NodeId> nodes) {
@@ -82,7 +82,7 @@ class Aligner {
   explicit Aligner(Pairing& pairing)
       : pairing_(pairing),
         fingerprints_{fingerprintsOf(pairing.view(kFrom)), fingerprintsOf(pairing.view(kTo))},
-        budget_(kCellsAtOnce + kCellsPerItem * fingerprints_[kFrom].size()) {}
+        budget_(kCellsAtOnce + kAlignedCellsPerItem * fingerprints_[kFrom].size()) {}
 
   // Aligns the free items of a graph's body, stretch by stretch between the pairs that kept their order.
   Aligned align(const std::array<GraphId, 2>& graphs) {
