@@ -51,6 +51,7 @@ module.exports = withoutNulInTokens(grammar({
     $.path,
     $._rest_of_line,
     $.scope_name,
+    $._quoted_nodes,
   ],
 
   extras: $ => [/[\s\x00]/, $.line_number, $.ellipsis],
@@ -435,7 +436,7 @@ module.exports = withoutNulInTokens(grammar({
           field('name', $.type_name),
           optional(','),
           optional(seq(field('shape', $.shape), optional(','))),
-          optional(field('detail', $.type_detail)),
+          optional(field('detail', choice($.type_detail, alias($._quoted_nodes, $.type_detail)))),
         )),
         closedBy($, '>'),
       ),

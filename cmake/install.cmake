@@ -32,7 +32,7 @@ irnav_install_link(share/nvim/site/pack/irnav/start/irnav ${share}/neovim)
 install(DIRECTORY editors/helix DESTINATION ${share})
 
 install(DIRECTORY editors/zed/languages editors/zed/src DESTINATION ${share}/zed)
-install(FILES editors/zed/Cargo.toml editors/zed/extension.toml editors/zed/lexer_steps.h DESTINATION ${share}/zed)
+install(FILES editors/zed/Cargo.toml editors/zed/extension.toml DESTINATION ${share}/zed)
 install(PROGRAMS editors/zed/prepare DESTINATION ${share}/zed)
 
 # Building it takes Node.js and npm packages, which nothing else needs.

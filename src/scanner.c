@@ -18,7 +18,8 @@ enum TokenType {
   OPAQUE_TYPES,
   PATH,
   REST_OF_LINE,
-  SCOPE_NAME
+  SCOPE_NAME,
+  QUOTED_NODES
 };
 
 // Type lines of huge tuples can be half of a file. Nobody reads them, and their trees are enormous.
@@ -142,11 +143,49 @@ static bool scan_single_quoted(TSLexer* lexer) {
   return false;
 }
 
-static size_t scan_rest_of_line(TSLexer* lexer, enum TokenType type) {
-  size_t length = 0;
-  for (; !is_line_end(lexer->lookahead); length++) advance(lexer);
-  lexer->result_symbol = type;
-  return length;
+static bool scan_rest_of_line(TSLexer* lexer) {
+  while (!is_line_end(lexer->lookahead)) advance(lexer);
+  lexer->result_symbol = REST_OF_LINE;
+  return true;
+}
+
+// Only the first character is looked at, because the type may close within the next few.
+static bool next_line_continues_type(TSLexer* lexer) {
+  advance_to_next_text(lexer);
+  const int32_t c = lexer->lookahead;
+  return !lexer->eof(lexer) && c != '%' && c != ':' && c != '#' && c != '}' && c != 'R';
+}
+
+// Up to release 2.0 a tuple's type quotes the nodes that made it, and the rows of a constant tensor
+// in such a node break the line. This reads types across those breaks, and returns their length. It
+// stops at the end of the line or, if it starts inside a type, before the `>` that closes that type.
+static size_t scan_types(TSLexer* lexer, bool starts_inside_type) {
+  size_t open_types = starts_inside_type ? 1 : 0;
+  for (size_t length = 0;; length++) {
+    if (is_line_end(lexer->lookahead)) {
+      lexer->mark_end(lexer);
+      if (open_types == 0 || !next_line_continues_type(lexer)) return length;
+    }
+    if (lexer->lookahead == '<') open_types++;
+    if (lexer->lookahead == '>' && open_types > 0) {
+      open_types--;
+      if (open_types == 0 && starts_inside_type) {
+        lexer->mark_end(lexer);
+        return length;
+      }
+    }
+    advance(lexer);
+  }
+}
+
+static bool scan_quoted_nodes(TSLexer* lexer) {
+  for (const char* expected = "sequence_nodes="; *expected != '\0'; expected++) {
+    if (lexer->lookahead != *expected) return false;
+    advance(lexer);
+  }
+  lexer->result_symbol = QUOTED_NODES;
+  scan_types(lexer, true);
+  return true;
 }
 
 // A frame's path ends before the first `:12` or `(12`, though a folder may be called `copy (2)`.
@@ -186,10 +225,12 @@ bool tree_sitter_mindir_external_scanner_scan(void* payload, TSLexer* lexer, con
   if (is_line_end(lexer->lookahead)) return scan_end(lexer, valid);
   if (valid[PATH]) return scan_path(lexer);
   if (valid[SCOPE_NAME]) return scan_scope_name(lexer);
-  if (valid[REST_OF_LINE]) return scan_rest_of_line(lexer, REST_OF_LINE) > 0;
+  if (valid[REST_OF_LINE]) return scan_rest_of_line(lexer);
   if (valid[STRING] && lexer->lookahead == '"') return scan_string(lexer);
   if (valid[STRING] && lexer->lookahead == '\'') return scan_single_quoted(lexer);
-  return valid[OPAQUE_TYPES] && scan_rest_of_line(lexer, OPAQUE_TYPES) > LONGEST_PARSED_TYPE_LINE;
+  if (valid[QUOTED_NODES]) return scan_quoted_nodes(lexer);
+  lexer->result_symbol = OPAQUE_TYPES;
+  return valid[OPAQUE_TYPES] && scan_types(lexer, false) > LONGEST_PARSED_TYPE_LINE;
 }
 
 void* tree_sitter_mindir_external_scanner_create(void) { return NULL; }

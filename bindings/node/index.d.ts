@@ -10,6 +10,7 @@ declare const mindir: {
   /** With Neovim's capture names. */
   HIGHLIGHTS_QUERY: string;
   LOCALS_QUERY: string;
+  TAGS_QUERY: string;
 };
 
 export = mindir;

@@ -13,6 +13,7 @@ const mindir = {
   nodeTypeInfo: JSON.parse(read('src/node-types.json')),
   HIGHLIGHTS_QUERY: read('queries/mindir/highlights.scm'),
   LOCALS_QUERY: read('queries/mindir/locals.scm'),
+  TAGS_QUERY: read('queries/mindir/tags.scm'),
 };
 
 module.exports = mindir;

@@ -28,6 +28,9 @@ pub const HIGHLIGHTS_QUERY: &str = include_str!("../../queries/mindir/highlights
 /// Definitions and their uses within a graph.
 pub const LOCALS_QUERY: &str = include_str!("../../queries/mindir/locals.scm");
 
+/// Graphs and the places that name them, for code search.
+pub const TAGS_QUERY: &str = include_str!("../../queries/mindir/tags.scm");
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -37,6 +40,7 @@ mod tests {
         for (source, name) in [
             (HIGHLIGHTS_QUERY, "function.call"),
             (LOCALS_QUERY, "local.definition.var"),
+            (TAGS_QUERY, "definition.function"),
         ] {
             let query = tree_sitter::Query::new(&LANGUAGE.into(), source).unwrap();
             assert!(query.capture_names().contains(&name));

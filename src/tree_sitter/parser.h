@@ -284,3 +284,7 @@ static inline bool set_contains(const TSCharacterRange *ranges, uint32_t len, in
 #endif
 
 #endif  // TREE_SITTER_PARSER_H_
+
+#ifdef __wasm__
+#include "../lexer_steps.h"
+#endif

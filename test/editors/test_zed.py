@@ -33,26 +33,18 @@ def test_the_grammar_can_be_fetched_and_needs_nothing_that_zed_lacks(extension, 
     run("git", "fetch", "--depth", "1", grammar["repository"], grammar["rev"], cwd=tmp_path)
     run("git", "checkout", grammar["rev"], cwd=tmp_path)
     flags = ["--target=wasm32-unknown-emscripten", "-isystem", "/usr/include/wasm32-wasi", "-fPIC", "-Os"]
-    # Without lexer_steps.h this all but hangs.
-    run(
-        "prlimit",
-        "--cpu=120",
-        "clang-19",
-        *flags,
-        "-Isrc",
-        "-c",
-        "src/parser.c",
-        "src/scanner.c",
-        cwd=tmp_path,
-    )
+    # The limit only ends a hang: without src/lexer_steps.h this takes many minutes.
+    sources = ["-Isrc", "src/parser.c", "src/scanner.c"]
+    run("prlimit", "--cpu=120", "clang-19", *flags, "-c", *sources, cwd=tmp_path)
+    run("diff", "-r", tmp_path / "src", ROOT / "src")
     needed = run("llvm-nm-19", "--undefined-only", "--just-symbol-name", "scanner.o", cwd=tmp_path).split()
     assert {name for name in needed if not name.startswith("__")} <= OFFERED
 
 
-def test_the_lexer_in_steps_gives_the_same_trees(extension, tmp_path):
+def test_the_lexer_in_steps_gives_the_same_trees(tmp_path):
     trees = []
-    for sources in [ROOT / "src", extension / "parser/src"]:
-        parser = [f"-I{sources}", sources / "parser.c", sources / "scanner.c"]
+    for target in [[], ["-D__wasm__"]]:
+        parser = [*target, f"-I{ROOT}/src", ROOT / "src/parser.c", ROOT / "src/scanner.c"]
         run("cc", ROOT / "test/editors/print_tree.c", *parser, "-ltree-sitter", "-o", tmp_path / "print_tree")
         dumps = [
             LENET / KERNEL_GRAPH,

@@ -20,3 +20,7 @@ class BindingTest(unittest.TestCase):
     def test_the_queries_come_with_the_package(self):
         self.assertEqual(self.captured(tree_sitter_mindir.HIGHLIGHTS_QUERY, "function.call"), [b"ReLU"])
         self.assertEqual(self.captured(tree_sitter_mindir.LOCALS_QUERY, "local.definition.var"), [b"%1"])
+
+    def test_tags_name_a_graph(self):
+        self.root = Parser(MINDIR).parse(b"subgraph @f() {\n}\n").root_node
+        self.assertEqual(self.captured(tree_sitter_mindir.TAGS_QUERY, "name"), [b"@f"])

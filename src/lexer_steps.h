@@ -1,4 +1,5 @@
-// ./prepare appends this to its copy of tree_sitter/parser.h.
+// Makes the parser quick to compile for WebAssembly, as Zed does. scripts/generate-grammar has
+// tree_sitter/parser.h include this file for that target alone.
 //
 // The generated lexer is one loop around some 2,000 states, and Clang's WebAssembly back end needs minutes
 // for a loop of that size. This closes the lexer's function after a small loop, and makes the generated body
