@@ -1,7 +1,9 @@
 """What the tests of real editors and shells share: a terminal, waiting, and the dumps that they open."""
 
+import itertools
 import os
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -17,6 +19,9 @@ RELU_LINE = 189
 # The same MatMul in the front end.
 OPTIMIZED = "opt_pass_2_opt_a_0016.ir"
 OPTIMIZED_MATMUL_LINE = 275
+
+NARROW = (80, 24)
+SERVERS = itertools.count()  # a server that was told to end may still hold its socket
 
 MLIR = """\
 func.func @f(%arg0: i32) -> i32 {
@@ -37,7 +42,7 @@ def run(*command, **options):
 
 def eventually(holds, explain, retry=None):
     """Waits for a true result. The limit only ends a hang: it is no measure of speed."""
-    for attempt in range(1, 600):
+    for attempt in range(1, int(os.environ.get("IRNAV_PATIENCE_MS", "60000")) // 100):
         if result := holds():
             return result
         if retry and attempt % 20 == 0:
@@ -48,6 +53,30 @@ def eventually(holds, explain, retry=None):
 
 def column_of(path, line, text):
     return Path(path).read_text().splitlines()[line - 1].index(text) + 1
+
+
+def snippet(page, heading, language):
+    """The first block of code under a heading of the manual, which a reader would paste."""
+    section = (ROOT / "docs" / page).read_text().split(f"# {heading}\n", 1)[1]
+    return section.split(f"```{language}\n", 1)[1].split("```", 1)[0]
+
+
+def publish(folder):
+    """Commits the working tree to a new repository, and returns what stands for `URL` in the manual."""
+    repository = folder / "irnav"
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split(
+        "\0"
+    ):
+        if (ROOT / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, repository / name)
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email="]
+    run(*git, "init", "--initial-branch=main")
+    run(*git, "add", "--force", ".")
+    run(*git, "commit", "--message=Test")
+    (repository / "archive").mkdir()  # where GitHub serves a branch as one file
+    run(*git, "archive", "--prefix=irnav-main/", "--output=archive/main.tar.gz", "main")
+    return folder.as_uri()
 
 
 def children_of(pid):
@@ -63,10 +92,11 @@ def children_of(pid):
 class Terminal:
     """A program in a tmux server of its own."""
 
-    def __init__(self, folder, command, environment):
-        self.tmux = ["tmux", "-u", "-f", "/dev/null", "-S", str(folder / "tmux.socket")]
+    def __init__(self, folder, command, environment, size=(160, 50)):
+        self.tmux = ["tmux", "-u", "-f", "/dev/null", "-S", str(folder / f"tmux-{next(SERVERS)}")]
         environment = {**os.environ, "LANG": "C.UTF-8", **environment}
-        run(*self.tmux, "new-session", "-d", "-x", "160", "-y", "50", *command, cwd=folder, env=environment)
+        dimensions = ["-x", str(size[0]), "-y", str(size[1])]
+        run(*self.tmux, "new-session", "-d", *dimensions, *command, cwd=folder, env=environment)
         self.pid = int(run(*self.tmux, "display-message", "-p", "#{pane_pid}"))
 
     def __enter__(self):

@@ -25,6 +25,34 @@ return function(test)
     editor:expect_in("text", "step_parallel"):type("/step_parallel_end<CR><CR>"):expect_in("place", "step_parallel_end")
   end)
 
+  test(":Irnav in a folder's buffer picks one of its stages", function()
+    local editor = Editor.open(files.example("parallel-mlp/dump/rank_0/00_bootstrap_0000.ir"))
+    editor:type(":edit " .. files.example("lenet") .. "<CR>"):expect("vim.bo.filetype", "netrw")
+    editor:type(":Irnav<CR>"):expect_in("text", "graph_build"):type("/graph_build<CR><CR>")
+    editor:expect("place", KERNELS .. ":1")
+  end)
+
+  test(":Irnav in a Python file lists the nodes of its line, with no dump open", function()
+    local editor = Editor.open(files.example("lenet/train.py"), 26):type(":Irnav<CR>"):expect_list("find", "MatMul")
+    editor:expect("vim.fn.line('$') < 20", true):type("/MatMul<CR><CR>"):expect_in("line", "MatMul(")
+    editor:edit(files.example("lenet/train.py"), 1):type(":Irnav<CR>"):expect_in("messages", "comes from this line")
+    Editor.open(files.scratch("lonely.py", "x = 1\n")):type(":Irnav<CR>"):expect_in("messages", "there is no dump")
+  end)
+
+  test("a plugin's vim.ui.select picks the stage", function()
+    local init = [[
+      function vim.ui.select(items, options, on_choice)
+        local labels = vim.tbl_map(options.format_item, items)
+        vim.g.offered = vim.list_extend(vim.g.offered or {}, { #labels })
+        on_choice(items[vim.fn.match(labels, "^loop_unroll") + 1] or items[#items])
+      end
+    ]]
+    local editor = Editor.open(PATH, 275, nil, { init = init }):type("\\s"):expect_in("place", "loop_unroll")
+    editor:expect_in("line", "MatMul("):expect("#vim.g.offered == 2 and vim.g.offered[1] < vim.g.offered[2]", true)
+    editor:lua("require('irnav').setup({ picker = 'window' })")
+    editor:type("\\s"):expect("vim.bo.filetype", "irnav")
+  end)
+
   test("words are quoted as in a shell, and none is ignored", function()
     local editor = Editor.open(PATH, 275)
     editor:type(':Irnav find --shape "(4, 120)"<CR>'):expect_list("find", "BiasAdd")

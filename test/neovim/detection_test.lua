@@ -51,6 +51,32 @@ return function(test)
     editor:type("gd"):expect("place", files.KERNELS .. ":204")
   end)
 
+  test("the repository's root alone is enough, even before plugins are loaded", function()
+    local bare = { runtimepath = { files.root }, init = "require('irnav').setup({})" }
+    local editor = Editor.open(files.lenet(files.KERNELS), 207, "%14", bare):expect_in("colours", "@variable")
+    editor:type("gd"):expect("place", files.KERNELS .. ":204"):expect("vim.bo.commentstring", "# %s")
+  end)
+
+  test("frames start folded, and one that is opened stays open", function()
+    local editor = Editor.open(files.lenet(files.OPT_A), 275):expect_in("screen", "# 12 frames")
+    editor:expect("{ vim.fn.foldclosed(277), vim.fn.foldclosed(279), vim.fn.foldclosedend(279) }", { -1, 278, 289 })
+    editor:type("279Gzo275G]S"):expect_in("place", "_0017.ir"):type("<C-o>"):expect("place", files.OPT_A .. ":275")
+    editor:expect("vim.fn.foldclosed(279)", -1)
+    local unfolded = { init = "vim.g.irnav = { fold_frames = false }" }
+    Editor.open(files.lenet(files.OPT_A), 275, nil, unfolded):expect("vim.fn.foldclosed(279)", -1)
+  end)
+
+  test("a large file's frames fold where they are seen, and no 'foldexpr' runs on it", function()
+    local init = [[
+      vim.g.irnav = { max_parse_bytes = 1000 }
+      function Fold() vim.g.has_folded = true end
+      vim.api.nvim_create_autocmd("VimEnter", { command = "autocmd FileType * setlocal fdm=expr fde=v:lua.Fold()" })
+    ]]
+    local editor = Editor.start({ init = init }):expect("vim.v.vim_did_enter", 1)
+    editor:edit(files.lenet("01_type_inference_0001.ir")):expect("vim.fn.foldclosed(5062)", -1)
+    editor:type("5058G"):expect("vim.fn.foldclosed(5062)", 5061):expect("vim.g.has_folded == nil", true)
+  end)
+
   test("without the parser, the daemon colours", function()
     local copy = files.folder() .. "/plugins/irnav"
     vim.fn.mkdir(vim.fs.dirname(copy))
@@ -67,6 +93,9 @@ return function(test)
     local editor = Editor.open(files.scratch("00_large_0000.ir", files.stage(statements)), 90004, "Neg")
     editor:expect("colours", "IrnavFunction")
     editor:expect("vim.treesitter.highlighter.active[vim.fn.bufnr()] == nil", true)
+    if vim.fn.has("nvim-0.11") == 1 then -- another plugin that parses it gets one line
+      editor:expect("vim.treesitter.get_parser():parse(true)[1]:root():end_() + 0", 1)
+    end
     editor:expect("#vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, {}) < 5000", true)
     editor:put_cursor(90004, "%44999"):type("gd"):expect("place", "00_large_0000.ir:90002")
   end)

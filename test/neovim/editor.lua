@@ -9,12 +9,14 @@ Editor.__index = Editor
 local running = {}
 
 -- `options.runtimepath` and `options.path` replace the usual ones; `options.init` is Lua that runs first.
+-- `options.is_narrow` gives it 80 columns.
 function Editor.start(options)
   options = options or {}
   local folders = options.runtimepath or { files.root, files.root .. "/editors/neovim", files.build }
   local home = files.folder()
+  local size = options.is_narrow and "columns=80 lines=24" or "columns=160 lines=50"
   local command = { vim.v.progpath, "--clean", "--embed", "--headless", "-n" }
-  vim.list_extend(command, { "--cmd", "set columns=160 lines=50 runtimepath^=" .. table.concat(folders, ",") })
+  vim.list_extend(command, { "--cmd", ("set %s runtimepath^=%s"):format(size, table.concat(folders, ",")) })
   vim.list_extend(command, { "--cmd", "luafile " .. files.write(home .. "/init.lua", options.init or "") })
   local env = { PATH = options.path or (files.build .. ":" .. vim.env.PATH), XDG_STATE_HOME = home }
   local self = setmetatable({ channel = vim.fn.jobstart(command, { rpc = true, env = env, cwd = home }) }, Editor)

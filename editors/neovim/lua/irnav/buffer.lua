@@ -19,6 +19,9 @@ function M.attach(buf)
     vim.bo[buf].swapfile = false
     vim.bo[buf].bufhidden = "unload" -- stepping would pile up gigabytes
   end
+  if vim.bo[buf].filetype == "mindir" then
+    require("irnav.folds").start(buf)
+  end
   folders.add(buf, path)
   mappings.add(buf)
 end

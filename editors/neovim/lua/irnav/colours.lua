@@ -28,6 +28,20 @@ local function paint_from_daemon(buf)
   end)
 end
 
+---Plugins for folds, scopes and indents parse any buffer whose language is installed. They all share the buffer's
+---one parser, so this confines that parser to the first line.
+---@param buf integer
+local function keep_from_parsing(buf)
+  if vim.fn.has("nvim-0.11") == 0 then
+    return -- there, asking for the parser parses the file
+  end
+  local is_installed, parser = pcall(vim.treesitter.get_parser, buf, "mindir")
+  if is_installed and parser then
+    ---@diagnostic disable-next-line: invisible
+    parser:set_included_regions({ { { 0, 0, 1, 0 } } })
+  end
+end
+
 ---@param buf integer
 function M.start(buf)
   if not require("irnav").is_large(buf) and not install.load_grammar() then
@@ -38,6 +52,7 @@ function M.start(buf)
     return
   end
   paint_from_daemon(buf)
+  keep_from_parsing(buf)
   vim.schedule(function() -- after any other FileType autocommand that starts tree-sitter for every buffer
     if vim.treesitter.highlighter.active[buf] then
       vim.treesitter.stop(buf)

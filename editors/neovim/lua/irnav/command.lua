@@ -29,11 +29,13 @@ end
 ---@type table<string, irnav.Syntax>
 local SYNTAX = {
   attach = { arguments = {} },
+  build = { arguments = {} },
   cancel = { arguments = {} },
   compact = { arguments = { { name = "path", type = "place", required = true } } },
   compare = { arguments = { POSITION }, stages = 1 },
   diff = { stages = 2 },
   follow = { stages = 1 },
+  hover = { arguments = { POSITION } },
   python = { arguments = { POSITION } },
   restart = { arguments = {} },
   stage = { method = "follow", stages = 1 },
@@ -65,6 +67,8 @@ local function arguments_for(asked)
   end
   if path_type == "path" then
     given.path = invocation.dump(asked.at)
+  elseif path_type == "place" and not asked.at and (view.folder() or vim.bo.filetype == "python") then
+    given.path = invocation.dump()
   elseif
     asked.at
     or path_type == "position"
@@ -87,7 +91,7 @@ local function named_stage(asked)
 end
 
 ---@type table<string, async fun(asked: irnav.Invocation)>
-local commands = { restart = daemon.restart }
+local commands = { build = require("irnav.install").build, restart = daemon.restart }
 
 function commands.attach()
   require("irnav.buffer").attach(vim.api.nvim_get_current_buf())
@@ -118,6 +122,16 @@ function commands.describe(asked)
 end
 
 ---@async
+function commands.elsewhere(asked)
+  require("irnav.choose").elsewhere(vim.tbl_extend("force", asked.at or view.statement(), asked.flags))
+end
+
+---@async
+function commands.hover(asked)
+  navigate.hover({ brief = true }, asked.at)
+end
+
+---@async
 function commands.diff(asked)
   local sides = {}
   for index, name in ipairs(asked.stages) do
@@ -132,11 +146,15 @@ function commands.diff(asked)
   list.ask("diff", vim.tbl_extend("keep", asked.flags, { from = sides[1], to = sides[2] }))
 end
 
----In a Python buffer, finds the nodes of the cursor's line in the dump that was looked at last.
+---In a Python buffer and with no flags, finds the nodes of the cursor's line.
 ---@async
 function commands.find(asked)
   local place = view.place(0)
-  if not next(asked.flags) and place and not vim.b.irnav_dump and not vim.b.irnav_list then
+  if not next(asked.flags) and place and not vim.b.irnav_dump and not vim.b.irnav_list and not view.folder() then
+    if not asked.at then
+      require("irnav.python_line").list_nodes(place)
+      return
+    end
     asked.flags.source = ("%s:%d"):format(place.path, place.line)
   end
   list.ask("find", arguments_for(asked))
@@ -169,12 +187,20 @@ function commands.stages(asked)
   asked.flags.all = nil
   if next(asked.flags) then -- the picker chooses these itself
     list.ask("stages", arguments_for(asked))
+    return
+  end
+  local is_in_dump = not asked.at and (vim.b.irnav_dump or vim.b.irnav_list) and view.place(0)
+  local here = is_in_dump or { path = invocation.dump(asked.at), line = asked.at and asked.at.line or 1 }
+  local node = asked.at and asked.at.line and asked.at or nil
+  local choose, picker = require("irnav.choose"), config.options.picker
+  if picker == "select" or (picker ~= "window" and choose.has_plugin()) then
+    choose.stage(shows_all, here, node)
   else
-    require("irnav.picker").open(shows_all, asked.at)
+    require("irnav.picker").open(shows_all, here, node)
   end
 end
 
-for _, method in ipairs({ "next_stage", "previous_stage" }) do
+for _, method in ipairs({ "next_stage", "previous_stage", "next_change", "previous_change" }) do
   commands[method] = function(asked)
     stepping.step(method, asked.flags, 1, asked.at)
   end
@@ -182,7 +208,7 @@ end
 
 ---@param words string[] the subcommand and its arguments
 function M.run(words)
-  local name = (words[1] or "stages"):gsub("-", "_")
+  local name = (words[1] or (vim.bo.filetype == "python" and "find" or "stages")):gsub("-", "_")
   ---@async
   task.run(function()
     local syntax = #words < 2 and READS_THE_CURSOR_AT_ONCE[name] and { arguments = {} } or SYNTAX[name] or {}

@@ -2,20 +2,24 @@ local M = {}
 
 ---@class irnav.Options
 ---@field cmd? string[] starts a daemon that speaks msgpack-RPC on its standard streams
+---@field fold_frames? boolean whether a node's source frames start folded
 ---@field mappings? boolean|table<string, string|false> false for none, or the key for each action to change
 ---@field max_parse_bytes? integer larger dumps are coloured by the daemon, not by tree-sitter
+---@field picker? "select"|"window" by default, vim.ui.select if a plugin provides it
 ---@field source_map? string[] "THERE=HERE" for Python files that were elsewhere when the dump was written
 
 ---@type table<string, string[]>
 local TYPES = {
   cmd = { "table" },
+  fold_frames = { "boolean" },
   mappings = { "boolean", "table" },
   max_parse_bytes = { "number" },
+  picker = { "string" },
   source_map = { "table" },
 }
 
 ---@type irnav.Options
-local DEFAULTS = { mappings = true, max_parse_bytes = 4 * 1024 * 1024, source_map = {} }
+local DEFAULTS = { fold_frames = true, mappings = true, max_parse_bytes = 4 * 1024 * 1024, source_map = {} }
 
 ---@type irnav.Options
 M.options = DEFAULTS

@@ -162,7 +162,7 @@ function start()
     end,
   })
   if not ok then
-    return ("cannot start '%s': put irnav on PATH or set `cmd`; see :checkhealth irnav"):format(command[1])
+    return ("cannot start '%s': put irnav on PATH, set `cmd`, or run :Irnav build"):format(command[1])
   end
   connection = opened
   local is_restart = has_run

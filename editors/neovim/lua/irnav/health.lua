@@ -24,7 +24,7 @@ local function check_daemon()
   daemon.cancel(id)
   local problem = hello and daemon.incompatibility(hello)
   if not hello then
-    vim.health.error(failure or "it does not answer", "Build irnav with scripts/setup, or install its package.")
+    vim.health.error(failure or "it does not answer", "Put irnav on PATH, or run :Irnav build.")
   elseif problem then
     vim.health.error(problem)
   else

@@ -11,7 +11,7 @@ function M.command()
   if config.options.cmd then
     return config.options.cmd
   end
-  local candidates = { "irnav", checkout .. "/build/irnav" }
+  local candidates = { "irnav", plugin .. "/bin/irnav", checkout .. "/build/irnav" }
   for parent in vim.fs.parents(plugin) do
     if vim.fs.basename(parent) == "share" then
       table.insert(candidates, vim.fs.dirname(parent) .. "/bin/irnav")
@@ -21,6 +21,16 @@ function M.command()
     return vim.fn.executable(candidate) == 1
   end)
   return { program or "irnav", "serve", "--stdio" }
+end
+
+---Runs the plugin managers' build step in a terminal, where sudo can ask for a password.
+function M.build()
+  local script = checkout .. "/scripts/setup-plugin"
+  if vim.fn.executable(script) == 0 then
+    require("irnav.message").warn("this copy of the plugin is not in a checkout, so there is nothing to build")
+    return
+  end
+  vim.cmd("botright split | terminal " .. vim.fn.shellescape(script, true))
 end
 
 ---@return string? path

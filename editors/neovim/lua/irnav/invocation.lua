@@ -21,7 +21,8 @@ local M = {}
 ---@return string?
 function M.nearest_dump()
   local place = view.place(view.window())
-  return vim.b.irnav_dump or folders.last_dump or (place and place.path)
+  local own = place and (vim.bo.filetype == "python" and vim.fs.dirname(place.path) or place.path)
+  return vim.b.irnav_dump or view.folder() or folders.last_dump or own
 end
 
 ---The dump that a command is about.
@@ -43,7 +44,7 @@ local function place_from(word)
     file, line, column = word, nil, nil
   end
   local path, near = vim.fn.fnamemodify(file, ":p"), M.nearest_dump()
-  local beside = near and vim.fs.joinpath(vim.fs.dirname(near), file)
+  local beside = near and vim.fs.joinpath(vim.fn.isdirectory(near) == 1 and near or vim.fs.dirname(near), file)
   if beside and not vim.uv.fs_stat(path) and vim.uv.fs_stat(beside) then
     path = beside
   end

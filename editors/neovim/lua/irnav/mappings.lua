@@ -25,8 +25,8 @@ end
 
 ---@param key string
 ---@param help string
----@param method "next_stage"|"previous_stage"
----@param adjacent boolean
+---@param method irnav.Step
+---@param adjacent? boolean
 ---@return irnav.Mapping
 local function step(key, help, method, adjacent)
   local function run()
@@ -69,12 +69,15 @@ end
 local MAPPINGS = {
   definition = command("gd", "Go to the definition", "definition"),
   references = command("grr", "List the uses", "references"),
-  describe = command("K", "Describe the node", "describe"),
+  describe = command("K", "Describe the node", "hover"),
   outline = command("gO", "Outline", "outline"),
   next_stage = step("]s", "Next stage that differs", "next_stage", false),
   previous_stage = step("[s", "Previous stage that differs", "previous_stage", false),
   next_adjacent_stage = step("]S", "Very next stage", "next_stage", true),
   previous_adjacent_stage = step("[S", "Very previous stage", "previous_stage", true),
+  next_in_history = step("]h", "Next stage that changes this node", "next_change"),
+  previous_in_history = step("[h", "Previous stage that changes this node", "previous_change"),
+  elsewhere = command("<LocalLeader>r", "This node on another rank or in another run", "elsewhere"),
   stages = command("<LocalLeader>s", "Pick a stage", "stages"),
   compact = command("<LocalLeader>c", "Toggle the compact view", "compact"),
   compare = command("<LocalLeader>d", "Side by side with the previous stage", "compare"),

@@ -232,11 +232,10 @@ function Picker:add_autocommands()
 end
 
 ---@param shows_all boolean
----@param at? irnav.Place a folder, a file or a position, instead of the cursor
-function Picker.open(shows_all, at)
-  local here = at and { path = at.path, line = at.line or 1 } or view.place(0) or task.fail("open a dump first")
-  local self = setmetatable({ origin = view.window(), here = here, shows_all = shows_all }, Picker)
-  self.at = at and at.line and at or nil
+---@param here irnav.Place a dump or a folder
+---@param at? irnav.Place the node to follow, if not the cursor's
+function Picker.open(shows_all, here, at)
+  local self = setmetatable({ origin = view.window(), here = here, at = at, shows_all = shows_all }, Picker)
   local waiting = { page.note("Reading the folder…", "comment") }
   self.buf = vim.api.nvim_create_buf(false, true)
   vim.bo[self.buf].bufhidden = "wipe"

@@ -6,6 +6,8 @@ local view = require("irnav.view")
 
 local namespace = vim.api.nvim_create_namespace("irnav.side_by_side")
 
+local NOTE_MARGIN = 6 -- the sign column and the arrow
+
 local MARKS = {
   added = { sign_text = "+", sign_hl_group = "IrnavAdded", line_hl_group = "IrnavAddedLine" },
   removed = { sign_text = "-", sign_hl_group = "IrnavRemoved", line_hl_group = "IrnavRemovedLine" },
@@ -44,26 +46,48 @@ end
 ---@param side irnav.Side
 ---@param node irnav.Place
 ---@param kind string
----@param note? string goes below the node, where it covers nothing
-local function mark(side, node, kind, note)
+---@param notes? string[] lines that go below the node, where they cover nothing
+local function mark(side, node, kind, notes)
   local options = vim.deepcopy(MARKS[kind])
-  options.virt_lines = note and { { { message.plain(note), "IrnavChanged" } } }
+  options.virt_lines = notes and vim.tbl_map(function(note)
+    return { { note, "IrnavChanged" } }
+  end, notes)
   vim.api.nvim_buf_set_extmark(side.buf, namespace, view.locate(side.buf, node) - 1, 0, options)
 end
 
+---The first folder of a path that the other path does not share, such as `rank_1`.
+---@param path string
+---@param other string
+---@return string?
+local function own_folder(path, other)
+  local others = vim.split(vim.fs.dirname(other), "/")
+  for depth, folder in ipairs(vim.split(vim.fs.dirname(path), "/")) do
+    if folder ~= others[depth] then
+      return folder
+    end
+  end
+end
+
 ---Names the stage by what tells it from the other: its place in a log, its file, or its whole path.
+---Where that is too wide, it gives the stage's own name.
 ---@param side irnav.Side
 ---@param other irnav.Side
 ---@param counts string
+---@return boolean fits
 local function set_title(side, other, counts)
   local path = side.stage.path
   local name = vim.fn.fnamemodify(path, vim.fs.dirname(path) == vim.fs.dirname(other.stage.path) and ":t" or ":~:.")
   if path == other.stage.path then
     name = ("%s:%d %s"):format(name, side.stage.line, side.stage.name)
   end
-  vim.w[side.win].irnav_title = message.plain(name .. "  " .. counts)
+  local title, room = name .. "  " .. counts, vim.fn.winwidth(side.win) - 1
+  if vim.api.nvim_strwidth(title) > room then
+    title = vim.trim(("%s %s  %s"):format(own_folder(path, other.stage.path) or "", side.stage.name, counts))
+  end
+  vim.w[side.win].irnav_title = message.plain(title)
   vim.api.nvim_set_option_value("winbar", " %<%{w:irnav_title}", { scope = "local", win = side.win })
   vim.api.nvim_set_option_value("signcolumn", "yes:1", { scope = "local", win = side.win })
+  return vim.api.nvim_strwidth(title) <= room
 end
 
 ---@private
@@ -88,8 +112,12 @@ function SideBySide:show(diff)
   end
   for _, change in ipairs(diff.changed) do
     local details = #change.details > 0 and change.details or change.what
-    mark(left, change.from, "changed", "") -- keeps the two sides level
-    mark(right, change.to, "changed", "      ↳ " .. table.concat(details, "; "))
+    local notes, blanks = message.wrap(table.concat(details, "; "), vim.fn.winwidth(right.win) - NOTE_MARGIN), {}
+    for row, note in ipairs(notes) do
+      notes[row], blanks[row] = (row == 1 and "  ↳ " or "    ") .. note, ""
+    end
+    mark(left, change.from, "changed", blanks) -- keeps the two sides level
+    mark(right, change.to, "changed", notes)
   end
   for _, pair in ipairs(diff.pairs) do
     local from = { path = left.stage.path, line = pair[1], column = pair[2] }
@@ -98,8 +126,11 @@ function SideBySide:show(diff)
     left.counterparts[from_row] = left.counterparts[from_row] or to
     right.counterparts[to_row] = right.counterparts[to_row] or from
   end
-  set_title(left, right, ("-%d"):format(#diff.removed))
-  set_title(right, left, ("+%d ~%d"):format(#diff.added, #diff.changed))
+  local left_fits = set_title(left, right, ("-%d"):format(#diff.removed))
+  local right_fits = set_title(right, left, ("+%d ~%d"):format(#diff.added, #diff.changed))
+  if not (left_fits and right_fits) and vim.fn.winwidth(right.win) < vim.o.columns then
+    vim.api.nvim_win_set_config(right.win, { split = "below", win = left.win }) -- each gets the whole width
+  end
 end
 
 ---@private

@@ -8,8 +8,16 @@ local M = {}
 local queue = {} ---@type {method: string, arguments: table, at?: irnav.Place}[]
 local stepper ---@type irnav.Task?
 
+local NO_STEP = {
+  next_stage = "there is no later stage that differs",
+  previous_stage = "there is no earlier stage that differs",
+  next_change = "no later stage changes this node",
+  previous_change = "no earlier stage changes this node",
+}
+
+---Says in one line how the first match relates to the node.
 ---@param matches irnav.Match[]
-local function report(matches)
+function M.report(matches)
   local match = matches[1]
   local text = match.relation
   if match.relation == "candidate" then
@@ -22,9 +30,12 @@ local function report(matches)
     text = ("%s, 1 of %d (:cnext)"):format(text, #matches)
   end
   local is_doubtful = match.relation == "gone" or match.relation == "candidate"
-  text = match.evidence and text .. " · " .. match.evidence or text
-  -- The stage comes last: its name can fill the line, and the window shows it anyway.
-  message.echo(text .. " · " .. (match.stage or vim.fs.basename(match.path)), is_doubtful and "WarningMsg" or nil)
+  local reason = match.details and match.details[1] and table.concat(match.details, "; ") or match.evidence
+  -- A line that is too long would wait for Enter. The reason gives way, and the stage's name stays whole.
+  local stage = match.where or match.stage or vim.fs.basename(match.path)
+  local room = vim.v.echospace - vim.api.nvim_strwidth(stage) - 3
+  text = message.shorten(reason and text .. " · " .. reason or text, room >= 12 and room or vim.v.echospace)
+  message.echo(room >= 12 and text .. " · " .. stage or text, is_doubtful and "WarningMsg" or nil)
 end
 
 ---@async
@@ -38,17 +49,16 @@ local function step(method, arguments, at)
   if not is_still_here() then
     return false
   elseif #matches == 0 then
-    local which = method == "next_stage" and "later" or "earlier"
-    message.info(("there is no %s stage%s"):format(which, arguments.adjacent and "" or " that differs"))
+    message.info(arguments.adjacent and NO_STEP[method]:gsub(" that differs", "") or NO_STEP[method])
     return false
   end
   view.jump(win, matches[1])
-  report(matches)
+  M.report(matches)
   return true
 end
 
 ---Keys that are typed faster than the daemon answers each start where the one before ended.
----@param method "next_stage"|"previous_stage"
+---@param method irnav.Step
 ---@param arguments table
 ---@param count integer
 ---@param at? irnav.Place instead of the cursor
@@ -77,7 +87,8 @@ end
 function M.go_to(stage, at)
   local is_still_here, win = view.watch_focus(), view.window()
   local matches, problem ---@type irnav.Match[]?, string?
-  if at or view.place(0) then
+  local has_node = at or ((vim.b.irnav_dump or vim.b.irnav_list) and view.place(0))
+  if has_node then
     matches, problem = task.try("follow", vim.tbl_extend("force", at or view.statement(), { to = stage }))
   end
   if not is_still_here() then
@@ -85,8 +96,8 @@ function M.go_to(stage, at)
   end
   view.jump(win, matches and matches[1] or stage)
   if matches and matches[1] then
-    report(matches)
-  else
+    M.report(matches)
+  elseif has_node then
     message.info(problem or "no node leads here, so this is the start of the stage")
   end
 end
@@ -101,7 +112,7 @@ function M.resolve(name, near)
   file = vim.fs.normalize(file or name, { expand_env = false })
   local paths = { vim.fn.fnamemodify(file, ":p") }
   if near then
-    table.insert(paths, 1, vim.fs.joinpath(vim.fs.dirname(near), file))
+    table.insert(paths, 1, vim.fs.joinpath(vim.fn.isdirectory(near) == 1 and near or vim.fs.dirname(near), file))
   end
   for _, path in ipairs(paths) do
     if vim.uv.fs_stat(path) then

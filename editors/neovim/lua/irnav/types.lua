@@ -17,6 +17,11 @@
 ---@field evidence? string
 ---@field stage? string
 ---@field what? string[]
+---@field details? string[]
+---@field shape? integer[]
+---@field where? string the other rank or run that it is in
+
+---@alias irnav.Step "next_stage"|"previous_stage"|"next_change"|"previous_change"
 
 ---@class irnav.Stage: irnav.Place
 ---@field name string
@@ -24,6 +29,10 @@
 ---@field compilation integer
 ---@field rank? string
 ---@field view? boolean
+---@field nodes? integer
+---@field added? integer
+---@field removed? integer
+---@field modified? integer
 
 ---@class irnav.Symbol: irnav.Location
 ---@field kind string

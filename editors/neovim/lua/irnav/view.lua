@@ -28,6 +28,13 @@ function M.place(win)
   return compact.is_view(buf) and { path = vim.b[buf].irnav_dump, line = 1 } or nil
 end
 
+---The folder that the current buffer lists, as those of netrw and oil.nvim do.
+---@return string?
+function M.folder()
+  local path = vim.bo.filetype == "netrw" and vim.b.netrw_curdir or vim.api.nvim_buf_get_name(0):gsub("^%a+://", "")
+  return vim.fn.isdirectory(path) == 1 and vim.fs.normalize(path, { expand_env = false }) or nil
+end
+
 ---The position to ask the daemon about. Ends the task if there is none that the daemon would see alike.
 ---@async
 ---@return irnav.Place
