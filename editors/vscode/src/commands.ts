@@ -1,8 +1,9 @@
 // The commands of package.json that ask about the place under the cursor.
+import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Pages } from "./pages.ts";
 import { reveal } from "./places.ts";
-import type { Arguments, Frame, Match, Place, Stage } from "./protocol.ts";
+import type { Arguments, Frame, Match, Method, Place, Stage } from "./protocol.ts";
 import { type Server, sourceMap, tell } from "./server.ts";
 import { goToMatch, pickStage, stageArgument, stageAt, stageBefore } from "./stages.ts";
 
@@ -30,10 +31,10 @@ export function placeCommands(server: Server, pages: Pages): Record<string, Comm
       pages.open(method, makeArguments(place), place, token);
 
   const step =
-    (method: string, direction: string): Command =>
+    (method: string, whyNone: string): Command =>
     async (place, token) => {
       const matches = await server.call<Match[]>(method, position(place), token);
-      if (matches.length === 0) tell(`No node is under the cursor, or no ${direction} stage differs.`);
+      if (matches.length === 0) tell(`No node is under the cursor, or ${whyNone}.`);
       await goToMatch(matches);
     };
 
@@ -59,9 +60,41 @@ export function placeCommands(server: Server, pages: Pages): Record<string, Comm
     if (op) await pages.open("find", { ...file(place), op }, place, token);
   };
 
+  const inRun: Command = async (place, token) => {
+    const [folder] =
+      (await vscode.window.showOpenDialog({
+        title: "The other run or rank",
+        canSelectFolders: true,
+        defaultUri: vscode.Uri.file(dirname(place.path)),
+      })) ?? [];
+    if (!folder) return;
+    const matches = await server.call<Match[]>("elsewhere", { ...position(place), in: folder.fsPath }, token);
+    if (matches.length === 0) tell("No node is under the cursor.");
+    await goToMatch(matches);
+  };
+
+  // The daemon's own table, so a method that has no command here is within reach too.
+  const ask: Command = async (place, token) => {
+    const items = (await server.call<Method[]>("commands", {}, token)).flatMap((method) => {
+      const [path, ...others] = method.arguments.filter(({ required }) => required);
+      if (path?.name !== "path" || others.length > 0) return [];
+      return [{ label: method.name, detail: method.summary, type: path.type }];
+    });
+    const chosen = await vscode.window.showQuickPick(items, { title: "Ask irnav", matchOnDetail: true });
+    if (!chosen) return;
+    await page(chosen.label, chosen.type === "position" ? position : file)(place, token);
+  };
+
   return {
-    nextStage: step("next_stage", "later"),
-    previousStage: step("previous_stage", "earlier"),
+    nextStage: step("next_stage", "no later stage differs"),
+    previousStage: step("previous_stage", "no earlier stage differs"),
+    nextChange: step("next_change", "no later stage changes it"),
+    previousChange: step("previous_change", "no earlier stage changes it"),
+    elsewhere: step("elsewhere", 'no other rank or run is nearby: use "irnav: This Node in Another Run…"'),
+    inRun,
+    ask,
+    shapes: page("shapes", stage),
+    verify: page("verify", stage),
     pickStage: (place, token) => pickStage(server, place, token),
     source,
     diff,

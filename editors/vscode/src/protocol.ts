@@ -10,6 +10,16 @@ export interface Match extends Place {
   text: string;
   relation: string;
   evidence?: string;
+  /** How the node changed. */
+  details?: string[];
+  /** The other rank or run that it is in. */
+  where?: string;
+}
+
+export interface Method {
+  name: string;
+  summary: string;
+  arguments: { name: string; type: string; required: boolean }[];
 }
 
 export interface Stage extends Place {

@@ -30,14 +30,15 @@ export function stageArgument(stage: Stage): string {
 }
 
 function explanation(match: Match): string {
-  return match.evidence ? `${match.relation}: ${match.evidence}` : match.relation;
+  const reason = match.details?.length ? match.details.join("; ") : match.evidence;
+  return reason ? `${match.relation}: ${reason}` : match.relation;
 }
 
 /** Goes to the match, after asking which if there are several. */
 export async function goToMatch(matches: Match[]): Promise<void> {
   const items = matches.map((match) => ({
     label: withoutIcons(match.text),
-    description: withoutIcons(`${basename(match.path)}:${match.line}`),
+    description: withoutIcons(match.where ?? `${basename(match.path)}:${match.line}`),
     detail: withoutIcons(explanation(match)),
     match,
   }));
@@ -76,6 +77,7 @@ function chooseStage(stages: Stage[], current: Stage | undefined): Promise<Stage
     current,
   );
   const picker = vscode.window.createQuickPick<StageItem>();
+  picker.title = "Go to this node in a stage";
   picker.placeholder = `Stages that changed the graph. Type to search all ${stages.length}.`;
   picker.matchOnDescription = true;
   picker.items = changed;
