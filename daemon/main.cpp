@@ -1,3 +1,3 @@
-#include "frontends/cli/command_line.h"
+#include "frontends/program/command_line.h"
 
 int main(int argc, char** argv) { return irnav::runCommandLine(argc, argv); }

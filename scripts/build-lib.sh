@@ -3,9 +3,9 @@
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 debian_packages=(g++ cmake ninja-build pkg-config libtree-sitter-dev libuv1-dev libmsgpack-dev libcli11-dev
-  nlohmann-json3-dev libfmt-dev libxxhash-dev libtomlplusplus-dev catch2 graphviz)
+  nlohmann-json3-dev libfmt-dev libxxhash-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev catch2 graphviz)
 conda_packages=(cxx-compiler cmake ninja pkg-config libtree-sitter libuv msgpack-c cli11
-  nlohmann_json fmt xxhash tomlplusplus catch2)
+  nlohmann_json fmt xxhash tomlplusplus libutf8proc utfcpp catch2)
 debian_packages+=(ccache mold)
 conda_packages+=(ccache)
 cmake_options=()

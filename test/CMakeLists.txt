@@ -23,10 +23,10 @@ find_package(Catch2 REQUIRED)
 add_compile_options(-O0)
 file(CONFIGURE OUTPUT checkout.txt CONTENT "${PROJECT_SOURCE_DIR}")
 
-add_library(irnav_testing STATIC testing/testing.cpp testing/process.cpp)
+add_library(irnav_testing STATIC testing/testing.cpp testing/process.cpp testing/failure_fixture.cpp)
 irnav_configure(irnav_testing)
 target_include_directories(irnav_testing PUBLIC .)
-target_link_libraries(irnav_testing PUBLIC irnav_service Catch2::Catch2WithMain)
+target_link_libraries(irnav_testing PUBLIC irnav_protocol Catch2::Catch2WithMain)
 target_precompile_headers(irnav_testing PRIVATE testing/testing.h)
 add_dependencies(irnav_testing examples)
 

@@ -20,6 +20,10 @@ struct TypeDetails {
   std::string deviceType;
   std::string deviceFormat;
   std::optional<Shape> deviceShape;
+  uint32_t elementBits = 0;        // It is 0 when the reader does not know.
+  bool containsTensor = false;     // It is a tensor, or has one inside as a tuple may.
+  bool plainLayout = false;        // Its device format is the usual one, which goes without saying.
+  std::vector<std::string> notes;  // These are sentences that explain its symbols and its layout.
 };
 
 struct OperandDetails {
@@ -36,9 +40,11 @@ struct Attribute {
 };
 
 struct CommunicationDetails {
+  enum class Way : uint8_t { Both, Sends, Receives };
   std::string group;
   std::string ranks;  // (0, 1)
   std::string peer;   // of a send or receive: "to rank 1"
+  Way way = Way::Both;
 };
 
 struct Details {

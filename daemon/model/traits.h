@@ -23,6 +23,9 @@ struct Stack {
   Hash place = 0;                // of all its frames
 };
 
+// What a value is, as far as unpacking the arguments of a call needs to know.
+enum class ValueKind : uint8_t { Other, Function, Container };
+
 struct NodeTraits {
   Atom debugName;  // as printed: equiv_6_x
   Atom serial;     // the part of a generated debug name or graph name that lasts as long as the object does
@@ -43,10 +46,13 @@ struct NodeTraits {
   uint32_t operandCount = 0;
   uint32_t firstStack = 0;
   uint32_t stackCount = 0;
-  int32_t item = -1;      // of a Role::TupleItem, when it is a constant
-  bool weight = false;    // a parameter that holds a stored value
-  bool backward = false;  // part of the backward pass
-  bool ordering = false;  // its value is a token that only orders side effects
+  int32_t item = -1;  // of a Role::TupleItem, when it is a constant
+  ValueKind valueKind = ValueKind::Other;
+  bool containsTensor = false;  // its value is a tensor, or has one inside
+  bool plainLayout = false;     // its device format is the usual one
+  bool weight = false;          // a parameter that holds a stored value
+  bool backward = false;        // part of the backward pass
+  bool ordering = false;        // its value is a token that only orders side effects
 };
 
 struct Traits {

@@ -21,7 +21,7 @@ class Cancelled : public Error {
   Cancelled() : Error("cancelled") {}
 };
 
-// A file changed while it was being read. The service asks again, so a client rarely sees this.
+// A file changed while it was being read. The request runs again, so a client rarely sees this.
 class FileChanged : public Error {
  public:
   using Error::Error;

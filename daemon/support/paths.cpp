@@ -12,6 +12,7 @@
 #include <memory>
 
 #include "support/error.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -71,6 +72,30 @@ std::string joinPath(std::string_view folder, std::string_view name) {
 
 bool isInside(std::string_view path, std::string_view folder) {
   return consume(path, folder) && (path.starts_with('/') || (folder == "/" && !path.empty()));
+}
+
+std::string_view baseName(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
+
+std::string_view pathInPackage(std::string_view path) {
+  for (const std::string_view packages : {"-packages/", "-packages\\"}) {
+    if (const size_t at = path.rfind(packages); at != std::string_view::npos)
+      path.remove_prefix(at + packages.size());
+  }
+  return path;
+}
+
+std::string pathOnDisk(std::string_view given) {
+  constexpr std::string_view kReplacement = "\xEF\xBF\xBD";
+  std::string path = absolutePath(given);
+  if (!contains(path, kReplacement)) return path;
+  std::string found = "/";
+  for (const std::string_view part : split(std::string_view(path).substr(1), '/')) {
+    std::vector<std::string> names;
+    if (contains(part, kReplacement) && isFolder(found)) names = listFolder(found, limits::kFolderEntries);
+    std::erase_if(names, [&](const std::string& name) { return validUtf8(name) != part; });
+    found = joinPath(found, names.size() == 1 ? names[0] : part);
+  }
+  return found;
 }
 
 std::string_view relativePath(std::string_view path, std::string_view folder) {

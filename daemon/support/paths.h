@@ -16,6 +16,16 @@ std::string_view parentPath(std::string_view path);
 std::string joinPath(std::string_view folder, std::string_view name);
 bool isInside(std::string_view path, std::string_view folder);
 
+// What a file is called, whether its path was written on Linux or on Windows.
+std::string_view baseName(std::string_view path);
+
+// The part of a path below the folder that Python packages are installed in, else all of it.
+std::string_view pathInPackage(std::string_view path);
+
+// Answers spell a name that is not UTF-8 with U+FFFD. This leads back to the file, if only one fits, and
+// makes the path absolute.
+std::string pathOnDisk(std::string_view given);
+
 // Relative to `folder` when inside it, else unchanged.
 std::string_view relativePath(std::string_view path, std::string_view folder);
 

@@ -1,44 +1,43 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <utf8.h>
+#include <utf8proc.h>
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 
 namespace irnav {
 namespace {
 
-constexpr char32_t kReplacement = 0xFFFD;
+constexpr utf8proc_int32_t kReplacement = 0xFFFD;
 
-void appendUtf8(std::string& out, char32_t code) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  constexpr std::array<unsigned, 4> kLeads = {0, 0xC0, 0xE0, 0xF0};
-  int tail = code < 0x800 ? 1 : 2;
-  if (code >= 0x10000) tail = 3;
-  out += static_cast<char>(kLeads[tail] | (code >> (6 * tail)));
-  while (tail-- > 0) out += static_cast<char>(0x80 | ((code >> (6 * tail)) & 0x3F));
+void appendUtf8(std::string& out, utf8proc_int32_t code) {
+  utf8::unchecked::append(code, std::back_inserter(out));
+}
+
+// The length of the character that `text` starts with. It is not positive if that is malformed.
+utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& code) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
 }
 
 // Takes one character off `text`.
-char32_t takeCharacter(std::string_view& text) {
-  const size_t length = utf8Length(text);
-  char32_t code = length == 0 ? kReplacement : static_cast<unsigned char>(text[0]);
-  if (length > 1) code &= 0x7FU >> length;
-  for (size_t at = 1; at < length; ++at) code = (code << 6) | (text[at] & 0x3F);
-  text.remove_prefix(length == 0 ? 1 : length);
-  return code;
+utf8proc_int32_t takeCharacter(std::string_view& text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t length = decode(text, code);
+  text.remove_prefix(std::max<utf8proc_ssize_t>(length, 1));
+  return length > 0 ? code : kReplacement;
 }
 
-bool isWide(char32_t code) {
-  return (code >= 0x1100 && code <= 0x115F) || (code >= 0x2E80 && code <= 0xA4CF) ||
-         (code >= 0xAC00 && code <= 0xD7A3) || (code >= 0xF900 && code <= 0xFAFF) ||
-         (code >= 0xFF00 && code <= 0xFF60) || code >= 0x1F300;
+// Takes the printable ASCII off the start of `text`. That is nearly all of a dump, and needs no decoding.
+std::string_view takePlain(std::string_view& text) {
+  const auto* end = std::ranges::find_if(text, [](unsigned char byte) { return byte < ' ' || byte > '~'; });
+  const std::string_view plain(text.begin(), end);
+  text.remove_prefix(plain.size());
+  return plain;
 }
 
-bool reordersText(char32_t code) {
+bool reordersText(utf8proc_int32_t code) {
   return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
@@ -105,39 +104,20 @@ std::string humanBytes(uint64_t bytes) {
 }
 
 size_t utf8Length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  size_t length = lead < 0xE0 ? 2 : 3;
-  if (lead >= 0xF0) length = 4;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  for (size_t at = 1; at < length; ++at) {
-    if ((text[at] & 0xC0) != 0x80) return 0;
-  }
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-  const bool noCharacter = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-  return overlong || noCharacter ? 0 : length;
+  utf8proc_int32_t code = 0;
+  return std::max<utf8proc_ssize_t>(decode(text, code), 0);
 }
 
 std::string validUtf8(std::string_view text) {
-  std::string valid;
-  valid.reserve(text.size());
-  while (!text.empty()) {
-    size_t ascii = 0;
-    while (ascii < text.size() && static_cast<unsigned char>(text[ascii]) < 0x80) ++ascii;
-    valid += text.substr(0, ascii);
-    text.remove_prefix(ascii);
-    if (!text.empty()) appendUtf8(valid, takeCharacter(text));
-  }
+  std::string valid(takePlain(text));
+  for (; !text.empty(); valid += takePlain(text)) appendUtf8(valid, takeCharacter(text));
   return valid;
 }
 
 std::string printable(std::string_view text) {
-  std::string shown;
-  shown.reserve(text.size());
-  while (!text.empty()) {
-    char32_t code = takeCharacter(text);
+  std::string shown(takePlain(text));
+  for (; !text.empty(); shown += takePlain(text)) {
+    utf8proc_int32_t code = takeCharacter(text);
     if (code == '\t') code = ' ';
     if (code < 0x20) code += 0x2400;
     if ((code >= 0x7F && code < 0xA0) || reordersText(code)) code = kReplacement;
@@ -153,29 +133,38 @@ std::string shortened(std::string_view text, size_t maxBytes) {
 }
 
 size_t displayWidth(std::string_view text) {
-  size_t width = 0;
-  while (!text.empty()) width += isWide(takeCharacter(text)) ? 2 : 1;
+  size_t width = takePlain(text).size();
+  for (; !text.empty(); width += takePlain(text).size()) width += utf8proc_charwidth(takeCharacter(text));
   return width;
 }
 
+std::string_view leadingCells(std::string_view text, size_t width) {
+  std::string_view rest = text;
+  for (std::string_view next = rest; !next.empty(); rest = next) {
+    const auto cells = static_cast<size_t>(utf8proc_charwidth(takeCharacter(next)));
+    if (cells > width) break;
+    width -= cells;
+  }
+  return text.substr(0, text.size() - rest.size());
+}
+
 std::string utf16ToUtf8(std::string_view bytes, bool bigEndian) {
-  const auto unitAt = [&](size_t at) -> char32_t {
-    if (at + 1 >= bytes.size()) return 0;
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return bigEndian ? (first << 8) | second : (second << 8) | first;
-  };
+  std::u16string units(bytes.size() / 2, 0);
+  const size_t high = bigEndian ? 0 : 1;
+  for (size_t at = 0; at < units.size(); ++at) {
+    units[at] =
+        static_cast<uint8_t>(bytes[2 * at + high]) << 8U | static_cast<uint8_t>(bytes[2 * at + 1 - high]);
+  }
   std::string text;
-  text.reserve(bytes.size() / 2);
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unitAt(at);
-    if ((code & 0xFC00) == 0xD800 && (unitAt(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unitAt(at) & 0x3FF);
-    } else if ((code & 0xF800) == 0xD800) {
-      code = kReplacement;
+  for (std::u16string_view rest = units; !rest.empty();) {
+    const size_t start = text.size();
+    try {
+      utf8::utf16to8(rest.begin(), rest.end(), std::back_inserter(text));
+      break;
+    } catch (const utf8::invalid_utf16&) {  // Half of a surrogate pair stands alone.
+      rest.remove_prefix(utf8::utf8to16(text.substr(start)).size() + 1);
+      appendUtf8(text, kReplacement);
     }
-    appendUtf8(text, code);
   }
   return text;
 }

@@ -70,6 +70,9 @@ size_t utf8Length(std::string_view text);
 // Terminal cells: CJK characters take two.
 size_t displayWidth(std::string_view text);
 
+// As many whole characters from the start of `text` as fit in that many terminal cells.
+std::string_view leadingCells(std::string_view text, size_t width);
+
 std::string utf16ToUtf8(std::string_view bytes, bool bigEndian);
 
 }  // namespace irnav

@@ -1,4 +1,4 @@
-// What methods take and give: the values that JSON and MessagePack have in common. A type of our own keeps
+// What travels on the wire: the values that JSON and MessagePack have in common. A type of our own keeps
 // both libraries' headers, which take seconds to compile, out of all but one file each.
 #pragma once
 

@@ -1,9 +1,13 @@
 """What programs may rely on: methods, arguments, flags, result keys and exit codes.
 
 `python3 test_compatibility.py` adds whatever is new to pinned.txt. Nothing is ever taken out of it.
+
+The `key` lines come from the field lists, so they cover every key. The `result` lines are keys that real
+answers of the first release had, and that the calls below must still give.
 """
 
 import contextlib
+import functools
 import json
 import re
 import subprocess
@@ -94,16 +98,29 @@ def keys_of(value, path):
         yield f"{path} {type(value).__name__}"
 
 
-def todays_interface():
+@functools.cache
+def methods():
+    return json.loads(irnav("commands --keys --json").stdout)
+
+
+def declared_interface():
     facts = set()
-    for method in json.loads(irnav("commands --json").stdout):
-        facts.add(f"method {method['name']}")
+    for method in methods():
+        facts |= {f"method {method['name']}", f"answer {method['name']}: {method['result']}"}
         for argument in method["arguments"]:
             need = "required" if argument["required"] else "optional"
             facts.add(f"argument {method['name']} {argument['name']} {argument['type']} {need}")
+        for record in method.get("records", []):
+            facts |= {f"key {record['name']}: all of {base}" for base in record["extends"]}
+            facts |= {f"key {record['name']}.{key['name']}: {key['type']}" for key in record["keys"]}
     for command in re.findall(r"^  ([a-z][a-z-]+) ", irnav("--help").stdout, re.MULTILINE):
         options = re.findall(r"^  (--[a-z-]+)", irnav(f"{command} --help").stdout, re.MULTILINE)
         facts |= {f"command {command}", *(f"flag {command} {flag}" for flag in options)}
+    return facts
+
+
+def keys_in_real_answers():
+    facts = set()
     with running_daemon() as socket:
         for call in CALLS:
             result = json.loads(irnav(f"{call} --json".format(socket=socket)).stdout)
@@ -117,11 +134,11 @@ def pinned():
 
 @pytest.fixture(scope="module")
 def today():
-    return todays_interface()
+    return declared_interface()
 
 
 def test_nothing_pinned_is_gone(today):
-    assert sorted(pinned() - today) == []
+    assert sorted(pinned() - today - keys_in_real_answers()) == []
 
 
 def test_no_released_method_needs_a_new_argument(today):
@@ -130,9 +147,22 @@ def test_no_released_method_needs_a_new_argument(today):
     assert [fact for fact in new if f"method {fact.split()[1]}" in released] == []
 
 
-def test_every_method_has_its_results_pinned(today):
-    methods = {fact.split()[1] for fact in today if fact.startswith("method ")}
-    assert methods == {call.split()[0].replace("-", "_") for call in CALLS}
+def test_every_method_and_key_is_pinned(today):
+    unpinned = [fact for fact in today - pinned() if fact.startswith(("method ", "answer ", "key "))]
+    assert sorted(unpinned) == [], "run python3 test/compatibility/test_compatibility.py"
+
+
+def test_no_record_shares_its_name_or_repeats_a_key():
+    listed = [record for method in methods() for record in method.get("records", [])]
+    records = {record["name"]: record for record in listed}
+    assert [record["name"] for record in listed if record != records[record["name"]]] == []
+
+    def all_keys(record):
+        inherited = [key for base in record["extends"] for key in all_keys(records[base])]
+        return inherited + [key["name"] for key in record["keys"]]
+
+    for record in records.values():
+        assert sorted(all_keys(record)) == sorted(set(all_keys(record))), record["name"]
 
 
 @pytest.mark.parametrize(
@@ -163,4 +193,4 @@ def test_exit_status(line, status):
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{fact}\n" for fact in sorted(pinned() | todays_interface())))
+    PINNED.write_text("".join(f"{fact}\n" for fact in sorted(pinned() | declared_interface())))

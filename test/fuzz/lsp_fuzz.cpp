@@ -35,7 +35,7 @@ void checkFilter(const std::string& escaped) {
     return;
   }
   if (parsed.size() == 1 && !contains(escaped, {"\0", 1})) {
-    require(filter.print() == lsp::printOf(parsed["text"].string()));
+    require(filter.fingerprint() == lsp::fingerprintOf(parsed["text"].string()));
   }
 }
 

@@ -1,5 +1,5 @@
 #include "model/shape.h"
-#include "service/request.h"
+#include "queries/common/request.h"
 #include "support/error.h"
 #include "testing/testing.h"
 
@@ -44,4 +44,15 @@ TEST_CASE("a place is split from the right") {
   CHECK(place.path == "a:b.ir");
   CHECK(place.line == 12);
   CHECK(place.column == 3);
+}
+
+TEST_CASE("a combining mark takes no cell, and a wide character is never halved") {
+  CHECK(displayWidth("e\u0301") == 1);
+  CHECK(leadingCells("a网络", 4) == "a网");
+}
+
+TEST_CASE("half of a UTF-16 surrogate pair costs only itself") {
+  using namespace std::string_view_literals;
+  CHECK(utf16ToUtf8("\0a\xD8\x3D\xDE\0\xD8\x3D\0b\xDE\0\xD8\x3D"sv, true) ==
+        "a\U0001F600\uFFFDb\uFFFD\uFFFD");
 }

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "service/method.h"
+#include "protocol/method.h"
 #include "support/error.h"
 #include "support/paths.h"
 
@@ -92,12 +92,12 @@ Value ask(std::string_view method, const Value& arguments) {
 }
 
 Value ask(Workspace& workspace, std::string_view method, const Value& arguments) {
-  return call(workspace, findMethod(method), arguments, Task()).result;
+  return call(workspace, findMethod(method), arguments, Task()).toValue();
 }
 
 std::string askForText(std::string_view method, const Value& arguments, const std::string& baseFolder) {
   Page page(baseFolder);
-  render(findMethod(method), call(sharedWorkspace(), findMethod(method), arguments, Task()), page);
+  call(sharedWorkspace(), findMethod(method), arguments, Task()).toText(page);
   return page.text();
 }
 

@@ -12,10 +12,10 @@
 #include <string_view>
 #include <vector>
 
-#include "service/workspace.h"
 #include "support/json.h"
 #include "support/text.h"
 #include "support/value.h"
+#include "workspace/workspace.h"
 
 template <>
 struct Catch::StringMaker<irnav::Value> {

@@ -19,7 +19,6 @@ class Changes {
   void add(Changes more) { bits_ |= more.bits_; }
   bool has(Change change) const { return (bits_ >> static_cast<unsigned>(change) & 1U) != 0; }
   bool empty() const { return bits_ == 0; }
-  std::vector<std::string_view> names() const;  // "operator", "device format"
 
  private:
   uint32_t bits_ = 0;
@@ -60,8 +59,5 @@ struct Difference {
 };
 
 std::vector<Difference> differencesBetween(const Comparison& stages, NodeId from, NodeId to);
-
-// One short phrase for each difference: "shape (192, 48) → (24, 48)".
-std::vector<std::string> spellOutChanges(const Comparison& stages, NodeId from, NodeId to);
 
 }  // namespace irnav

@@ -51,6 +51,20 @@ NearestFrame nearestUserFrame(const Program& program, const Failure& failure) {
   return known == standIns.end() ? NearestFrame{&*traced} : known->second;
 }
 
+uint32_t enclosingOperator(const Program& program, std::span<const Failure::Step> stack) {
+  for (size_t at = stack.size(); at-- > 0;) {
+    const NodeId node = stack[at].node;
+    const Role role = program.dump.role(node);
+    const bool isOperator = role == Role::Compute || role == Role::TupleItem || role == Role::Conversion;
+    const NodeId first = program.dump.operand(node, 0);
+    const bool takesData = first != kNone && !program.traits.nodes[first].shape.empty();
+    if (isOperator && takesData && at + 1 < stack.size()) return static_cast<uint32_t>(at);
+    const Frame* frame = program.traits.innermostFrame(node);
+    if (frame != nullptr && frame->user) break;
+  }
+  return kNone;
+}
+
 }  // namespace
 
 std::vector<uint32_t> userStepsOf(const Program& program, std::span<const Failure::Step> stack) {
@@ -98,18 +112,15 @@ std::vector<Repeat> repeatsIn(const Program& program, std::span<const Failure::S
   return repeats;
 }
 
-uint32_t enclosingOperator(const Program& program, std::span<const Failure::Step> stack) {
-  for (size_t at = stack.size(); at-- > 0;) {
-    const NodeId node = stack[at].node;
-    const Role role = program.dump.role(node);
-    const bool isOperator = role == Role::Compute || role == Role::TupleItem || role == Role::Conversion;
-    const NodeId first = program.dump.operand(node, 0);
-    const bool takesData = first != kNone && !program.traits.nodes[first].shape.empty();
-    if (isOperator && takesData && at + 1 < stack.size()) return static_cast<uint32_t>(at);
-    const Frame* frame = program.traits.innermostFrame(node);
-    if (frame != nullptr && frame->user) break;
-  }
-  return kNone;
+std::optional<Enclosure> enclosureOf(const Program& program, std::span<const Failure::Step> stack,
+                                     bool showsTensor) {
+  if (const uint32_t step = enclosingOperator(program, stack); step != kNone) return Enclosure{step, true};
+  if (showsTensor) return std::nullopt;
+  const std::vector<uint32_t> userSteps = userStepsOf(program, stack);
+  const auto last =
+      std::find_if(userSteps.rbegin(), userSteps.rend(), [](uint32_t step) { return step != kNone; });
+  if (last == userSteps.rend() || *last + size_t{1} == stack.size()) return std::nullopt;
+  return Enclosure{*last};
 }
 
 }  // namespace irnav

@@ -1,6 +1,7 @@
 // Makes a failed compilation's evaluation stack short enough to read.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,8 +31,14 @@ struct NearestFrame {
 };
 NearestFrame nearestFrame(const Program& program, const Failure& failure);
 
-// When the failure lies inside the library code that implements an operator, the step of that operator: its
-// operands say more than those of the helper that failed. Else kNone.
-uint32_t enclosingOperator(const Program& program, std::span<const Failure::Step> stack);
+// A step further out whose operands say more than those of the node that failed. That is the operator whose
+// implementation the failure lies in. If there is none and the failing node shows no tensor, as a check in
+// a library does not, it is the user's last call.
+struct Enclosure {
+  uint32_t step = 0;
+  bool isOperator = false;
+};
+std::optional<Enclosure> enclosureOf(const Program& program, std::span<const Failure::Step> stack,
+                                     bool showsTensor);
 
 }  // namespace irnav

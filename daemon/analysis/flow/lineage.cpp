@@ -183,6 +183,20 @@ std::optional<Origin> originOf(const Program& program, const Evaluation& evaluat
   return origin;
 }
 
+LineageEnd endOf(const Program& program, const CallGraph& calls, const Lineage& lineage) {
+  const Dump& dump = program.dump;
+  const NodeId last = lineage.back().step.node;
+  if (dump.role(last) != Role::Parameter || isInput(program, last) || program.traits.nodes[last].weight)
+    return {};
+  const auto bindings = calls.bindingsTo(last);
+  if (bindings.size() == 1 && referenceAtSlot(dump, bindings[0].site, bindings[0].slot) == nullptr)
+    return {bindings[0].site};
+  const auto isUnknown = [&](const CallGraph::Binding& each) {
+    return operandAt(dump, each.site, each.slot).empty();
+  };
+  return {kNone, std::ranges::all_of(bindings, isUnknown)};
+}
+
 NodeId makerOf(const Program& program, const Evaluation& evaluation, const Lineage& lineage) {
   for (const Ancestor& link : lineage) {
     const NodeId node = link.step.node;

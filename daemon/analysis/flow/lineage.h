@@ -34,6 +34,13 @@ struct Origin {
 std::optional<Origin> originOf(const Program& program, const Evaluation& evaluation, const Lineage& lineage,
                                std::string_view shape, std::string_view element);
 
+// Why a lineage ends at a parameter that is neither an input nor a weight.
+struct LineageEnd {
+  NodeId constantAt = kNone;     // This is the call that passes a constant to it.
+  bool argumentUnknown = false;  // The dump does not show what was passed to it.
+};
+LineageEnd endOf(const Program& program, const CallGraph& calls, const Lineage& lineage);
+
 // The first node that does more than hand the value on, or kNone when that is not certain.
 NodeId makerOf(const Program& program, const Evaluation& evaluation, const Lineage& lineage);
 

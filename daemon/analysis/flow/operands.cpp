@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/text.h"
-
 namespace irnav {
 namespace {
 
@@ -80,9 +78,7 @@ NodeId producerOf(const Dump& dump, NodeId node) {
   return node;
 }
 
-bool holdsTensor(const NodeTraits& traits) {
-  return !traits.shape.empty() || contains(traits.type.text(), "Tensor");
-}
+bool holdsTensor(const NodeTraits& traits) { return !traits.shape.empty() || traits.containsTensor; }
 
 NodeId objectOf(const Program& program, NodeId lookup) {
   if (lookup == kNone || program.dump.role(lookup) != Role::Lookup) return kNone;
@@ -95,8 +91,8 @@ bool unpacksArguments(const Program& program, NodeId node) {
   if (!program.dump.failure() || program.dump.role(node) != Role::Compute || count < 2) return false;
   for (uint32_t slot = 0; slot < count; ++slot) {
     const NodeId operand = program.dump.operand(node, slot);
-    const std::string_view kind = operand == kNone ? "" : program.traits.nodes[operand].element.text();
-    if (slot == 0 ? kind != "Func" : kind != "Tuple" && kind != "List" && kind != "Dictionary") return false;
+    const ValueKind kind = operand == kNone ? ValueKind::Other : program.traits.nodes[operand].valueKind;
+    if (kind != (slot == 0 ? ValueKind::Function : ValueKind::Container)) return false;
   }
   return true;
 }

@@ -13,9 +13,6 @@
 
 namespace irnav {
 
-// A phrase for people, such as "same id and operator".
-std::string_view describe(Evidence evidence);
-
 enum class Direction : uint8_t { Forward, Backward };
 
 // A link says that the node `from` of the earlier stage lives on in the node `to` of the later one.

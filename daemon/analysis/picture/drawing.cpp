@@ -48,7 +48,7 @@ Picture::Box boxFor(const Drawing& drawing, NodeId node) {
                    drawing.markOf(node)};
   std::string type(
       (traits.deviceType.empty() || traits.shape.empty() ? traits.element : traits.deviceType).text());
-  if (!traits.deviceFormat.empty() && traits.deviceFormat.text() != "DefaultFormat") {
+  if (!traits.deviceFormat.empty() && !traits.plainLayout) {
     type.append(" ").append(traits.deviceFormat.text());
   }
   const uint32_t line = drawing.program.dump.node(node).line + drawing.firstLine - 1;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "service/method.h"
+#include "protocol/method.h"
 #include "support/value.h"
 
 namespace irnav {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "service/method.h"
+#include "protocol/method.h"
 #include "support/value.h"
 
 namespace irnav {

@@ -68,7 +68,7 @@ bool wantsColour(const std::string& choice) {
 std::string coloured(const Page& page) {
   std::string text;
   for (const Page::Line& line : page.lines()) {
-    for (const auto& [span, kind] : line.spans) {
+    for (const auto& [span, kind] : line.spans()) {
       text += styleOf(kind).empty() ? span : fmt::format("\x1B[{}m{}\x1B[0m", styleOf(kind), span);
     }
     text += '\n';
@@ -94,20 +94,18 @@ void write(const std::string& text) {
 
 }  // namespace
 
-int printAnswer(const Method& method, const Answer& answer, const Value& arguments) {
-  const Value& result = answer.result;
-  const bool negative = method.isNegative != nullptr ? method.isNegative(result) : result == Value::list();
+int printAnswer(const Answer& answer, const Value& arguments) {
   const bool colour = wantsColour(arguments[kColourOption.name].string());
   if (arguments[kJsonFlag.name].flag()) {
-    write(toJson(result) + "\n");
+    write(toJson(answer.toValue()) + "\n");
   } else {
     Page page(workingFolder());
-    render(method, answer, page);
+    answer.toText(page);
     write(colour ? coloured(page) : page.text());
-    if (negative && page.lines().empty()) printMessage("nothing found");
+    if (answer.isNegative && page.lines().empty()) printMessage("nothing found");
   }
   for (const std::string& warning : answer.warnings) printMessage("warning: " + warning);
-  return negative ? kExitNothing : kExitAnswer;
+  return answer.isNegative ? kExitNothing : kExitAnswer;
 }
 
 void printMessage(std::string_view message) {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "service/method.h"
+#include "protocol/method.h"
 #include "support/value.h"
 
 namespace irnav {
@@ -11,7 +11,7 @@ constexpr Argument kJsonFlag = {"json", Argument::Type::Flag, "print the method'
 constexpr Argument kColourOption = {"color", Argument::Type::String, "auto (the default), always or never"};
 
 // Prints as those two arguments ask, and returns the exit status.
-int printAnswer(const Method& method, const Answer& answer, const Value& arguments);
+int printAnswer(const Answer& answer, const Value& arguments);
 
 // One harmless line on standard error, after "irnav: ".
 void printMessage(std::string_view message);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "frontends/loop/loop.h"
-#include "service/workspace.h"
+#include "workspace/workspace.h"
 
 namespace irnav {
 

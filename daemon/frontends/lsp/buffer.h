@@ -19,15 +19,15 @@ class Buffer {
     Unsaved,
   };
 
-  // Without a print, the text is not known.
-  Buffer(std::string uri, std::optional<TextPrint> print, bool isEdited)
-      : uri_(std::move(uri)), print_(print), isEdited_(isEdited) {}
+  // Without a fingerprint, the text is not known.
+  Buffer(std::string uri, std::optional<Fingerprint> fingerprint, bool isEdited)
+      : uri_(std::move(uri)), fingerprint_(fingerprint), isEdited_(isEdited) {}
 
   const std::string& uri() const { return uri_; }  // as the editor spells it
 
   State compareWith(const FileText& file) {
-    if (!print_) return isEdited_ ? State::Unsaved : State::Current;
-    if (!file.isShownBy(*print_)) return wasCurrent_ ? State::Outdated : State::Unsaved;
+    if (!fingerprint_) return isEdited_ ? State::Unsaved : State::Current;
+    if (!file.isShownBy(*fingerprint_)) return wasCurrent_ ? State::Outdated : State::Unsaved;
     wasCurrent_ = true;
     return State::Current;
   }
@@ -37,7 +37,7 @@ class Buffer {
 
  private:
   std::string uri_;
-  std::optional<TextPrint> print_;
+  std::optional<Fingerprint> fingerprint_;
   bool isEdited_;
   std::atomic<bool> wasCurrent_ = false;
   std::atomic<bool> warned_ = false;

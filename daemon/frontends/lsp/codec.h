@@ -43,9 +43,9 @@ struct Message {
   Kind kind = Kind::Invalid;
   Value id;
   std::string method;
-  Value body;                     // the parameters, or a reply's result
-  std::optional<TextPrint> text;  // of a large message, whose "text" is then empty
-  std::string error;              // of a reply; or what is wrong with the message
+  Value body;                       // the parameters, or a reply's result
+  std::optional<Fingerprint> text;  // of a large message, whose "text" is then empty
+  std::string error;                // of a reply; or what is wrong with the message
   ErrorCode code = ErrorCode::InvalidRequest;
 };
 

@@ -7,9 +7,9 @@
 namespace irnav::lsp {
 namespace {
 
-std::optional<TextPrint> printIn(const Message& notification, const Value& holder) {
+std::optional<Fingerprint> fingerprintIn(const Message& notification, const Value& holder) {
   if (holder.has("range") || !holder["text"].isString()) return std::nullopt;
-  return notification.text ? *notification.text : printOf(holder["text"].string());
+  return notification.text ? *notification.text : fingerprintOf(holder["text"].string());
 }
 
 }  // namespace
@@ -21,13 +21,13 @@ void Connection::synchronise(const Message& notification) {
   if (!path || isReport(*path)) return;
   if (notification.method == "textDocument/didOpen") {
     // A client that knows that answers come from the disk may spare itself the text.
-    std::optional<TextPrint> print = printIn(notification, document);
-    if (print && print->lines == 0) print.reset();
-    setBuffer(*path, std::make_shared<Buffer>(uri, print, false));
+    std::optional<Fingerprint> fingerprint = fingerprintIn(notification, document);
+    if (fingerprint && fingerprint->lines == 0) fingerprint.reset();
+    setBuffer(*path, std::make_shared<Buffer>(uri, fingerprint, false));
   } else if (notification.method == "textDocument/didChange") {
     const Value::List& changes = notification.body["contentChanges"].items();
     if (!changes.empty())
-      setBuffer(*path, std::make_shared<Buffer>(uri, printIn(notification, changes.back()), true));
+      setBuffer(*path, std::make_shared<Buffer>(uri, fingerprintIn(notification, changes.back()), true));
   } else if (notification.method == "textDocument/didSave") {
     setBuffer(*path, std::make_shared<Buffer>(uri, std::nullopt, false));
   } else if (notification.method == "textDocument/didClose") {

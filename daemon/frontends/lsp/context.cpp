@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "frontends/lsp/uri.h"
-#include "service/method.h"
+#include "queries/follow.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "text/words.h"
 
 namespace irnav::lsp {
 namespace {
@@ -25,16 +26,6 @@ uint32_t coordinate(const Value& position, std::string_view name) {
 }
 
 }  // namespace
-
-Value Context::ask(std::string_view method, const Value& arguments) {
-  Answer answer = call(workspace, findMethod(method), arguments, task);
-  for (std::string& warning : answer.warnings) outbox.warnings.push_back(std::move(warning));
-  return std::move(answer.result);
-}
-
-Value Context::askQuietly(std::string_view method, const Value& arguments) const {
-  return call(workspace, findMethod(method), arguments, task).result;
-}
 
 std::string Context::document(const Value& parameters) {
   std::string path = documentPath(parameters);
@@ -61,33 +52,32 @@ std::string Context::whyUnsaved(const std::string& path) {
                      fileName(path), buffer.isEdited() ? "has unsaved edits" : "differs from its file");
 }
 
-Value Context::place(const Value& parameters) { return place(document(parameters), parameters["position"]); }
+Place Context::place(const Value& parameters) { return place(document(parameters), parameters["position"]); }
 
-Value Context::place(const std::string& path, const Value& position) {
+Place Context::place(const std::string& path, const Value& position) {
   const uint32_t line = coordinate(position, "line");
   const uint32_t unit = coordinate(position, "character");
   if (isReport(path)) return placeFromReport(path, line + 1);
   const uint32_t byte = editor.countsBytes ? unit : text(path).toBytes(line, unit);
-  return Value::map({{"path", path}, {"line", line + 1}, {"column", int64_t{byte} + 1}});
+  return {path, line + 1, byte + 1};
 }
 
 // The node is followed only now: following it into every stage of a list would take long.
-Value Context::placeFromReport(const std::string& report, uint32_t line) {
-  Value target = reportTarget(report, line, task);
-  if (!target.has("follows")) return target;
-  Value stage = lineOf(target);
-  const Value matches = ask("follow", Value(target["follows"]).set("to", stage));
-  if (matches.size() == 0) return stage;
-  const Value& match = matches.at(0);
-  if (!outbox.isQuiet) tellIfInexact(match);
-  return lineOf(match).set("column", match["column"]);
+Place Context::placeFromReport(const std::string& report, uint32_t line) {
+  const auto [target, follows] = reportTarget(report, line, task);
+  if (follows.path.empty()) return target;
+  const Listing<MatchInfo> matches = ask(query::follow, {follows, target});
+  if (matches.empty()) return target.withoutColumn();
+  tellIfInexact(matches[0]);
+  return {matches[0].path, matches[0].line, matches[0].column};
 }
 
-void Context::tellIfInexact(const Value& match) {
-  const std::string& relation = match["relation"].string();
-  if (relation == "same" || relation == "changed") return;
-  tell(relation == "gone" || relation == "candidate" ? Severity::Warning : Severity::Information,
-       fmt::format("{} in {}: {}", relation, fileName(match["path"].string()), match["evidence"].string()));
+void Context::tellIfInexact(const MatchInfo& found) {
+  const Relation relation = found.match.relation;
+  if (relation == Relation::Same || relation == Relation::Changed) return;
+  tell(relation == Relation::Gone || relation == Relation::Candidate ? Severity::Warning
+                                                                     : Severity::Information,
+       fmt::format("{} in {}: {}", nameOf(relation), fileName(found.path), evidenceFor(found.match)));
 }
 
 uint32_t Context::character(const std::string& path, int64_t line, int64_t column) {
@@ -107,22 +97,9 @@ Value Context::linesRange(const std::string& path, int64_t first, int64_t last) 
   return rangeOf(position(path, first, 1), endOfLine(path, last));
 }
 
-Value Context::range(const Value& location) {
-  const std::string& path = location["path"].string();
-  const int64_t line = location["line"].integer();
-  const int64_t column = location["column"].integer();
-  return rangeOf(position(path, line, column), position(path, line, column + location["length"].integer()));
-}
-
-Value Context::location(const Value& location) {
-  Value converted = Value::map({{"uri", uri(location["path"].string())}});
-  return std::move(converted.set("range", range(location)));
-}
-
-Value Context::locations(const Value& locations) {
-  Value converted = Value::list();
-  for (const Value& each : locations.items()) converted.push(location(each));
-  return converted;
+Value Context::range(const Place& start, uint32_t length) {
+  return rangeOf(position(start.path, start.line, start.column),
+                 position(start.path, start.line, int64_t{start.column} + length));
 }
 
 std::string Context::uri(const std::string& path) const {
@@ -136,7 +113,7 @@ const FileText& Context::text(const std::string& path) {
     if (!known) known = FileText::of(workspace, path, task);
   } catch (const Cancelled&) {
     throw;
-  } catch (const Error&) {  // a source file on another machine; for a dump, the service names the cause
+  } catch (const Error&) {  // a source file on another machine; for a dump, the query names the cause
     known = std::make_shared<const FileText>();
   }
   return *known;
@@ -155,7 +132,5 @@ Value rangeOf(Value start, Value end) {
   Value range;
   return std::move(range.set("start", std::move(start)).set("end", std::move(end)));
 }
-
-Value lineOf(const Value& place) { return Value::map({{"path", place["path"]}, {"line", place["line"]}}); }
 
 }  // namespace irnav::lsp

@@ -1,5 +1,5 @@
-// What a feature gets for one request, on a worker: the service's methods, and the conversions between its
-// places (paths, lines and bytes from 1) and the protocol's (URIs, lines and code units from 0).
+// What a feature gets for one request, on a worker: a way to ask queries, and the conversions between
+// irnav's places (paths, lines and bytes from 1) and the protocol's (URIs, lines and code units from 0).
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 #include "frontends/lsp/buffer.h"
 #include "frontends/lsp/report_folder.h"
-#include "service/workspace.h"
+#include "queries/common/follower.h"
 #include "support/value.h"
 
 namespace irnav::lsp {
@@ -24,7 +24,7 @@ struct Editor {
   bool readsMarkdown = true;
   bool showsProgress = false;
   std::string root;
-  Value sourceMap;                                         // FROM=TO, for source files
+  std::vector<std::string> sourceMap;                      // FROM=TO, for source files
   std::map<std::string, std::shared_ptr<Buffer>> buffers;  // by path
 };
 
@@ -33,9 +33,9 @@ enum class Severity : uint8_t { Error = 1, Warning, Information };
 
 // What goes to the editor besides the reply.
 struct Outbox {
-  bool isQuiet = false;  // nobody asked, so messages are not shown
+  bool isQuiet = false;  // nobody asked, so neither messages nor warnings are shown
   std::vector<std::pair<Severity, std::string>> messages;
-  std::vector<std::string> warnings;  // of the service, which repeats them with every answer
+  std::vector<std::string> warnings;  // of queries, which repeat them with every answer
   std::string report;                 // to be opened
   uint32_t reportLine = 0;            // for the cursor, from 0
 };
@@ -51,10 +51,16 @@ class Context {
   const Task& task;
   Outbox& outbox;
 
-  Value ask(std::string_view method, const Value& arguments);
-  // Drops the warnings: for what an editor asks by itself.
-  Value askQuietly(std::string_view method, const Value& arguments) const;
-  Value withSourceMap(Value arguments) const { return std::move(arguments.set("map", editor.sourceMap)); }
+  template <typename Result, typename Arguments>
+  Result ask(Result (*query)(Request&, const Arguments&), const std::type_identity_t<Arguments>& arguments) {
+    Result result;
+    warn(Request::run(workspace, task, "the request",
+                      [&](Request& request) { result = query(request, arguments); }));
+    return result;
+  }
+  void warn(const std::vector<std::string>& warnings) {
+    outbox.warnings.insert(outbox.warnings.end(), warnings.begin(), warnings.end());
+  }
   void tell(Severity severity, std::string message) {
     outbox.messages.emplace_back(severity, std::move(message));
   }
@@ -64,27 +70,35 @@ class Context {
   void requireSaved(const std::string& path);
   std::string whyUnsaved(const std::string& path);  // or ""
 
-  // {path, line, column} of `textDocument` and `position`. In a report, of what its line leads to; null if
-  // that is nothing.
-  Value place(const Value& parameters);
-  Value place(const std::string& path, const Value& position);
+  // The place of `textDocument` and `position`. In a report it is where that line leads, which may be a
+  // place without a line, or even without a path.
+  Place place(const Value& parameters);
+  Place place(const std::string& path, const Value& position);
 
   uint32_t character(const std::string& path, int64_t line, int64_t column);
   Value position(const std::string& path, int64_t line, int64_t column);
   Value endOfLine(const std::string& path, int64_t line);
   Value linesRange(const std::string& path, int64_t first, int64_t last);
 
-  // From the service's {path, line, column, length}.
-  Value range(const Value& location);
-  Value location(const Value& location);
-  Value locations(const Value& locations);
+  Value range(const Place& start, uint32_t length = 0);
+  Value range(const Location& name) { return range(name, name.length.value_or(0)); }
+  template <typename Located>
+  Value location(const Located& place) {
+    return Value::map({{"uri", uri(place.path)}, {"range", range(place)}});
+  }
+  template <typename Located>
+  Value locations(const std::vector<Located>& places) {
+    Value converted = Value::list();
+    for (const Located& each : places) converted.push(location(each));
+    return converted;
+  }
   std::string uri(const std::string& path) const;
 
   // A jump looks the same whether or not it is sure, so anything less than a counterpart is also said.
-  void tellIfInexact(const Value& match);
+  void tellIfInexact(const MatchInfo& found);
 
  private:
-  Value placeFromReport(const std::string& report, uint32_t line);
+  Place placeFromReport(const std::string& report, uint32_t line);
   const FileText& text(const std::string& path);
 
   std::map<std::string, std::shared_ptr<const FileText>> texts_;
@@ -94,8 +108,5 @@ class Context {
 std::string documentPath(const Value& parameters);
 
 Value rangeOf(Value start, Value end);
-
-// A place without its column: the node that the line belongs to.
-Value lineOf(const Value& place);
 
 }  // namespace irnav::lsp

@@ -124,7 +124,7 @@ std::optional<Message> Decoder::readLargeBody() {
   if (filter.json().size() > limits_.bytes) return tooLarge();
   if (remaining_ > 0) return std::nullopt;
   Message message = interpret(filter.json());
-  message.text = filter.print();
+  message.text = filter.fingerprint();
   filter_.reset();
   state_ = State::Header;
   return message;

@@ -3,38 +3,41 @@
 #include <array>
 
 #include "frontends/lsp/features.h"
+#include "queries/explain.h"
+#include "queries/show.h"
+#include "queries/tokens.h"
 #include "support/text.h"
+#include "text/answers.h"
 
 namespace irnav::lsp {
 namespace {
 
 struct TokenType {
-  std::string_view ours;
+  TokenKind ours;
   std::string_view theirs;  // standard names, which every theme colours
 };
 
 constexpr auto kTokenTypes = std::to_array<TokenType>({
-    {"variable", "variable"},
-    {"parameter", "parameter"},
-    {"function", "function"},
-    {"keyword", "keyword"},
-    {"type", "type"},
-    {"number", "number"},
-    {"string", "string"},
-    {"constant", "enumMember"},
-    {"property", "property"},
-    {"namespace", "namespace"},
-    {"comment", "comment"},
+    {TokenKind::Variable, "variable"},
+    {TokenKind::Parameter, "parameter"},
+    {TokenKind::Function, "function"},
+    {TokenKind::Keyword, "keyword"},
+    {TokenKind::Type, "type"},
+    {TokenKind::Number, "number"},
+    {TokenKind::String, "string"},
+    {TokenKind::Constant, "enumMember"},
+    {TokenKind::Property, "property"},
+    {TokenKind::Namespace, "namespace"},
+    {TokenKind::Comment, "comment"},
 });
 
-// The arguments of `show` and `tokens` for the request's range.
-Value excerptOf(const std::string& path, const Value& range) {
+ExcerptArguments excerptOf(const std::string& path, const Value& range) {
   const auto lineAt = [](const Value& position) {
-    return std::clamp<int64_t>(position["line"].integer(), 0, INT32_MAX - 1) + 1;
+    return static_cast<uint32_t>(std::clamp<int64_t>(position["line"].integer(), 0, INT32_MAX - 1) + 1);
   };
-  const int64_t first = lineAt(range["start"]);
-  const int64_t last = lineAt(range["end"]) - (range["end"]["character"].integer() == 0 ? 1 : 0);
-  return Value::map({{"path", path}, {"first", first}, {"last", std::max(first, last)}});
+  const uint32_t first = lineAt(range["start"]);
+  const uint32_t last = lineAt(range["end"]) - (range["end"]["character"].integer() == 0 ? 1 : 0);
+  return {{path}, first, std::max(first, last)};
 }
 
 Value diagnosticOf(Value range, Severity severity, const std::string& message) {
@@ -50,18 +53,18 @@ std::string printableLines(std::string_view text) {
   return join(lines, "\n");
 }
 
-Value relatedPlaces(Context& context, const Value& failure) {
+Value relatedPlaces(Context& context, const Explanation& failure) {
   Value related = Value::list();
-  const auto add = [&](const Value& place, const std::string& role) {
-    if (!place["path"].string().starts_with('/')) return;
-    related.push(Value::map(
-        {{"location", context.location(place)}, {"message", role + printable(place["text"].string())}}));
+  const auto add = [&](const auto& place, const std::string& role) {
+    if (!place.path.starts_with('/')) return;
+    related.push(
+        Value::map({{"location", context.location(place)}, {"message", role + printable(place.text)}}));
   };
-  add(failure["source"], "source: ");
-  add(failure["receiver"], "whose method this is: ");
-  for (const Value& operand : failure["operands"].items()) add(operand, "operand: ");
-  for (const Value& step : failure["stack"].items()) {
-    if (step["line"] != failure["node"]["line"]) add(step, "called from: ");
+  if (failure.source) add(*failure.source, "source: ");
+  if (failure.receiver) add(*failure.receiver, "whose method this is: ");
+  for (const Operand& operand : failure.operands) add(operand, "operand: ");
+  for (const StackStep& step : failure.stack) {
+    if (step.line != failure.stack.back().line) add(step, "called from: ");
   }
   return related;
 }
@@ -70,21 +73,20 @@ Value relatedPlaces(Context& context, const Value& failure) {
 
 Value inlayHints(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
-  const Value rows = context.askQuietly("show", excerptOf(path, parameters["range"]).set("inlays", true));
+  const auto rows = context.ask(query::show, {excerptOf(path, parameters["range"]), 0, true});
   Value hints = Value::list();
   for (size_t at = 0; at < rows.size(); ++at) {
-    const Value& row = rows.at(at);
-    const int64_t line = row["line"].integer();
+    const ShownRow& row = rows[at];
     const bool sharesLine =
-        rows.at(at + 1)["line"] == row["line"] || (at > 0 && rows.at(at - 1)["line"] == row["line"]);
+        (at + 1 < rows.size() && rows[at + 1].line == row.line) || (at > 0 && rows[at - 1].line == row.line);
     Value position = context.range(row)["end"];
-    for (const Value& inlay : row["inlays"].items()) {
-      if (inlay.has("column")) {
-        position = context.position(path, line, inlay["column"].integer());
+    for (const auto& [text, column] : inlaysOf(row)) {
+      if (column) {
+        position = context.position(path, row.line, static_cast<int64_t>(*column));
       } else if (!sharesLine) {
-        position = context.endOfLine(path, line);
+        position = context.endOfLine(path, row.line);
       }
-      hints.push(Value::map({{"position", position}, {"label", inlay["text"]}, {"paddingLeft", true}}));
+      hints.push(Value::map({{"position", position}, {"label", text}, {"paddingLeft", true}}));
     }
   }
   return hints;
@@ -98,17 +100,17 @@ Value tokenLegend() {
 
 Value semanticTokens(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
-  const Value tokens = context.ask("tokens", excerptOf(path, parameters["range"]));
+  const auto tokens = context.ask(query::tokens, excerptOf(path, parameters["range"]));
   Value data = Value::list();
   int64_t lastLine = 1;
   uint32_t lastStart = 0;
-  for (const Value& token : tokens.items()) {
-    const auto* type = std::ranges::find(kTokenTypes, token["kind"].string(), &TokenType::ours);
+  for (const Token& token : tokens) {
+    const auto* type = std::ranges::find(kTokenTypes, token.kind, &TokenType::ours);
     if (type == kTokenTypes.end()) continue;
-    const int64_t line = token["line"].integer();
-    const int64_t column = token["column"].integer();
+    const int64_t line = token.line;
+    const int64_t column = token.column;
     const uint32_t start = context.character(path, line, column);
-    const uint32_t end = context.character(path, line, column + token["length"].integer());
+    const uint32_t end = context.character(path, line, column + token.length);
     data.push(line - lastLine).push(line == lastLine ? start - lastStart : start);
     data.push(end - start).push(type - kTokenTypes.begin()).push(0);
     lastLine = line;
@@ -125,11 +127,11 @@ Value diagnostics(Context& context, const std::string& path) {
   }
   // Asked about any other dump, `explain` would look for a failure in its folder.
   if (!context.workspace.open(path, INT32_MAX, context.task).dump().failure()) return Value::list();
-  const Value failure = context.ask("explain", context.withSourceMap(Value::map({{"path", path}})));
-  const Value node = failure["node"].has("path") ? failure["node"] : Value::map({{"path", path}});
-  const std::string message = printableLines(failure["message"].string());
-  Value diagnostic = diagnosticOf(context.range(node), Severity::Error,
-                                  message.empty() ? "the compilation failed here" : message);
+  const Explanation failure =
+      context.ask(query::explain, {.at = {path}, .map = context.editor.sourceMap}).value_or(Explanation());
+  const std::string message = printableLines(failure.message);
+  Value diagnostic = diagnosticOf(failure.node ? context.range(*failure.node) : context.range(Place{path}),
+                                  Severity::Error, message.empty() ? "the compilation failed here" : message);
   return Value::list({diagnostic.set("relatedInformation", relatedPlaces(context, failure))});
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "frontends/lsp/uri.h"
-#include "service/method.h"
+#include "protocol/method.h"
 
 namespace irnav::lsp {
 namespace {
@@ -15,7 +15,10 @@ Value callMethod(Context& context, const Value& parameters) {
   const Value& arguments = parameters["arguments"];
   const Value& subject = parameters["method"] == Value("render") ? arguments["arguments"] : arguments;
   if (subject.has("line")) context.requireSaved(subject["path"].string());
-  return context.ask(parameters["method"].string(), arguments);
+  const Answer answer =
+      call(context.workspace, findMethod(parameters["method"].string()), arguments, context.task);
+  context.warn(answer.warnings);
+  return answer.toValue();
 }
 
 constexpr auto kFeatures = std::to_array<Feature>({
@@ -39,6 +42,13 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"textDocument/codeAction", codeActions, Automatic},
     {"irnav/call", callMethod, Extension},
 });
+
+std::vector<std::string> stringsIn(const Value& oneOrList) {
+  if (oneOrList.isString()) return {oneOrList.string()};
+  std::vector<std::string> strings(oneOrList.items().size());
+  std::ranges::transform(oneOrList.items(), strings.begin(), &Value::string);
+  return strings;
+}
 
 bool holds(const Value& list, const Value& item) {
   return std::ranges::find(list.items(), item) != list.items().end();
@@ -64,7 +74,7 @@ Editor editorFrom(const Value& initializeParameters) {
       .readsMarkdown = hoverFormats.isNull() || holds(hoverFormats, "markdown"),
       .showsProgress = capabilities["window"]["workDoneProgress"].flag(),
       .root = pathOf(root.string()).value_or(""),
-      .sourceMap = initializeParameters["initializationOptions"]["sourceMap"],
+      .sourceMap = stringsIn(initializeParameters["initializationOptions"]["sourceMap"]),
   };
 }
 

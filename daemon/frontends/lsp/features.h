@@ -1,4 +1,4 @@
-// The protocol's requests. Each translates to and from the service's methods.
+// The protocol's requests. Each translates to and from the typed queries.
 #pragma once
 
 #include <string_view>

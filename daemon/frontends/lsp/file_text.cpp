@@ -18,10 +18,10 @@ bool isAscii(std::string_view text) {
 }  // namespace
 
 FileText::FileText(const Source& source, const Task& task) {
-  TextPrinter printer;
+  Fingerprinter fingerprinter;
   bool isAsciiSoFar = true;
   LineReader reader(source, task, [&](std::string_view chunk) {
-    printer.add(chunk);
+    fingerprinter.add(chunk);
     isAsciiSoFar = isAsciiSoFar && isAscii(chunk);
     if (contains(chunk, {"\0", 1})) loadsVerbatim_ = false;
   });
@@ -32,7 +32,7 @@ FileText::FileText(const Source& source, const Task& task) {
     if (line.tooLong) loadsVerbatim_ = false;
     if (!isAsciiSoFar && !isAscii(line.text)) addRuns(line.number - 1, line.text);
   }
-  print_ = printer.print();
+  fingerprint_ = fingerprinter.fingerprint();
 }
 
 std::shared_ptr<const FileText> FileText::of(Workspace& workspace, const std::string& path,
@@ -97,8 +97,8 @@ uint32_t FileText::toBytes(uint32_t line, uint32_t unit) const {
   return run.byte + inside / run.units() * run.width + (unit - run.unit - inside);
 }
 
-bool FileText::isShownBy(const TextPrint& buffer) const {
-  return loadsVerbatim_ ? buffer == print_ : buffer.lines == print_.lines;
+bool FileText::isShownBy(const Fingerprint& buffer) const {
+  return loadsVerbatim_ ? buffer == fingerprint_ : buffer.lines == fingerprint_.lines;
 }
 
 size_t FileText::memoryBytes() const {

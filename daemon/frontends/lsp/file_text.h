@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "frontends/lsp/text_print.h"
-#include "service/workspace.h"
+#include "frontends/lsp/fingerprint.h"
+#include "workspace/workspace.h"
 
 namespace irnav::lsp {
 
@@ -27,8 +27,8 @@ class FileText {
   uint32_t toUtf16(uint32_t line, uint32_t byte) const;
   uint32_t toBytes(uint32_t line, uint32_t unit) const;
 
-  const TextPrint& print() const { return print_; }
-  bool isShownBy(const TextPrint& buffer) const;
+  const Fingerprint& fingerprint() const { return fingerprint_; }
+  bool isShownBy(const Fingerprint& buffer) const;
   size_t memoryBytes() const;
 
  private:
@@ -50,7 +50,7 @@ class FileText {
   std::deque<uint8_t> lineBytes_;
   std::deque<std::pair<uint32_t, uint32_t>> longLines_;  // the line and its bytes, where lineBytes_ has kLong
   std::vector<Run> runs_;
-  TextPrint print_;
+  Fingerprint fingerprint_;
   bool loadsVerbatim_ = true;  // false where editors must guess an encoding
 };
 

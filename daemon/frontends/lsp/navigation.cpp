@@ -3,7 +3,12 @@
 #include <algorithm>
 
 #include "frontends/lsp/features.h"
+#include "queries/definition.h"
+#include "queries/describe.h"
+#include "queries/references.h"
+#include "queries/step.h"
 #include "support/text.h"
+#include "text/answers.h"
 
 namespace irnav::lsp {
 namespace {
@@ -26,15 +31,15 @@ Value hoverOf(const Context& context, const std::string& text) {
   return Value::map({{"contents", contents}});
 }
 
-Value step(Context& context, const Value& parameters, std::string_view method, std::string_view direction) {
-  const Value place = context.place(parameters);
-  if (!place.has("line")) return Value::list();
-  const Value matches = context.ask(method, place);
-  const Value& first = matches.at(0);
-  if (first.isNull()) {
+Value step(Context& context, const Value& parameters, decltype(&query::nextStage) query,
+           std::string_view direction) {
+  const Place place = context.place(parameters);
+  if (place.line == 0) return Value::list();
+  const Listing<MatchInfo> matches = context.ask(query, {place});
+  if (matches.empty()) {
     context.tell(Severity::Information, fmt::format("no node is here, or no {} stage differs", direction));
   } else {
-    context.tellIfInexact(first);
+    context.tellIfInexact(matches[0]);
   }
   return context.locations(matches);
 }
@@ -43,21 +48,22 @@ Value step(Context& context, const Value& parameters, std::string_view method, s
 
 Value definition(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
-  const Value place = context.place(path, parameters["position"]);
-  if (place.isNull()) return Value::list();
-  return context.locations(isReport(path) ? Value::list({place}) : context.ask("definition", place));
+  const Place place = context.place(path, parameters["position"]);
+  if (place.path.empty()) return Value::list();
+  if (isReport(path)) return Value::list({context.location(place)});
+  return context.locations(context.ask(query::definition, {place}));
 }
 
 Value references(Context& context, const Value& parameters) {
-  const Value place = context.place(parameters);
-  if (!place.has("line")) return Value::list();
-  const Value uses = context.ask("references", place);
-  Value found = Value::list();
+  const Place place = context.place(parameters);
+  if (place.line == 0) return Value::list();
+  const Listing<NameUse> uses = context.ask(query::references, {place});
+  Listing<Location> found;
   if (parameters["context"]["includeDeclaration"].flag()) {
-    found = context.ask("definition", place);
-    if (found.size() == 0 && uses.size() > 0) found = context.ask("definition", lineOf(place));
+    found = context.ask(query::definition, {place});
+    if (found.empty() && !uses.empty()) found = context.ask(query::definition, {place.withoutColumn()});
   }
-  for (const Value& use : uses.items()) found.push(use);
+  found.insert(found.end(), uses.begin(), uses.end());
   return context.locations(found);
 }
 
@@ -67,14 +73,13 @@ Value highlights(Context& context, const Value& parameters) {
   const std::string path = context.document(parameters);
   Value found = Value::list();
   if (isReport(path)) return found;
-  const Value place = context.place(path, parameters["position"]);
-  const auto add = [&](const Value& locations, int kind) {
-    for (const Value& location : locations.items()) {
-      found.push(Value::map({{"range", context.range(location)}, {"kind", kind}}));
-    }
+  const Place place = context.place(path, parameters["position"]);
+  const auto add = [&](const auto& locations, int kind) {
+    for (const Location& each : locations)
+      found.push(Value::map({{"range", context.range(each)}, {"kind", kind}}));
   };
-  add(context.askQuietly("definition", place), kWrite);
-  if (found.size() > 0) add(context.askQuietly("references", place), kRead);
+  add(context.ask(query::definition, {place}), kWrite);
+  if (found.size() > 0) add(context.ask(query::references, {place}), kRead);
   return found;
 }
 
@@ -83,23 +88,21 @@ Value hover(Context& context, const Value& parameters) {
   if (const std::string reason = context.whyUnsaved(path); !reason.empty()) {
     return hoverOf(context, printable(reason));
   }
-  Value place = context.place(path, parameters["position"]);
-  if (!place.has("line")) return {};
-  const Value question = Value::map({{"method", "describe"},
-                                     {"base", parentPath(place["path"].string())},
-                                     {"arguments", context.withSourceMap(place.set("brief", true))}});
-  const Value page = context.askQuietly("render", question);
-  std::vector<std::string> lines;
-  for (const Value& line : page["lines"].items()) lines.push_back(line["text"].string());
-  return lines.empty() ? Value() : hoverOf(context, join(lines, "\n"));
+  const DescribeArguments arguments = {context.place(path, parameters["position"]), true,
+                                       context.editor.sourceMap};
+  const auto node = arguments.at.line == 0 ? std::nullopt : context.ask(query::describe, arguments);
+  if (!node) return {};
+  Page page{std::string(parentPath(arguments.at.path))};
+  writeText(*node, arguments, page);
+  return hoverOf(context, std::string(trimRight(page.text())));
 }
 
 Value nextStage(Context& context, const Value& parameters) {
-  return step(context, parameters, "next_stage", "later");
+  return step(context, parameters, query::nextStage, "later");
 }
 
 Value previousStage(Context& context, const Value& parameters) {
-  return step(context, parameters, "previous_stage", "earlier");
+  return step(context, parameters, query::previousStage, "earlier");
 }
 
 }  // namespace irnav::lsp

@@ -43,6 +43,12 @@ void writeFile(const std::string& path, const std::string& text) {
   if (std::fclose(file) != 0 || !written) fail(path);
 }
 
+Place storedPlace(const Value& triple) {
+  if (triple.at(0).string().empty()) return {};
+  return {pathOnDisk(triple.at(0).string()), static_cast<uint32_t>(triple.at(1).integer()),
+          static_cast<uint32_t>(triple.at(2).integer())};
+}
+
 }  // namespace
 
 ReportFolder::~ReportFolder() {
@@ -50,20 +56,20 @@ ReportFolder::~ReportFolder() {
   if (!path_.empty()) rmdir(path_.c_str());
 }
 
-std::string ReportFolder::write(std::string_view title, const Value& lines) {
-  std::string text;
+std::string ReportFolder::write(std::string_view title, const Page& page, const Place& follows) {
+  const auto triple = [](const Place& place) { return Value::list({place.path, place.line, place.column}); };
   std::string targets;
-  for (const Value& line : lines.items()) {
-    text += line["text"].string() + "\n";
-    targets += toJson(line["location"]) + "\n";
-  }
+  for (const Page::Line& line : page.lines())
+    targets +=
+        toJson(Value::list({triple(line.target), triple(line.target.path.empty() ? Place() : follows)})) +
+        "\n";
   const std::scoped_lock lock(mutex_);
   if (path_.empty() || !stampOf(path_)) path_ = makeFolder();
   if (reports_.size() == kReportsKept) removeOldest();
   // Never the same name twice: an editor would go on showing what it has loaded.
   const std::string name = fmt::format("{}-{}.irnav", ++written_, shortened(printable(title), kTitleBytes));
   const std::string& report = reports_.emplace_back(joinPath(path_, name));
-  writeFile(report, text);
+  writeFile(report, page.text());
   writeFile(targetsPath(report), targets);
   return report;
 }
@@ -76,10 +82,12 @@ void ReportFolder::removeOldest() {
 
 bool isReport(std::string_view path) { return path.ends_with(".irnav"); }
 
-Value reportTarget(const std::string& report, uint32_t line, const Task& task) {
+ReportTarget reportTarget(const std::string& report, uint32_t line, const Task& task) {
   LineReader reader(Source::open(targetsPath(report)), task);
   for (Line each; reader.next(each);) {
-    if (each.number == line) return parseJson(each.text);
+    if (each.number != line) continue;
+    const Value both = parseJson(each.text);
+    return {storedPlace(both.at(0)), storedPlace(both.at(1))};
   }
   return {};
 }

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "support/task.h"
-#include "support/value.h"
+#include "text/page.h"
 
 namespace irnav::lsp {
 
@@ -21,8 +21,9 @@ class ReportFolder {
   ReportFolder& operator=(const ReportFolder&) = delete;
   ~ReportFolder();
 
-  // `lines` are those of the method `render`. Returns the report's path.
-  std::string write(std::string_view title, const Value& lines);
+  // Returns the report's path. With `follows`, each line leads to the node at that place as it is in the
+  // line's own stage.
+  std::string write(std::string_view title, const Page& page, const Place& follows = {});
 
  private:
   void removeOldest();
@@ -35,8 +36,10 @@ class ReportFolder {
 
 bool isReport(std::string_view path);
 
-// The {path, line, column} that a report's line leads to, or null. With `follows`, it is a stage in which
-// to look for the node at that place.
-Value reportTarget(const std::string& report, uint32_t line, const Task& task);
+struct ReportTarget {
+  Place place;
+  Place follows;
+};
+ReportTarget reportTarget(const std::string& report, uint32_t line, const Task& task);
 
 }  // namespace irnav::lsp

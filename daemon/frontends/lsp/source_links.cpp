@@ -8,6 +8,8 @@
 
 #include "frontends/lsp/features.h"
 #include "frontends/lsp/uri.h"
+#include "queries/common/source_files.h"
+#include "queries/source.h"
 #include "support/error.h"
 #include "support/line_reader.h"
 #include "support/text.h"
@@ -76,12 +78,10 @@ class LinkFinder {
       const auto found = files_.find(line.text.substr(end - *length, *length));
       if (found == files_.end()) continue;
       const std::string& target = locate(found->first, found->second);
-      const Value place = Value::map({{"path", stage_.path()},
-                                      {"line", stage_.fileLine(line.number)},
-                                      {"column", end - *length + 1},
-                                      {"length", *length}});
-      links_.push(Value::map(
-          {{"range", context_.range(place)}, {"target", fmt::format("{}#L{}", uriOf(target), *number)}}));
+      const Place start = {stage_.path(), stage_.fileLine(line.number),
+                           static_cast<uint32_t>(end - *length + 1)};
+      links_.push(Value::map({{"range", context_.range(start, *length)},
+                              {"target", fmt::format("{}#L{}", uriOf(target), *number)}}));
       return;
     }
   }
@@ -89,11 +89,9 @@ class LinkFinder {
   const std::string& locate(std::string_view path, File& file) {
     if (!file.here.empty()) return file.here;
     file.here = path;
-    const Value place =
-        Value::map({{"path", stage_.path()}, {"line", stage_.fileLine(stage_.dump().node(file.node).line)}});
-    const Value frames = context_.askQuietly("source", context_.withSourceMap(place));
-    for (const Value& frame : frames.items()) {
-      if (frame["dump_path"].string() == path) file.here = frame["path"].string();
+    const Place node = {stage_.path(), stage_.fileLine(stage_.dump().node(file.node).line)};
+    for (const FrameInfo& frame : context_.ask(query::source, {node, context_.editor.sourceMap})) {
+      if (frame.dumpPath == path) file.here = frame.path;
     }
     if (!file.here.starts_with('/')) file.here = absolutePath(joinPath(parentPath(stage_.path()), file.here));
     return file.here;
@@ -110,17 +108,14 @@ class LinkFinder {
 }  // namespace
 
 Value sourceLine(Context& context, const Value& parameters) {
-  const Value place = context.place(parameters);
-  if (!place.has("line")) return Value::list();
-  const Value frames = context.ask("source", context.withSourceMap(place));
-  if (frames.size() == 0) return Value::list();
-  const auto user =
-      std::ranges::find_if(frames.items(), [](const Value& each) { return each["user"].flag(); });
-  const Value& frame = user == frames.items().end() ? frames.at(0) : *user;
-  if (frame["found"].flag()) return context.locations(Value::list({frame}));
+  const Place place = context.place(parameters);
+  if (place.line == 0) return Value::list();
+  const Listing<FrameInfo> frames = context.ask(query::source, {place, context.editor.sourceMap});
+  if (frames.empty()) return Value::list();
+  const FrameInfo& frame = nearestUserFrame(frames);
+  if (frame.found == true) return Value::list({context.location(frame)});
   context.tell(Severity::Information,
-               fmt::format("{}:{} is not on this machine. It reads: {}", frame["path"].string(),
-                           frame["line"].integer(), frame["text"].string()));
+               fmt::format("{}:{} is not on this machine. It reads: {}", frame.path, frame.line, frame.text));
   return Value::list();
 }
 

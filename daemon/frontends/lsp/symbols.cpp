@@ -2,50 +2,48 @@
 #include <set>
 
 #include "frontends/lsp/features.h"
+#include "queries/outline.h"
+#include "queries/stages.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "text/spelling.h"
 
 namespace irnav::lsp {
 namespace {
 
 constexpr size_t kMostWorkspaceSymbols = 2000;
 
-enum SymbolKind : uint8_t { kFile = 1, kField = 8, kFunction = 12, kVariable = 13, kConstant = 14 };
+enum SymbolKind : uint8_t { kFile = 1, kField = 8, kFunction = 12, kVariable = 13 };
 
-int kindOf(const Value& symbol) {
-  const std::string& kind = symbol["kind"].string();
-  if (kind == "graph") return kFunction;
-  if (kind == "parameter") return kField;
-  return kind == "declaration" ? kConstant : kVariable;
+int kindOf(const Symbol& symbol) {
+  if (symbol.kind == NodeKind::Graph) return kFunction;
+  return symbol.kind == NodeKind::Parameter ? kField : kVariable;
 }
 
-// `%15 = MatMul`, so that pickers, which filter by name, find operators. Editors refuse an empty name.
-std::string nameOf(const Value& symbol) {
-  const std::string& name = symbol["name"].string();
-  const std::string& op = symbol["op"].string();
-  const std::string both = name.empty() || op.empty() ? name + op : name + " = " + op;
-  return both.empty() ? "(unnamed)" : printable(both);
+// It has the operator too, so that pickers, which filter by name, find operators. Editors refuse an empty
+// name.
+std::string symbolName(const Symbol& symbol) {
+  const Phrase name = spellNode(symbol, Names::Whole);
+  return name.empty() ? "(unnamed)" : name.text();
 }
 
 // The graphs alone, where the nodes are too many to list.
-Value symbolsOf(Context& context, const std::string& path) {
-  Value symbols = context.ask("outline", Value::map({{"path", path}}))["symbols"];
-  if (symbols.size() == 0 || !symbols.items().back().has("omitted")) return symbols;
-  return context.ask("outline", Value::map({{"path", path}, {"graphs", true}}))["symbols"];
+Listing<Symbol> symbolsOf(Context& context, const std::string& path) {
+  Listing<Symbol> symbols = context.ask(query::outline, {{{path}}}).symbols;
+  if (symbols.omitted > 0) symbols = context.ask(query::outline, {{{path}}, true}).symbols;
+  return symbols;
 }
 
 // Takes the symbols from `next` on that are at least `depth` deep.
-Value nested(Context& context, const Value& symbols, size_t& next, int64_t depth) {
+Value nested(Context& context, const std::vector<Symbol>& symbols, size_t& next, uint32_t depth) {
   Value siblings = Value::list();
-  while (next < symbols.size() && symbols.at(next)["depth"].integer() >= depth) {
-    const Value& symbol = symbols.at(next++);
-    const int64_t line = symbol["line"].integer();
-    Value converted = Value::map({{"name", nameOf(symbol)}, {"kind", kindOf(symbol)}});
-    converted.set("range",
-                  context.linesRange(symbol["path"].string(), std::min(line, symbol["first_line"].integer()),
-                                     std::max(line, symbol["last_line"].integer())));
+  while (next < symbols.size() && symbols[next].depth >= depth) {
+    const Symbol& symbol = symbols[next++];
+    Value converted = Value::map({{"name", symbolName(symbol)}, {"kind", kindOf(symbol)}});
+    converted.set("range", context.linesRange(symbol.path, std::min(symbol.line, symbol.firstLine),
+                                              std::max(symbol.line, symbol.lastLine)));
     converted.set("selectionRange", context.range(symbol));
-    Value children = nested(context, symbols, next, symbol["depth"].integer() + 1);
+    Value children = nested(context, symbols, next, symbol.depth + 1);
     if (children.size() > 0) converted.set("children", std::move(children));
     siblings.push(std::move(converted));
   }
@@ -54,17 +52,17 @@ Value nested(Context& context, const Value& symbols, size_t& next, int64_t depth
 
 // Calls `visit` with each symbol and the name of the graph around it, until that returns false.
 template <typename Visit>
-void forEachSymbol(const Value& symbols, const Visit& visit) {
+void forEachSymbol(const std::vector<Symbol>& symbols, const Visit& visit) {
   std::string graph;
-  for (const Value& symbol : symbols.items()) {
+  for (const Symbol& symbol : symbols) {
     const bool isGraph = kindOf(symbol) == kFunction;
     if (!visit(symbol, isGraph ? std::string() : graph)) return;
-    if (isGraph) graph = nameOf(symbol);
+    if (isGraph) graph = symbolName(symbol);
   }
 }
 
-Value flatSymbol(Context& context, const Value& symbol, const std::string& container) {
-  return Value::map({{"name", nameOf(symbol)},
+Value flatSymbol(Context& context, const Symbol& symbol, const std::string& container) {
+  return Value::map({{"name", symbolName(symbol)},
                      {"kind", kindOf(symbol)},
                      {"containerName", container},
                      {"location", context.location(symbol)}});
@@ -83,8 +81,8 @@ class SymbolSearch {
       if (!isReport(path)) dumps.push_back(path);
     }
     if (dumps.empty() && !context_.editor.root.empty()) {
-      const Value stages = stagesOf(context_.editor.root);
-      if (stages.size() > 0) dumps.push_back(stages.items().back()["path"].string());
+      const std::vector<StageRow> stages = stagesOf(context_.editor.root);
+      if (!stages.empty()) dumps.push_back(stages.back().path);
       addStages(stages);
     }
     for (const std::string& path : dumps) {
@@ -104,13 +102,13 @@ class SymbolSearch {
                                [&](std::string_view word) { return contains(lowered, word); });
   }
 
-  Value stagesOf(const std::string& path) {
-    return orNothing([&] { return context_.ask("stages", Value::map({{"path", path}, {"quick", true}})); });
+  std::vector<StageRow> stagesOf(const std::string& path) {
+    return orNothing([&] { return context_.ask(query::stages, {.at = {path}, .quick = true}); });
   }
 
   // One open file that is no dump must not empty the whole list.
   template <typename Ask>
-  static Value orNothing(const Ask& ask) {
+  static std::invoke_result_t<Ask> orNothing(const Ask& ask) {
     try {
       return ask();
     } catch (const Cancelled&) {
@@ -120,28 +118,28 @@ class SymbolSearch {
     }
   }
 
-  void addStages(const Value& stages) {
-    for (const Value& stage : stages.items()) {
-      const std::string& path = stage["path"].string();
+  void addStages(const std::vector<StageRow>& stages) {
+    for (const StageRow& stage : stages) {
+      const std::string& path = stage.path;
       listed_.insert(path);
       // Passes repeat, and only their files' numbers tell them apart.
-      const std::string name = printable(stage["line"] == 1 ? fileName(path) : stage["name"].string());
-      if (!hasRoom() || !matches(name + " " + stage["name"].string())) continue;
+      const std::string name = printable(stage.line == 1 ? fileName(path) : stage.name);
+      if (!hasRoom() || !matches(name + " " + stage.name)) continue;
       found_.push(Value::map({{"name", name.empty() ? fileName(path) : name},
                               {"kind", int{kFile}},
-                              {"containerName", stage["track"].string()},
-                              {"location", context_.location(lineOf(stage))}}));
+                              {"containerName", stage.track},
+                              {"location", context_.location(stage)}}));
     }
   }
 
   void addSymbols(const std::string& path) {
     if (!hasRoom()) return;
-    const Value symbols = orNothing([&] {
+    const Listing<Symbol> symbols = orNothing([&] {
       context_.requireSaved(path);
       return symbolsOf(context_, path);
     });
-    forEachSymbol(symbols, [&](const Value& symbol, const std::string& graph) {
-      if (matches(nameOf(symbol))) found_.push(flatSymbol(context_, symbol, graph));
+    forEachSymbol(symbols, [&](const Symbol& symbol, const std::string& graph) {
+      if (matches(symbolName(symbol))) found_.push(flatSymbol(context_, symbol, graph));
       return hasRoom();
     });
   }
@@ -155,10 +153,10 @@ class SymbolSearch {
 }  // namespace
 
 Value documentSymbols(Context& context, const Value& parameters) {
-  const Value symbols = symbolsOf(context, context.document(parameters));
+  const Listing<Symbol> symbols = symbolsOf(context, context.document(parameters));
   if (size_t next = 0; context.editor.nestsSymbols) return nested(context, symbols, next, 0);
   Value flat = Value::list();
-  forEachSymbol(symbols, [&](const Value& symbol, const std::string& graph) {
+  forEachSymbol(symbols, [&](const Symbol& symbol, const std::string& graph) {
     flat.push(flatSymbol(context, symbol, graph));
     return true;
   });
@@ -170,14 +168,13 @@ Value workspaceSymbols(Context& context, const Value& parameters) {
 }
 
 Value foldingRanges(Context& context, const Value& parameters) {
-  const Value outline =
-      context.ask("outline", Value::map({{"path", context.document(parameters)}, {"graphs", true}}));
+  const Outline outline = context.ask(query::outline, {{{context.document(parameters)}}, true});
   Value ranges = Value::list();
-  for (const Value& fold : outline["folds"].items()) {
+  for (const Fold& fold : outline.folds) {
     // As comments, all that surrounds the nodes goes with an editor's "fold all block comments".
-    ranges.push(Value::map({{"startLine", fold["first_line"].integer() - 1},
-                            {"endLine", fold["last_line"].integer() - 1},
-                            {"kind", fold["kind"].string() == "graph" ? "region" : "comment"}}));
+    ranges.push(Value::map({{"startLine", fold.firstLine - 1},
+                            {"endLine", fold.lastLine - 1},
+                            {"kind", fold.kind == Fold::Kind::Graph ? "region" : "comment"}}));
   }
   return ranges;
 }

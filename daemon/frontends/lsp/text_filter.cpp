@@ -110,10 +110,10 @@ std::string_view TextFilter::takeText(std::string_view bytes) {
     }
     bytes.remove_prefix(taken);
   }
-  printer_.add(decoded_);
+  fingerprinter_.add(decoded_);
   if (state_ == State::Outside) {
     json_ += '"';
-    print_ = std::exchange(printer_, {}).print();
+    fingerprint_ = std::exchange(fingerprinter_, {}).fingerprint();
   }
   return bytes;
 }

@@ -1,5 +1,5 @@
 // Editors send a whole dump when they open it. This takes the value of each "text" key out of a JSON message
-// as it streams by, and keeps only its print, so a 50 MB file costs no memory.
+// as it streams by, and keeps only its fingerprint, so a 50 MB file costs no memory.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "frontends/lsp/text_print.h"
+#include "frontends/lsp/fingerprint.h"
 
 namespace irnav::lsp {
 
@@ -15,8 +15,8 @@ class TextFilter {
  public:
   void add(std::string_view bytes);
 
-  const std::string& json() const { return json_; }                 // with "" for each text
-  const std::optional<TextPrint>& print() const { return print_; }  // of the last text
+  const std::string& json() const { return json_; }                               // with "" for each text
+  const std::optional<Fingerprint>& fingerprint() const { return fingerprint_; }  // of the last text
 
  private:
   enum class State : uint8_t { Outside, InString, AfterBackslash, InText };
@@ -31,8 +31,8 @@ class TextFilter {
   std::string escape_;   // the escape sequence that is being read
   std::string units_;    // UTF-16 from \u escapes; a high surrogate waits here
   std::string decoded_;  // since the start of this add()
-  TextPrinter printer_;
-  std::optional<TextPrint> print_;
+  Fingerprinter fingerprinter_;
+  std::optional<Fingerprint> fingerprint_;
 };
 
 }  // namespace irnav::lsp

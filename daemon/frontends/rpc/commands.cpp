@@ -41,11 +41,9 @@ int serve(const Value& arguments) {
 
 int status(const Value& arguments) {
   const std::string path = socketPath(arguments);
-  const Method& method = findMethod("status");
-  if (std::optional<Value> result = askDaemon(path, method.name, Value::map())) {
-    return printAnswer(method, {std::move(*result)}, arguments);
-  }
-  if (arguments[kJsonFlag.name].flag()) printAnswer(method, {}, arguments);
+  if (const auto result = askDaemon(path, "status", Value::map()))
+    return printAnswer(statusAnswer(*result), arguments);
+  if (arguments[kJsonFlag.name].flag()) printAnswer({[] { return Value(); }}, arguments);
   printMessage(fmt::format("no daemon is listening on {}; `irnav serve --socket` starts one", path));
   return kExitNothing;
 }

@@ -4,7 +4,7 @@
 
 #include <cerrno>
 
-#include "service/method.h"
+#include "protocol/method.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -85,7 +85,7 @@ void Connection::callMethod(Message request) {
               arguments = std::move(request.body)](const Task& task) {
     Answer answer = call(workspace, method, arguments, task);
     *warnings = std::move(answer.warnings);
-    return std::move(answer.result);
+    return answer.toValue();
   };
   job.progress = [this, id = request.id](const std::string& what, size_t done, size_t total) {
     sendProgress(Value::map({{"id", id}}), what, done, total);

@@ -1,4 +1,4 @@
-// One msgpack-RPC client. Methods come from the service's table; only subscriptions live here, since they
+// One msgpack-RPC client. Methods come from the table in protocol/; only subscriptions live here, since they
 // belong to a connection.
 #pragma once
 
@@ -9,7 +9,7 @@
 #include "frontends/loop/folder_watch.h"
 #include "frontends/loop/session.h"
 #include "frontends/rpc/codec.h"
-#include "service/workspace.h"
+#include "workspace/workspace.h"
 
 namespace irnav::rpc {
 

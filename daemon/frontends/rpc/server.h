@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string>
 
-#include "service/workspace.h"
+#include "workspace/workspace.h"
 
 namespace irnav::rpc {
 

@@ -115,14 +115,18 @@ std::string ranksOf(const Details& details) {
   return numbers ? formatShape(*numbers) : std::string(plainValue(details, "group_ranks"));
 }
 
-std::string peerOf(const Details& details) {
-  const auto describe = [&](std::string_view word, std::string_view globalKey, std::string_view groupKey) {
+CommunicationDetails communicationOf(const Details& details) {
+  using Way = CommunicationDetails::Way;
+  const auto peer = [&](std::string_view word, std::string_view globalKey, std::string_view groupKey) {
     if (const auto rank = plainValue(details, globalKey); !rank.empty())
       return fmt::format("{} rank {}", word, rank);
     const auto member = plainValue(details, groupKey);
     return member.empty() ? std::string() : fmt::format("{} member {} of the group", word, member);
   };
-  return describe("to", "dst_global_rank", "dest_rank") + describe("from", "src_global_rank", "src_rank");
+  const std::string to = peer("to", "dst_global_rank", "dest_rank");
+  const std::string from = peer("from", "src_global_rank", "src_rank");
+  const Way way = !to.empty() ? Way::Sends : !from.empty() ? Way::Receives : Way::Both;
+  return {std::string(plainValue(details, "group")), ranksOf(details), to + from, way};
 }
 
 // `FuncGraph::fg_38(…)  # fg_38=construct.38` calls @construct.38, which a failure dump may not print.
@@ -153,9 +157,7 @@ Details operationDetails(std::string_view text, const Dump& dump, NodeId node) {
   nameTypeConstants(dump.op(node).text(), details);
   addStrategy(details);
   addSideEffects(text, details);
-  if (dump.role(node) == Role::Collective) {
-    details.communication = {std::string(plainValue(details, "group")), ranksOf(details), peerOf(details)};
-  }
+  if (dump.role(node) == Role::Collective) details.communication = communicationOf(details);
   return details;
 }
 

@@ -12,7 +12,7 @@
 #include "readers/mindspore/sieve.h"
 #include "readers/mindspore/skeleton.h"
 #include "support/limits.h"
-#include "support/pipeline.h"
+#include "support/overlap.h"
 
 namespace irnav::mindspore {
 namespace {
@@ -342,10 +342,10 @@ class Scanner {
 }  // namespace
 
 Dump scan(const Source& stage, const Task& task) {
-  std::vector<SiftedBatch> batches(stage.size() < kSmallestPipelined ? 1 : 8);
+  std::vector<SiftedBatch> batches(stage.size() < kSmallestOverlapped ? 1 : 8);
   Sieve sieve(stage, task);
   Scanner scanner(stage);
-  pipeline(
+  overlap(
       batches.size(), task, [&](size_t slot) { return sieve.fill(batches[slot]); },
       [&](size_t slot) { scanner.read(batches[slot]); });
   return std::move(scanner).freeze();

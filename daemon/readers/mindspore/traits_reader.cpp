@@ -77,6 +77,9 @@ class TraitsReader {
     Atom element;
     Atom shape;
     bool isMonad = false;
+    ValueKind kind = ValueKind::Other;
+    bool containsTensor = false;
+    bool plainLayout = false;
   };
 
   Atom intern(std::string_view text) { return traits_.atoms.intern(text); }
@@ -99,13 +102,19 @@ class TraitsReader {
     const Type& type = memoised(types_, hashOf(text), [&] {
       const AbstractType parsed = AbstractType::of(text);
       const auto& shape = parsed.details.shape;
-      return Type{internShortened(parsed.canonical), intern(parsed.details.element),
-                  shape ? intern(formatShape(*shape)) : Atom(), parsed.isMonad()};
+      return Type{internShortened(parsed.canonical),
+                  intern(parsed.details.element),
+                  shape ? intern(formatShape(*shape)) : Atom(),
+                  parsed.isMonad(),
+                  parsed.kind(),
+                  parsed.details.containsTensor};
     });
     node.type = type.whole;
     node.element = type.element;
     node.shape = type.shape;
     node.ordering = type.isMonad;
+    node.valueKind = type.kind;
+    node.containsTensor = type.containsTensor;
   }
 
   void setDeviceType(std::string_view outputs, NodeTraits& node) {
@@ -114,12 +123,16 @@ class TraitsReader {
       const auto each = splitList(outputs, Quoting::Types);
       TypeDetails first;
       if (!each.empty()) addDeviceType(each[0], first);
-      return Type{intern(first.deviceFormat), intern(first.deviceType),
-                  first.deviceShape && each.size() == 1 ? intern(formatShape(*first.deviceShape)) : Atom()};
+      const bool hasShape = first.deviceShape && each.size() == 1;
+      return Type{.whole = intern(first.deviceFormat),
+                  .element = intern(first.deviceType),
+                  .shape = hasShape ? intern(formatShape(*first.deviceShape)) : Atom(),
+                  .plainLayout = first.plainLayout};
     });
     node.deviceFormat = type.whole;
     node.deviceType = type.element;
     node.deviceShape = type.shape;
+    node.plainLayout = type.plainLayout;
   }
 
   void setDebugName(std::string_view name, NodeTraits& node) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "readers/mindspore/brackets.h"
+#include "readers/mindspore/type_notes.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -31,6 +32,12 @@ std::string spelledOut(std::string_view element) {
   return std::string(element);
 }
 
+// The name of an element type ends with its bits.
+uint32_t bitsOf(std::string_view element) {
+  const std::string_view digits = element.substr(element.find_last_not_of("0123456789") + 1);
+  return element == "Bool" ? 8 : static_cast<uint32_t>(parseInteger(digits.substr(0, 3)).value_or(0));
+}
+
 // Also `{shape:(-1)|min shape:(1)|max shape:(6)}`.
 void addShape(std::string_view text, TypeDetails& type) {
   consume(text, "x");
@@ -54,6 +61,7 @@ bool readTensor(std::string_view name, std::string_view shape, AbstractType& typ
   const std::string_view element = leadingWord(name);
   name.remove_prefix(std::min(name.size(), element.size() + (isReference ? 2 : 1)));
   type.details.element = spelledOut(element);
+  type.details.elementBits = bitsOf(type.details.element);
   addShape(name.empty() ? shape : name, type.details);
   type.canonical =
       (isReference ? "Ref[Tensor[" : "Tensor[") + type.details.element + (isReference ? "]]" : "]");
@@ -90,6 +98,7 @@ AbstractType AbstractType::of(std::string_view text) {
   const bool isCut = text.starts_with('<') && !text.ends_with('>');
   if (text.empty() || text == "<null>" || text == "Undefined" || isCut) return type;
   type.details.text = text;
+  type.details.containsTensor = contains(text, "Tensor");
   const auto parts = splitList(unwrapped(text, '<', '>'), Quoting::Types);
   if (parts.empty()) return type;
   const std::string_view shape = parts.size() > 1 ? parts[1] : "";
@@ -102,6 +111,12 @@ AbstractType AbstractType::of(std::string_view text) {
   consume(name, "Dynamic ");
   type.details.element = spelledOut(leadingWord(name));
   return type;
+}
+
+ValueKind AbstractType::kind() const {
+  const std::string& name = details.element;
+  if (name == "Func") return ValueKind::Function;
+  return name == "Tuple" || name == "List" || name == "Dictionary" ? ValueKind::Container : ValueKind::Other;
 }
 
 bool isDeviceType(std::string_view text) {
@@ -119,6 +134,8 @@ void addDeviceType(std::string_view text, TypeDetails& type) {
   if (cross >= bracket) return;
   if (text.substr(0, cross) != "Unknown") type.deviceType = text.substr(0, cross);
   type.deviceFormat = text.substr(cross + 1, bracket - cross - 1);
+  type.plainLayout = lowerCase(type.deviceFormat).starts_with("default");
+  explainLayout(type.deviceFormat, type.notes);
   type.deviceShape = parseShape(text.substr(bracket + kVector.size()));
 }
 
@@ -126,6 +143,7 @@ void addSymbolicShape(std::string_view text, TypeDetails& type) {
   consume(text, "S:");
   // A shape of plain numbers adds nothing to the abstract one.
   if (text.starts_with('[') && !parseShape(text)) type.symbolic = text;
+  explainSymbols(type.symbolic, type.notes);
 }
 
 std::string_view typeNamedBy(std::string_view constant) {

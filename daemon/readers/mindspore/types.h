@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "model/details.h"
+#include "model/traits.h"
 
 namespace irnav::mindspore {
 
@@ -25,6 +26,7 @@ struct AbstractType {
 
   static AbstractType of(std::string_view text);
   bool isMonad() const { return details.element == "UMonad" || details.element == "IOMonad"; }
+  ValueKind kind() const;
 };
 
 // `<Float16xFracZ[const vector][72, 12, 16, 16]>`

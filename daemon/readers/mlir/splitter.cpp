@@ -11,7 +11,7 @@
 #include "readers/mlir/relay.h"
 #include "support/limits.h"
 #include "support/line_reader.h"
-#include "support/pipeline.h"
+#include "support/overlap.h"
 #include "support/text.h"
 
 namespace irnav::mlir {
@@ -246,7 +246,7 @@ uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& tas
                          StatementVisitor& visitor) {
   LineReader reader(text, task);
   uint32_t number = firstLine - 1;
-  if (text.size() < kSmallestPipelined) {
+  if (text.size() < kSmallestOverlapped) {
     Splitter splitter(visitor, visitor.needsOnlyNames());
     for (Line line; reader.next(line);) splitter.read(line, ++number, reader.offset());
     splitter.end();
@@ -268,7 +268,7 @@ uint32_t splitStatements(const Source& text, uint32_t firstLine, const Task& tas
     }
     return true;
   };
-  pipeline(batches.size(), task, split, [&](size_t slot) { player.play(batches[slot]); });
+  overlap(batches.size(), task, split, [&](size_t slot) { player.play(batches[slot]); });
   return number;
 }
 

@@ -66,7 +66,7 @@ TEST_CASE("a wrong header ends the stream at once") {
   CHECK(messages[0].kind == Kind::Fatal);
 }
 
-TEST_CASE("of a large message's text only the print is kept") {
+TEST_CASE("of a large message's text only the fingerprint is kept") {
   const std::string filler(3000, 'x');
   const std::string body =
       R"({"method":"m","params":{"a\"text":"kept","text" : "\"\\\u7f51\ud83d\ude00ф\t\r\n)" + filler +
@@ -74,15 +74,15 @@ TEST_CASE("of a large message's text only the print is kept") {
   const auto messages = decode(framed(body), GENERATE(size_t{1}, 7, 4096));
   REQUIRE(messages.size() == 1);
   CHECK(messages[0].body == Value::map({{"a\"text", "kept"}, {"text", ""}, {"b", 1}}));
-  CHECK((messages[0].text == printOf("\"\\网😀ф\t\n" + filler)));
+  CHECK((messages[0].text == fingerprintOf("\"\\网😀ф\t\n" + filler)));
 }
 
-TEST_CASE("a print ignores what editors change on loading, and nothing else") {
-  CHECK((printOf("\xEF\xBB\xBF"
-                 "a\r\n\r\nb\r\n") == printOf("a\n\nb")));
-  CHECK((printOf("a\n\nb") != printOf("a\nb")));
-  CHECK((printOf("\na") != printOf("a")));
-  CHECK((printOf("a") != printOf(" a")));
+TEST_CASE("a fingerprint ignores what editors change on loading, and nothing else") {
+  CHECK((fingerprintOf("\xEF\xBB\xBF"
+                       "a\r\n\r\nb\r\n") == fingerprintOf("a\n\nb")));
+  CHECK((fingerprintOf("a\n\nb") != fingerprintOf("a\nb")));
+  CHECK((fingerprintOf("\na") != fingerprintOf("a")));
+  CHECK((fingerprintOf("a") != fingerprintOf(" a")));
 }
 
 TEST_CASE("columns convert between bytes and UTF-16") {

@@ -27,7 +27,7 @@ void writeStages(const TempFolder& dumps, int count) {
   }
 }
 
-TEST_CASE("serve --stdio answers as the service does, and ends with its input") {
+TEST_CASE("serve --stdio answers as a direct call does, and ends with its input") {
   Process process({"serve", "--stdio"});
   RpcClient client(std::move(process.stream()));
   const Value place = position(example("lenet/dump/opt_pass_2_opt_a_0016.ir"), 275, 41);

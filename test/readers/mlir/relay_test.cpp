@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "readers/mlir/splitter.h"
-#include "support/pipeline.h"
+#include "support/overlap.h"
 #include "testing/testing.h"
 
 using namespace irnav;
@@ -51,5 +51,5 @@ TEST_CASE("a text that is split on another thread reads as one that is not") {
   }
   const std::string direct = seenIn(text);
   REQUIRE(contains(direct, "not an operation"));
-  CHECK((seenIn(text + "//" + std::string(kSmallestPipelined, '-')) == direct));
+  CHECK((seenIn(text + "//" + std::string(kSmallestOverlapped, '-')) == direct));
 }

@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include "frontends/cli/command.h"
+#include "frontends/cli/memory_limit.h"
+#include "frontends/cli/output.h"
+#include "frontends/cli/progress_line.h"
+#include "frontends/lsp/command.h"
+#include "frontends/rpc/commands.h"
+#include "frontends/setup/commands.h"
+
+namespace irnav {
+namespace {
+
+std::vector<Command> processCommands() {
+  std::vector<Command> commands;
+  commands.push_back(lsp::lspCommand());
+  commands.push_back(rpc::serveCommand());
+  commands.push_back(rpc::statusCommand());
+  commands.push_back(setupCommand());
+  commands.push_back(completionsCommand());
+  return commands;
+}
+
+int runMethod(const Method& method, const Value& arguments) {
+  Value forMethod = arguments;
+  forMethod.set(kJsonFlag.name, {}).set(kColourOption.name, {});
+  Workspace workspace(memoryLimit(arguments));
+  Answer answer;
+  {
+    ProgressLine progress;
+    answer = call(workspace, method, forMethod, Task(Task::Priority::Query, progress.listener()));
+  }
+  return printAnswer(answer, arguments);
+}
+
+Command commandFor(const Method& method) {
+  Command command{dashed(method.name), method.summary, method.arguments,
+                  [&method](const Value& arguments) { return runMethod(method, arguments); }};
+  command.arguments.insert(command.arguments.end(), {kJsonFlag, kColourOption});
+  return command;
+}
+
+}  // namespace
+
+std::vector<Command> allCommands() {
+  const std::vector<Command> processes = processCommands();
+  std::vector<Command> commands;
+  for (const Method& method : allMethods()) {
+    const auto hides = [&](const Command& process) { return process.name == dashed(method.name); };
+    if (std::none_of(processes.begin(), processes.end(), hides)) commands.push_back(commandFor(method));
+  }
+  commands.insert(commands.end(), processes.begin(), processes.end());
+  return commands;
+}
+
+std::string dashed(std::string_view name) {
+  std::string typed(name);
+  std::replace(typed.begin(), typed.end(), '_', '-');
+  return typed;
+}
+
+}  // namespace irnav

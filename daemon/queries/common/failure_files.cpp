@@ -1,0 +1,73 @@
+#include "queries/common/failure_files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace irnav {
+namespace {
+
+bool hasFailed(const OpenStage& stage) { return stage.dump().failure().has_value(); }
+
+std::vector<std::string> failureFilesNear(const std::string& folder, const Reader* onlyOf = nullptr) {
+  std::vector<std::string> paths;
+  for (const Reader* reader : allReaders()) {
+    if (onlyOf != nullptr && reader != onlyOf) continue;
+    for (std::string& path : reader->failureFilesNear(folder)) {
+      const auto stamp = stampOf(path);
+      if (stamp && stamp->isFile() && std::ranges::count(paths, path) == 0) paths.push_back(std::move(path));
+    }
+  }
+  return paths;
+}
+
+// A folder of runs has its failures one level further down.
+std::vector<std::string> failureFilesBelow(const std::string& folder) {
+  constexpr size_t kMostRuns = 200;
+  std::vector<std::string> names = listFolder(folder, kMostRuns);
+  std::ranges::sort(names, naturallyBefore);
+  std::vector<std::string> paths;
+  for (const std::string& name : names) {
+    const std::string run = joinPath(folder, name);
+    if (name.starts_with('.') || !isFolder(run)) continue;
+    for (std::string& path : failureFilesNear(run)) paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
+std::optional<OpenStage> firstFailure(Request& request, const std::vector<std::string>& paths) {
+  for (size_t at = 0; at < paths.size(); ++at) {
+    try {
+      OpenStage stage = request.open(Place{paths[at]});
+      if (!hasFailed(stage)) continue;
+      if (const size_t others = paths.size() - at - 1; others > 0) {
+        request.warnings.push_back(
+            fmt::format("{} nearby, such as {}", counted(others, "more failure dump"), paths[at + 1]));
+      }
+      return stage;
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error& error) {
+      request.warnings.emplace_back(error.what());
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<OpenStage> failedStage(Request& request, const Place& at) {
+  if (isFolder(at.path)) {
+    const std::vector<std::string> paths = failureFilesNear(at.path);
+    return firstFailure(request, paths.empty() ? failureFilesBelow(at.path) : paths);
+  }
+  OpenStage stage = request.open(at);
+  if (hasFailed(stage)) return stage;
+  return firstFailure(request, failureFilesNear(std::string(parentPath(at.path)), &stage.reader()));
+}
+
+}  // namespace irnav

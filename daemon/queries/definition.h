@@ -1,0 +1,12 @@
+// Where the name at a position is defined.
+#pragma once
+
+#include "queries/common/request.h"
+
+namespace irnav {
+
+namespace query {
+Listing<Location> definition(Request& request, const PlaceArguments& arguments);
+}
+
+}  // namespace irnav

@@ -1,0 +1,64 @@
+// What differs between two stages or two runs, whatever their numbering.
+#pragma once
+
+#include <array>
+#include <variant>
+
+#include "queries/stages.h"
+
+namespace irnav {
+
+struct DiffArguments {
+  Place from;
+  Place to;
+  bool pairs = false;
+};
+
+struct ChangedNode {
+  NodeInfo from;
+  NodeInfo to;
+  Changes what;
+  std::vector<Difference> details;
+};
+
+// How many nodes of one operator met the same fate. With no operator, it counts whole graphs.
+struct DiffTally {
+  enum class Fate : uint8_t { Added, Removed, Changed };
+  Fate fate = Fate::Added;
+  size_t count = 0;
+  std::string op = {};
+};
+
+struct StageDiff {
+  Place from;
+  Place to;
+  std::vector<DiffTally> summary = {};
+  Listing<NodeInfo> added = {};
+  Listing<NodeInfo> removed = {};
+  Listing<ChangedNode> changed = {};
+  std::optional<std::vector<std::array<uint32_t, 4>>> pairs = {};
+  std::optional<std::string> name = {};
+
+  bool isNegative() const { return !summary.empty(); }
+};
+
+struct ComparedStage : ChangeCounts {
+  StageInfo from = {};
+  StageInfo to = {};
+};
+
+struct RunDiff {
+  std::optional<StageDiff> firstDifference;
+  StageDiff last;
+  std::vector<ComparedStage> stages;
+  std::vector<StageInfo> onlyFrom;
+  std::vector<StageInfo> onlyTo;
+
+  bool isNegative() const { return firstDifference || !onlyFrom.empty() || !onlyTo.empty(); }
+};
+
+namespace query {
+std::variant<StageDiff, RunDiff> diff(Request& request, const DiffArguments& arguments);
+}
+
+}  // namespace irnav

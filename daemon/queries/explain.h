@@ -1,0 +1,40 @@
+// Why a compilation failed: the error, the node, and where its operands came from.
+#pragma once
+
+#include "analysis/flow/failure.h"
+#include "queries/operand_origins.h"
+
+namespace irnav {
+
+struct ExplainArguments {
+  Place at;
+  bool all = false;
+  std::vector<std::string> map = {};
+};
+
+// A node that the compiler was evaluating when it failed.
+struct StackStep : NodeInfo {
+  bool library = false;
+  std::optional<uint32_t> depth = {};
+};
+
+struct EnclosingStep : StackStep, TracedInputs {};
+
+struct Explanation : TracedInputs {
+  std::string path;
+  std::string message;
+  std::string raisedIn;
+  std::optional<StackStep> node;
+  Listing<StackStep> stack;
+  std::optional<FrameInfo> source;
+  std::optional<FrameInfo> calledFrom;
+  std::optional<std::vector<BranchResult>> branches;
+  std::optional<EnclosingStep> within;
+  std::optional<std::vector<Repeat>> repeats;
+};
+
+namespace query {
+std::optional<Explanation> explain(Request& request, const ExplainArguments& arguments);
+}
+
+}  // namespace irnav

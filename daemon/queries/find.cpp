@@ -1,0 +1,120 @@
+#include "queries/find.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "analysis/flow/operands.h"
+#include "analysis/search/find.h"
+#include "analysis/search/patterns.h"
+#include "queries/common/each_stage.h"
+#include "queries/common/nodes.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace irnav {
+namespace {
+
+Query conditionsOf(const FindArguments& arguments) {
+  Query query{.scope = arguments.scope,
+              .name = arguments.name,
+              .type = arguments.type,
+              .format = arguments.format,
+              .attributes = arguments.attributes,
+              .shape = arguments.shape};
+  for (const std::string& ops : arguments.ops) {
+    for (const std::string_view op : split(ops, ',')) query.ops.emplace_back(trim(op));
+  }
+  if (arguments.source) {
+    const Place place = parsePlace(*arguments.source);
+    query.source = {place.path, place.line, place.column};
+  }
+  return query;
+}
+
+// People paste an operator as the dump prints it, with a prefix that its name lacks.
+void addPrintedOperators(const OpenStage& stage, std::vector<std::string>& ops) {
+  const Dump& dump = stage.dump();
+  const std::vector<std::string> asked = ops;
+  std::unordered_set<AtomId> seen;
+  for (NodeId node = 0; node < dump.nodeCount() && !asked.empty(); ++node) {
+    const std::string_view op = dump.op(node).text();
+    if (op.empty() || !seen.insert(dump.node(node).op).second) continue;
+    for (const std::string& pattern : asked) {
+      if (pattern.size() <= op.size() || !pattern.ends_with(op)) continue;
+      if (contains(stage.details(node).callee, pattern)) ops.emplace_back(op);
+    }
+  }
+}
+
+// Traits leave out attributes that are ids or addresses, so those are looked for in the statements
+// themselves.
+bool hasPrintedAttribute(const OpenStage& stage, NodeId id, const AttributePattern& pattern) {
+  const Node node = stage.dump().node(id);
+  if (!matchesPart(pattern.key, stage.source().read(node.begin, node.end - node.begin))) return false;
+  return std::ranges::any_of(stage.details(id).attributes,
+                             [&](const Attribute& each) { return pattern.matches(each.key, each.value); });
+}
+
+std::vector<Hit> search(const OpenStage& stage, Query query, const Task& task) {
+  addPrintedOperators(stage, query.ops);
+  if (query.asksOnlyForOperators()) return findByOperator(stage.dump(), query.ops);
+  std::vector<std::string> printedOnly;
+  std::erase_if(query.attributes, [&](const std::string& pattern) {
+    if (knowsAttribute(stage.traits(), pattern)) return false;
+    printedOnly.push_back(pattern);
+    return true;
+  });
+  std::vector<Hit> hits = findNodes(stage.program(), query, task);
+  for (const std::string& pattern : printedOnly) {
+    std::erase_if(hits, [&](const Hit& hit) {
+      task.checkpoint();
+      return !hasPrintedAttribute(stage, hit.node, AttributePattern(pattern));
+    });
+  }
+  return hits;
+}
+
+FoundNode foundNode(const OpenStage& stage, const Hit& hit) {
+  const Dump& dump = stage.dump();
+  const bool converts = dump.role(hit.node) == Role::Conversion;
+  FoundNode found = {converts ? changingNode(stage, hit.node) : ChangingNode{fullNode(stage, hit.node)}};
+  found.fullName = stage.traits().nodes[hit.node].fullName.text();
+  if (hit.frame != kNone) found.source = frameInfo(stage.traits().frames[hit.frame]);
+  const std::vector<NodeId> chain = conversionChain(dump, hit.node);
+  for (const NodeId link : chain.size() > 1 ? chain : std::vector<NodeId>())
+    found.chain.push_back(fmt::format("{} {}", dump.name(link).text(), dump.op(link).text()));
+  return found;
+}
+
+}  // namespace
+
+Listing<FoundNode> query::find(Request& request, const FindArguments& arguments) {
+  const Query conditions = conditionsOf(arguments);
+  const size_t limit = limitOf(arguments.limit);
+  const auto searchIn = [&](const OpenStage& stage) { return search(stage, conditions, request.task); };
+  Listing<FoundNode> found;
+  const StageSet set = manyStages(request, arguments.at, arguments.allStages);
+  if (!set.folder) {
+    const OpenStage stage = request.open(arguments.at);
+    for (const Hit& hit : searchIn(stage)) {
+      if (found.admits(limit)) found.push_back(foundNode(stage, hit));
+    }
+    return request.capped(std::move(found));
+  }
+  for (const auto& [id, content, hits] : oncePerContent<std::vector<Hit>>(request, set, searchIn)) {
+    const size_t count = std::min(hits->size(), limit - found.size());
+    found.omitted += hits->size() - count;
+    if (count == 0) continue;
+    request.task.checkpoint();
+    const OpenStage stage = request.open(set.folder->stages[id]);
+    if (stage.contentId() != content)
+      throw FileChanged(stage.path() + " keeps changing while it is being read");
+    for (const Hit& hit : std::span(*hits).first(count))
+      found.emplace_back(foundNode(stage, hit)).stage = set.folder->stages[id].name;
+  }
+  return request.capped(std::move(found));
+}
+
+}  // namespace irnav

@@ -1,0 +1,44 @@
+#include "queries/ops.h"
+
+#include <fmt/format.h>
+
+#include "analysis/search/census.h"
+#include "queries/common/each_stage.h"
+#include "queries/common/nodes.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace irnav {
+
+Listing<OpCount> query::ops(Request& request, const OpsArguments& arguments) {
+  const std::string& by = arguments.by;
+  if (!by.empty() && by != "op" && by != "scope" && by != "dialect")
+    throw BadRequest(fmt::format("ops: 'by' must be op, scope or dialect, not '{}'", shortened(by, 40)));
+  const auto count = [&](const OpenStage& stage) {
+    if (by == "scope") return countOperatorsByScope(stage.program());
+    return by == "dialect" ? countDialects(stage.dump()) : countOperators(stage.dump());
+  };
+  Listing<OpCount> rows;
+  const auto add = [&](const std::vector<Count>& counts, const std::shared_ptr<const CountedStage>& stage) {
+    for (const Count& each : counts) {
+      if (!rows.admits(limitOf(arguments.limit))) continue;
+      rows.push_back({each.name, each.count, by == "dialect", {}, stage});
+      if (by == "scope") rows.back().scope = each.scope;
+    }
+  };
+  if (const StageSet set = by == "scope" ? StageSet() : manyStages(request, arguments.at); set.folder) {
+    for (const auto& [id, content, counts] : oncePerContent<std::vector<Count>>(request, set, count)) {
+      const Stage& stage = set.folder->stages[id];
+      const Track& track = set.folder->trackOf(id);
+      if (track.kind == Track::Kind::Side && stage.path != arguments.at.path) continue;
+      CountedStage counted = {stageInfo(stage), stage.track};
+      if (track.rejoins) counted.part = track.name;
+      add(*counts, std::make_shared<CountedStage>(std::move(counted)));
+    }
+  } else {
+    add(count(oneStage(request, arguments.at)), nullptr);
+  }
+  return request.capped(std::move(rows));
+}
+
+}  // namespace irnav

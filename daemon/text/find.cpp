@@ -1,0 +1,27 @@
+#include "queries/find.h"
+
+#include "support/text.h"
+#include "text/answers.h"
+#include "text/spelling.h"
+#include "text/table.h"
+
+namespace irnav {
+
+void writeText(const Listing<FoundNode>& nodes, Page& page) {
+  Table table;
+  bool doubtful = false;
+  for (const FoundNode& node : nodes) {
+    Phrase remarks(shortened(std::string_view(node.scope).substr(node.scope.rfind('/') + 1), 40),
+                   TokenKind::Namespace);
+    remarks.addApart(spellSource(node.source)).addApart(dimmed(node.backward ? "backward" : ""));
+    remarks.addApart({shortened(join(node.chain, " → "), 120), TokenKind::Changed});
+    doubtful = doubtful || (node.source && node.source->shared);
+    const Phrase place(page.spell(node).text() + ":", TokenKind::Path);
+    table.row(node, {place, spellNode(node), spellType(node.type), spellChange(node), remarks});
+  }
+  table.writeTo(page);
+  if (doubtful)
+    page.line().add(dimmed("? This code is used in several places; the line may be another use's."));
+}
+
+}  // namespace irnav

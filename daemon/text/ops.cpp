@@ -1,0 +1,136 @@
+#include "queries/ops.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "support/paths.h"
+#include "support/text.h"
+#include "text/answers.h"
+#include "text/spelling.h"
+#include "text/table.h"
+
+namespace irnav {
+namespace {
+
+// The rows of one stage, or of one scope.
+using CountGroup = std::span<const OpCount>;
+using CountsByName = std::map<std::string, int64_t>;
+
+std::vector<CountGroup> countGroups(const std::vector<OpCount>& rows) {
+  std::vector<CountGroup> groups;
+  for (const OpCount& row : rows) {
+    if (groups.empty() || row.stage != groups.back()[0].stage || row.scope != groups.back()[0].scope)
+      groups.emplace_back(&row, 0);
+    groups.back() = {groups.back().data(), groups.back().size() + 1};
+  }
+  return groups;
+}
+
+Phrase totalOf(CountGroup rows) {
+  size_t total = 0;
+  for (const OpCount& row : rows) total += row.count;
+  return spellCount(total);
+}
+
+std::string countedName(const OpCount& row) { return row.name.empty() ? "(none)" : shortened(row.name, 60); }
+
+std::string stageLabel(const StageInfo& stage, std::string_view folder) {
+  constexpr size_t kLongestPath = 60;
+  constexpr size_t kShortFolder = 12;
+  if (stage.path == folder) return fmt::format("{} {}", stage.line, stage.name);
+  const std::string_view path = relativePath(stage.path, folder);
+  if (path.size() <= kLongestPath || path == baseName(path)) return std::string(path);
+  // A short first folder, such as a rank's, tells equal names apart.
+  const std::string_view first = path.substr(0, path.find('/') + 1);
+  const std::string_view kept = first.size() <= kShortFolder ? first : "";
+  const bool whole = kept.size() + baseName(path).size() == path.size();
+  return fmt::format("{}{}{}", kept, whole ? "" : "…/", baseName(path));
+}
+
+Table histogram(CountGroup rows) {
+  constexpr size_t kBarWidth = 30;
+  Table table;
+  for (const OpCount& row : rows) {
+    std::string bar;
+    for (size_t n = row.count * kBarWidth / rows[0].count; n > 0; --n) bar += "▪";
+    table.row({}, {spellCount(row.count), {countedName(row), TokenKind::Function}, dimmed(bar)});
+  }
+  table.row({}, {totalOf(rows), heading("in all")});
+  return table;
+}
+
+Table byScope(const std::vector<CountGroup>& groups) {
+  Table table;
+  for (const CountGroup rows : groups) {
+    const std::string scope = rows[0].scope.value_or("");
+    table.row({}, {totalOf(rows), {scope.empty() ? "(no scope)" : scope, TokenKind::Namespace}});
+    Phrase line;
+    for (const OpCount& row : rows) {
+      if (line.width() > 80) table.remark(1, std::exchange(line, {}));
+      line.add("  ").add(spellCount(row.count)).addWord({countedName(row), TokenKind::Function});
+    }
+    table.remark(1, line);
+  }
+  return table;
+}
+
+Phrase largestChanges(const CountsByName& before, CountsByName after) {
+  for (const auto& [name, count] : before) after[name] -= count;
+  std::vector<std::pair<std::string, int64_t>> changes(after.begin(), after.end());
+  std::erase_if(changes, [](const auto& change) { return change.second == 0; });
+  std::ranges::stable_sort(changes, [](auto& a, auto& b) { return std::abs(a.second) > std::abs(b.second); });
+  const size_t named = std::min<size_t>(changes.size(), 3);
+  Phrase phrase;
+  for (const auto& [name, change] : std::span(changes).first(named))
+    phrase.addApart(
+        {fmt::format("{:+} {}", change, name), change > 0 ? TokenKind::Added : TokenKind::Removed});
+  return phrase.addApart(spellMore(changes.size() - named));
+}
+
+// It lists only the stages that change a count. Dialects are few enough to be columns.
+Table byStage(const std::vector<OpCount>& all, std::string_view folder) {
+  std::vector<std::string> columns;
+  for (const OpCount& row : all) {
+    if (row.isDialect && columns.size() < 64 && std::ranges::count(columns, countedName(row)) == 0)
+      columns.push_back(countedName(row));
+  }
+  Table table;
+  const bool hasParts =
+      std::ranges::any_of(all, [](const OpCount& row) { return row.stage->part.has_value(); });
+  std::vector<Phrase> titles = {heading("stage"), heading(hasParts ? "of" : ""),
+                                heading("nodes").alignRight()};
+  for (const std::string& column : columns) titles.push_back(heading(column).alignRight());
+  table.row({}, std::move(titles));
+  std::map<TrackId, CountsByName> lastOnTrack;
+  size_t unchanged = 0;
+  for (const CountGroup rows : countGroups(all)) {
+    const CountedStage& stage = *rows[0].stage;
+    CountsByName counts;
+    for (const OpCount& row : rows) counts[countedName(row)] += static_cast<int64_t>(row.count);
+    const CountsByName before = std::exchange(lastOnTrack[stage.track], counts);
+    if (counts == before) {
+      ++unchanged;
+      continue;
+    }
+    const Phrase part = stage.part ? Phrase(shortened(*stage.part, 60), TokenKind::Function)
+                                   : dimmed(hasParts ? "the whole" : "");
+    std::vector<Phrase> cells = {{stageLabel(stage, folder), TokenKind::Path}, part, totalOf(rows)};
+    if (columns.empty() && !before.empty()) cells.push_back(largestChanges(before, counts));
+    for (const std::string& column : columns)
+      cells.push_back(counts[column] == 0 ? dimmed("·").alignRight() : spellCount(counts[column]));
+    table.row(stage, std::move(cells));
+  }
+  if (unchanged > 0) table.remark(0, dimmed(counted(unchanged, "stage") + " with unchanged counts left out"));
+  return table;
+}
+
+}  // namespace
+
+void writeText(const Listing<OpCount>& rows, const OpsArguments& arguments, Page& page) {
+  if (rows.empty()) return;
+  if (rows[0].stage) return byStage(rows, arguments.at.path).writeTo(page);
+  (rows[0].scope ? byScope(countGroups(rows)) : histogram(rows)).writeTo(page);
+}
+
+}  // namespace irnav

@@ -1,0 +1,73 @@
+// What each file was when it was last looked at, and the contents that were read from it.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workspace/content.h"
+#include "workspace/workspace.h"
+
+namespace irnav {
+
+struct FileRecord {
+  std::string path;
+  FileStamp stamp;
+  bool settled = false;            // whether an equal stamp proves equal content
+  const Reader* reader = nullptr;  // null when the file is no dump
+  std::vector<Section> sections;
+};
+
+class FileCatalog {
+ public:
+  struct Lookup {
+    std::shared_ptr<const FileRecord> record;
+    std::optional<Source> opened;  // when the file had to be looked at again
+  };
+
+  // Costs one stat while the file is unchanged; none if the caller has just taken `stamp`.
+  Lookup lookUp(const std::string& path, const Task& task, std::optional<FileStamp> stamp = {});
+
+  std::shared_ptr<Content> content(const FileRecord& record, size_t section);
+  void attach(const FileRecord& record, size_t section, std::shared_ptr<Content> content);
+  // True once for each state of a file, and only while the section has no content.
+  bool claimFirstQuestion(const FileRecord& record, size_t section);
+
+  // Forgets the files in or below `folder` that no longer exist.
+  void forgetDeleted(const std::string& folder);
+
+  // Forgets files, least recently used first, until `enough` says so.
+  void evict(const std::function<bool()>& enough);
+
+  std::vector<Workspace::FolderUsage> usage() const;
+  size_t memoryBytes() const { return memoryBytes_; }
+
+ private:
+  struct Entry {
+    std::shared_ptr<const FileRecord> record;
+    std::vector<std::shared_ptr<Content>> contents;  // by section
+    // Of the file's previous state, kept until it is read again: what did not change is then found by digest.
+    std::vector<std::shared_ptr<Content>> previous;
+    size_t attached = 0;
+    bool wasAsked = false;
+    uint64_t lastUse = 0;
+  };
+  using Entries = std::map<std::string, Entry, std::less<>>;
+
+  std::shared_ptr<const FileRecord> current(const std::string& path, const std::optional<FileStamp>& stamp);
+  Entry* entryOf(const FileRecord& record);  // null once the file has changed or been dropped
+  void store(std::shared_ptr<const FileRecord> record);
+  Entries::iterator erase(Entries::iterator entry);
+
+  Turns turns_;
+  mutable std::mutex mutex_;
+  Entries entries_;
+  uint64_t clock_ = 0;
+  std::atomic<size_t> memoryBytes_ = 0;
+};
+
+}  // namespace irnav

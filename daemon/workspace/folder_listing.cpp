@@ -1,0 +1,110 @@
+#include "workspace/folder_listing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "support/error.h"
+#include "support/limits.h"
+
+namespace irnav {
+namespace {
+
+class Lister {
+ public:
+  Lister(const FolderExtent& extent, const Reader* owner) : extent_(extent), owner_(owner) {}
+
+  FolderListing run() && {
+    const auto stamp = stampOf(extent_.root);
+    if (!stamp) throwFileError(extent_.root, errno);
+    if (stamp->isFolder()) {
+      pending_.push_back({extent_.root, *stamp, 0});
+    } else {
+      addFile(extent_.root, *stamp);
+    }
+    while (!pending_.empty()) {
+      const Pending folder = std::move(pending_.front());
+      pending_.pop_front();
+      if (visited_.emplace(folder.stamp.device, folder.stamp.inode).second) enter(folder);
+    }
+    std::sort(listing_.files.begin(), listing_.files.end(), [](auto& a, auto& b) { return a.path < b.path; });
+    return std::move(listing_);
+  }
+
+ private:
+  struct Pending {
+    std::string path;
+    FileStamp stamp;
+    size_t depth;
+  };
+
+  std::vector<std::string> namesIn(const Pending& folder) {
+    std::vector<std::string> names;
+    try {
+      names = listFolder(folder.path, limits::kFolderEntries + 1 - entries_);
+    } catch (const Error& error) {
+      if (folder.depth == 0) throw;
+      listing_.warnings.emplace_back(error.what());
+    }
+    entries_ += names.size();
+    if (entries_ > limits::kFolderEntries) {
+      throw Error(fmt::format("{} holds more than the limit of {} files: name the dump folder itself",
+                              extent_.root, limits::kFolderEntries));
+    }
+    return names;
+  }
+
+  void enter(const Pending& folder) {
+    listing_.folders.push_back(folder.path);
+    for (const std::string& name : namesIn(folder)) {
+      if (name.starts_with('.')) continue;
+      std::string path = joinPath(folder.path, name);
+      const auto stamp = stampOf(path);
+      if (!stamp) {
+        // Else it was just deleted.
+        if (std::error_code error; std::filesystem::is_symlink(path, error))
+          addUnusable(std::move(path), "a broken link");
+      } else if (!stamp->isFolder()) {
+        addFile(std::move(path), *stamp);
+      } else if (folder.depth < extent_.depth && (owner_ == nullptr || owner_->ownsSubfolder(name))) {
+        // Links go last, so that a folder is listed under its real name if that is in reach.
+        const bool isLink = linkTarget(path).has_value();
+        pending_.insert(isLink ? pending_.end() : pending_.begin(),
+                        {std::move(path), *stamp, folder.depth + 1});
+      }
+    }
+  }
+
+  void addUnusable(std::string path, std::string_view cause) {
+    listing_.fingerprint += mix(hashOf(path), hashOf(cause));
+    listing_.unusable.emplace(std::move(path), cause);
+  }
+
+  void addFile(std::string path, const FileStamp& stamp) {
+    if (!stamp.isFile()) return addUnusable(std::move(path), "a pipe, socket or device");
+    if (stamp.size == 0) return addUnusable(std::move(path), "empty, or still being written");
+    // A sum, since the order of a folder's entries is not stable.
+    listing_.fingerprint += mix(hashOf(path), stamp.inode, stamp.size, stamp.modifiedNs, stamp.changedNs);
+    listing_.settled = listing_.settled && stamp.isSettled();
+    listing_.files.push_back({std::move(path), stamp});
+  }
+
+  const FolderExtent& extent_;
+  const Reader* owner_;
+  FolderListing listing_;
+  std::deque<Pending> pending_;
+  std::set<std::pair<uint64_t, uint64_t>> visited_;
+  size_t entries_ = 0;
+};
+
+}  // namespace
+
+FolderListing listDumpFolder(const FolderExtent& extent, const Reader* owner) {
+  return Lister(extent, owner).run();
+}
+
+}  // namespace irnav

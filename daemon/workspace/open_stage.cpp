@@ -1,0 +1,82 @@
+#include "workspace/open_stage.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "support/error.h"
+#include "support/line_reader.h"
+#include "workspace/content.h"
+#include "workspace/file_catalog.h"
+
+namespace irnav {
+
+// Most warm questions need only the skeleton, so the file is opened at first use.
+struct OpenStage::LazySource {
+  std::mutex mutex;
+  std::optional<Source> file;
+  Source stage;
+  bool ready = false;
+};
+
+OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std::shared_ptr<Content> content,
+                     std::optional<Source> opened, const Task& task)
+    : file_(std::move(file)),
+      section_(section),
+      firstLine_(file_->sections[section].firstLine),
+      content_(std::move(content)),
+      source_(std::make_shared<LazySource>()),
+      task_(&task) {
+  source_->file = std::move(opened);
+}
+
+const std::string& OpenStage::path() const { return file_->path; }
+const Reader& OpenStage::reader() const { return content_->reader(); }
+ContentId OpenStage::contentId() const { return content_->digest().low; }
+const Dump& OpenStage::dump() const { return content_->dump(); }
+
+const Source& OpenStage::source() const {
+  const std::scoped_lock lock(source_->mutex);
+  if (source_->ready) return source_->stage;
+  const Source file = source_->file ? *source_->file : Source::open(path());
+  source_->stage = file.slice(file_->sections[section_].begin, file_->sections[section_].end);
+  if (file.stamp() != file_->stamp && source_->stage.digest() != content_->digest()) {
+    throw FileChanged(path() + " keeps changing while it is being read");
+  }
+  source_->ready = true;
+  return source_->stage;
+}
+
+void OpenStage::verifyUnchanged() const {
+  if (file_->settled && !source().hasChanged()) return;
+  if (source().digest() != content_->digest())
+    throw FileChanged(path() + " keeps changing while it is being read");
+}
+
+const Traits& OpenStage::traits() const {
+  return content_->traits([&] {
+    Traits traits = reader().readTraits(source(), dump(), *task_);
+    verifyUnchanged();
+    return traits;
+  });
+}
+
+Details OpenStage::details(NodeId node) const {
+  Details details = reader().readDetails(source(), dump(), node);
+  if (source().hasChanged()) verifyUnchanged();
+  return details;
+}
+
+std::string OpenStage::lines(uint32_t first, uint32_t last) const {
+  const NodeId after = dump().firstNodeFrom(first);
+  const Node start = after == 0 ? Node{.line = 1} : dump().node(after - 1);
+  const uint32_t skipped = start.firstLine() - 1;
+
+  LineReader reader(source().slice(start.begin, source().size()), *task_);
+  std::string text;
+  for (Line line; reader.next(line) && line.number + skipped <= last;) {
+    if (line.number + skipped >= first) text.append(line.text).append("\n");
+  }
+  return text;
+}
+
+}  // namespace irnav
