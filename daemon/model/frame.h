@@ -15,8 +15,8 @@ struct Frame {
   uint32_t endLine = 0;    // equal to `line` unless the frame spans several
   uint32_t endColumn = 0;  // one past the last byte
   std::string text;        // the first line, as the dump quotes it
-  bool user = false;       // false inside libraries
-  bool shared = false;     // the dump warns that other nodes may have lent this frame
+  bool user = false;       // false inside the framework and the language's own library
+  bool shared = false;     // doubtful: another use of the same code may have lent this frame
   Hash place = 0;          // of the file's name without folders, and the range: comparable between machines
 };
 

@@ -8,6 +8,7 @@
 
 #include "model/dump.h"
 #include "model/frame.h"
+#include "model/source_clues.h"
 #include "support/atom.h"
 
 namespace irnav {
@@ -60,6 +61,7 @@ struct Traits {
   std::vector<Atom> operands;
   std::vector<Stack> stacks;
   std::vector<Frame> frames;
+  std::vector<SourceClues> clues;  // by NodeId; empty in a format whose frames are always right
   // True where equal ids always mean the same node, and different ids different nodes.
   bool idsAreExact = false;
   AtomPool atoms;

@@ -62,6 +62,10 @@ class Reader {
     return std::nullopt;
   }
 
+  // Whether a stage of this name has the program's calls resolved and not yet inlined, each with its own
+  // line.
+  virtual bool keepsCalls(std::string_view /*stageName*/) const { return false; }
+
   // Colours for whole lines cut from a stage. None where another grammar colours the format.
   virtual std::vector<Token> colour(std::string_view /*text*/) const { return {}; }
 

@@ -1,8 +1,8 @@
 #include "readers/mindspore/frames.h"
 
 #include <algorithm>
-#include <array>
 
+#include "readers/framework_paths.h"
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
@@ -63,22 +63,6 @@ uint32_t byteColumn(std::string_view text, uint32_t characters) {
   return static_cast<uint32_t>(bytes) + characters + 1;
 }
 
-bool isLibrary(std::string path) {
-  std::ranges::replace(path, '\\', '/');
-  for (const std::string_view part : {"site-packages/", "dist-packages/", "/lib/python", "<frozen "}) {
-    if (contains(path, part)) return true;
-  }
-  // A source build. The folder's name alone is not enough, since people call their own projects `mindspore`.
-  const size_t package = path.rfind("mindspore/");
-  if (package == kNowhere || (package > 0 && path[package - 1] != '/')) return false;
-  const std::string_view inside =
-      std::string_view(path).substr(package + std::string_view("mindspore/").size());
-  constexpr std::array<std::string_view, 11> kParts = {"nn/",    "ops/",      "_extends/",     "common/",
-                                                       "train/", "parallel/", "mint/",         "numpy/",
-                                                       "boost/", "graph/",    "_checkparam.py"};
-  return std::ranges::any_of(kParts, [&](std::string_view part) { return inside.starts_with(part); });
-}
-
 // Removes the closing slash and what may follow it.
 void setQuotedText(std::string_view text, Frame& frame) {
   if (const size_t note = text.rfind("/<~~This line of code can be shared"); note != kNowhere) {
@@ -112,7 +96,7 @@ std::optional<Frame> parseFrame(std::string_view text, std::optional<std::string
     frame.endColumn =
         byteColumn(frame.line == frame.endLine ? frame.text : std::string(), marker->columns->second);
   }
-  frame.user = !isLibrary(frame.path);
+  frame.user = !isFrameworkPath(frame.path);
   const std::string_view name = std::string_view(frame.path).substr(frame.path.find_last_of("/\\") + 1);
   frame.place = mix(hashOf(name), frame.line, frame.endLine, frame.column, frame.endColumn);
   return frame;

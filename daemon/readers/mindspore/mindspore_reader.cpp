@@ -80,6 +80,10 @@ class MindsporeReader final : public Reader {
   }
   bool ownsSubfolder(std::string_view name) const override { return isOwnSubfolder(name); }
 
+  bool keepsCalls(std::string_view stageName) const override {
+    return stageName == "type_inference" || stageName == "auto_monad";
+  }
+
   void arrange(const std::vector<DumpFile>& files, Folder& folder) const override {
     mindspore::arrange(files, folder);
   }

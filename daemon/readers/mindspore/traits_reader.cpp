@@ -9,6 +9,7 @@
 #include "readers/mindspore/frames.h"
 #include "readers/mindspore/names.h"
 #include "readers/mindspore/shared_cells.h"
+#include "readers/mindspore/source_clues.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
 
@@ -65,6 +66,7 @@ class TraitsReader {
         readOperation(id, text);
       }
     }
+    readSourceClues(dump_, traits_);
     doubtSharedCells(dump_, traits_);
     traits_.operands.shrink_to_fit();
     traits_.atoms.shrink();

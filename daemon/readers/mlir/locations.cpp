@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "readers/framework_paths.h"
 #include "support/limits.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -109,7 +110,7 @@ uint32_t Locations::readFrame(const Statement& statement, size_t& index) {
           std::clamp<int64_t>(parseInteger(statement.text(index++)).value_or(0), frame.line, INT32_MAX));
     frame.endColumn = readNumber(statement, index);
   }
-  frame.user = !contains(frame.path, "/site-packages/") && !contains(frame.path, "/dist-packages/");
+  frame.user = !isFrameworkPath(frame.path);
   frame.place =
       mix(hashOf(fileName(frame.path)), mix(frame.line, frame.column), mix(frame.endLine, frame.endColumn));
   const auto [known, isNew] = frameIndex_.emplace(mix(frame.place, hashOf(frame.path)), frames.size());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "readers/framework_paths.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -56,7 +57,7 @@ void addFrame(const Json& path, const Json& line, std::vector<Frame>& frames) {
   if (path.text.empty() || number == 0) return;
   const Hash place = mix(hashOf(fileName(path.text)), number);
   if (!frames.empty() && frames.back().place == place) return;
-  const bool user = !contains(path.text, "/site-packages/") && !contains(path.text, "/dist-packages/");
+  const bool user = !isFrameworkPath(path.text);
   frames.push_back({.path = path.text, .line = number, .endLine = number, .user = user, .place = place});
 }
 

@@ -152,6 +152,8 @@ TEST_CASE("library frames are told from the user's") {
     return node.all.innermostUserFrame(node.id) != nullptr;
   };
   CHECK(isUser("/home/me/mindspore/train.py"));
+  CHECK(isUser("/env/lib/python3.11/site-packages/modelzoo/nn/resnet.py"));
+  CHECK_FALSE(isUser("/env/lib/python3.11/functools.py"));
   CHECK_FALSE(isUser("E:\\env\\Lib\\site-packages\\mindspore\\ops\\base.py"));
   CHECK_FALSE(isUser("/build/package/mindspore/nn/layer/conv.py"));
 }

@@ -1,0 +1,13 @@
+// The origins of the nodes that no call leads to: those that the compiler inserted or fused, and the rest.
+#pragma once
+
+#include "analysis/provenance/provenance.h"
+#include "support/task.h"
+
+namespace irnav {
+
+// Gives every node that has no origins yet the best that its stage offers. A fused kernel gets those of its
+// body, and a node without frames those of the node that it serves. Any other gets its printed frames.
+void completeProvenance(const Program& program, Provenance& provenance, const Task& task);
+
+}  // namespace irnav

@@ -1,0 +1,36 @@
+// What a reader can tell about where a node came from, in a format whose printed frames may be wrong.
+//
+// Such a compiler compiles a function once, and every copy that it inlines keeps the frames and scope of one
+// caller. We call those borrowed. analysis/provenance works the true ones out from these clues.
+#pragma once
+
+#include <cstdint>
+
+#include "model/node.h"
+#include "support/atom.h"
+
+namespace irnav {
+
+// In SourceClues::member, it stands for the round of the loop that makes the call.
+constexpr char kLoopRound = '*';
+
+// A Cell is an object of the user's model, with code, weights and other Cells as its attributes. A path names
+// attributes with dots between them, as the names of weights do.
+struct SourceClues {
+  Atom path;        // of the Cell in its scope, wrappers included: network.backbone.layers.0
+  Atom member;      // of a call: the path that its line calls, from the calling Cell: norm, layers.*
+  Atom gradientOf;  // of a gradient node: the operator of its forward node
+  // Its line in the function that its graph was compiled from, as an index into Traits::frames. For a graph,
+  // that function. kNone in what the compiler generated.
+  uint32_t site = kNone;
+  bool siteIsGuessed = false;     // the dump gives it none, so it has a neighbour's
+  bool mayBorrowLine = false;     // the innermost user frame that is printed
+  bool ownsPath = false;          // `path` is surely not borrowed
+  bool isCell = false;            // a graph that is the code of a Cell
+  bool isReused = false;          // such a graph that serves several Cells, under the path of one
+  bool isKernel = false;          // a graph that is the body of a fused kernel
+  bool finishesOperand = false;   // an inserted node that completes the work of the node before it
+  bool hasDefaultLayout = false;  // the compiler chose how to split it over devices
+};
+
+}  // namespace irnav

@@ -1,0 +1,127 @@
+#include "readers/mindspore/borrowed_frames.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "readers/mindspore/call_sites.h"
+#include "support/text.h"
+
+namespace irnav::mindspore {
+namespace {
+
+// What a stack passes between its innermost user frame and its operator.
+struct Descent {
+  const Frame* line = nullptr;  // that user frame
+  bool entersCell = false;      // library code, which is compiled once for each Cell
+  bool entersFunction = false;  // library code that all Cells share
+};
+
+bool isCellCode(const Frame& frame) { return contains(frame.path, "/nn/") || contains(frame.path, "\\nn\\"); }
+
+class BorrowedFrames {
+ public:
+  BorrowedFrames(const Dump& dump, Traits& traits) : dump_(dump), traits_(traits) {
+    descents_.reserve(traits.stacks.size());
+    for (const Stack& stack : traits.stacks) descents_.push_back(descend(stack));
+  }
+
+  void mark() {
+    std::unordered_map<Hash, size_t> copies;
+    bool hasBackward = false;
+    bool hasForward = false;
+    for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
+      if (traits_.nodes[node].stackCount == 0 || !dump_.node(node).isOperation()) continue;
+      ++copies[copyKey(node)];
+      (traits_.nodes[node].backward ? hasBackward : hasForward) = true;
+    }
+    // The other copies may be in another kernel graph, unless this one is a whole training step.
+    const bool showsAllCopies = !isKernelGraph() || (hasBackward && hasForward);
+    for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
+      const NodeTraits& own = traits_.nodes[node];
+      if (own.stackCount == 0 || !dump_.node(node).isOperation()) continue;
+      const Descent& descent = descents_[own.firstStack];
+      const bool mayBeCopy = !showsAllCopies || copies[copyKey(node)] > 1;
+      SourceClues& clues = traits_.clues[node];
+      clues.ownsPath = descent.entersCell && !descent.entersFunction && !mayBeCopy && !own.backward;
+      if (descent.line == nullptr) continue;
+      // Before release 2.5, what a library generates bears the frame of its first caller, and no other.
+      const bool mayHideLibrary = descent.line->column == 0 && copies[copyKey(node)] > 1;
+      clues.mayBorrowLine = descent.line->shared || descent.entersFunction || mayHideLibrary ||
+                            (descent.entersCell && mayBeCopy) || endsEarly(descent);
+    }
+    doubtGradients();
+  }
+
+ private:
+  Descent descend(const Stack& stack) {
+    Descent descent;
+    for (const uint32_t id : stack.frames) {
+      const Frame& frame = traits_.frames[id];
+      if (frame.user && descent.line != nullptr && frame.place != descent.line->place) {
+        callers_.insert(frame.place);
+      } else if (frame.user) {
+        descent.line = &frame;
+      } else if (descent.line == nullptr) {
+        (isCellCode(frame) ? descent.entersCell : descent.entersFunction) = true;
+      }
+    }
+    return descent;
+  }
+
+  // A node that has lost its own frame shows that of a call further out, or of a whole function or loop.
+  bool endsEarly(const Descent& descent) const {
+    // The call of a Cell in a loop shows the line of the loop.
+    if (trimLeft(descent.line->text).starts_with("for ") && descent.entersCell) return true;
+    return !descent.entersCell && (callers_.contains(descent.line->place) || spansFunction(*descent.line));
+  }
+
+  // Equal for the copies of one node that claim the same line.
+  Hash copyKey(NodeId node) const {
+    const NodeTraits& own = traits_.nodes[node];
+    const Frame* line = descents_[own.firstStack].line;
+    Hash key = mix(dump_.op(node).hash(), own.backward ? 1 : 0, traits_.innermostFrame(node)->place,
+                   line == nullptr ? 0 : line->place, traits_.clues[node].path.hash());
+    if (own.backward) {
+      for (const Atom constant : traits_.constants(node)) key = mix(key, constant.hash());
+    }
+    return key;
+  }
+
+  bool isKernelGraph() const {
+    const NodeId header = dump_.entry() == kNone ? kNone : dump_.graph(dump_.entry()).header;
+    return header == kNone || traits_.nodes[header].label.text() == "kernel_graph";
+  }
+
+  // A gradient rule is compiled once too. Its frames are good only if they are those of its one forward node.
+  void doubtGradients() {
+    std::unordered_map<Hash, Hash> lines;  // by id: the line of all its forward nodes, or 0
+    for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
+      const NodeTraits& own = traits_.nodes[node];
+      if (own.id.empty() || own.backward) continue;
+      const Frame* line = own.stackCount == 0 ? nullptr : descents_[own.firstStack].line;
+      const Hash place = line == nullptr || traits_.clues[node].mayBorrowLine ? 0 : line->place;
+      const auto [known, isNew] = lines.try_emplace(own.id.hash(), place);
+      if (known->second != place) known->second = 0;
+    }
+    for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
+      const NodeTraits& own = traits_.nodes[node];
+      if (own.gradientOf.empty() || own.stackCount == 0 || descents_[own.firstStack].line == nullptr)
+        continue;
+      const auto forward = lines.find(own.gradientOf.hash());
+      if (forward == lines.end() || forward->second != descents_[own.firstStack].line->place)
+        traits_.clues[node].mayBorrowLine = true;
+    }
+  }
+
+  const Dump& dump_;
+  Traits& traits_;
+  std::vector<Descent> descents_;     // by stack
+  std::unordered_set<Hash> callers_;  // the user frames that have another further in
+};
+
+}  // namespace
+
+void markBorrowedFrames(const Dump& dump, Traits& traits) { BorrowedFrames(dump, traits).mark(); }
+
+}  // namespace irnav::mindspore

@@ -1,0 +1,13 @@
+// Which printed frames and scopes can be trusted when a stage is all there is. MindSpore compiles a function
+// or a Cell once, and its copies may all claim the place of one call. The dump itself warns of that only
+// sometimes.
+#pragma once
+
+#include "model/traits.h"
+
+namespace irnav::mindspore {
+
+// Sets `mayBorrowLine` and `ownsPath` in Traits::clues.
+void markBorrowedFrames(const Dump& dump, Traits& traits);
+
+}  // namespace irnav::mindspore

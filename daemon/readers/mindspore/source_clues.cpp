@@ -1,0 +1,66 @@
+#include "readers/mindspore/source_clues.h"
+
+#include <unordered_map>
+
+#include "readers/mindspore/borrowed_frames.h"
+#include "readers/mindspore/call_sites.h"
+#include "support/text.h"
+
+namespace irnav::mindspore {
+namespace {
+
+// Gradients/Default/net-Net/layers-CellList/0-Dense/Grad_MatMul has the path net.layers.0.
+SourceClues cluesInScope(std::string_view scope, AtomPool& atoms) {
+  SourceClues clues;
+  std::string path;
+  for (std::string_view part : split(scope, '/')) {
+    if (const size_t dash = part.rfind('-'); dash != std::string_view::npos) {
+      path.append(path.empty() ? "" : ".").append(part.substr(0, dash));
+    } else if (consume(part, "Grad_")) {
+      clues.gradientOf = atoms.intern(part);
+    }
+  }
+  clues.path = atoms.intern(path);
+  return clues;
+}
+
+// A full name ends in the node's own part, MatMul-op0.
+std::string_view scopeOf(const NodeTraits& node) {
+  if (!node.scope.empty()) return node.scope.text();
+  const std::string_view name = node.fullName.text();
+  return name.substr(0, name.rfind('/') + 1);
+}
+
+void readGraphClues(const NodeTraits& graph, GraphKind kind, SourceClues& clues) {
+  const std::string_view name = graph.label.text();
+  clues.isCell = kind == GraphKind::Plain && name.ends_with("_construct");
+  clues.isReused = clues.isCell && name.starts_with("CR_");
+  clues.isKernel = contains(graph.attributes.text(), "graph_kernel:");
+}
+
+}  // namespace
+
+void readSourceClues(const Dump& dump, Traits& traits) {
+  traits.clues.resize(dump.nodeCount());
+  std::unordered_map<Hash, SourceClues> known;
+  for (NodeId id = 0; id < dump.nodeCount(); ++id) {
+    const NodeTraits& node = traits.nodes[id];
+    if (dump.role(id) == Role::Graph) {
+      readGraphClues(node, dump.graph(dump.node(id).graph).kind, traits.clues[id]);
+      continue;
+    }
+    const std::string_view scope = scopeOf(node);
+    const Hash place = node.scope.empty() ? hashOf(scope) : node.scope.hash();
+    const auto [entry, isNew] = known.try_emplace(mix(place, node.attributes.hash()));
+    if (isNew) {
+      entry->second = cluesInScope(scope, traits.atoms);
+      entry->second.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
+      entry->second.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
+    }
+    traits.clues[id] = entry->second;
+  }
+  findCallSites(dump, traits);
+  markBorrowedFrames(dump, traits);
+}
+
+}  // namespace irnav::mindspore
