@@ -125,6 +125,19 @@ def following(runs: Path) -> Iterator[Row]:
     yield against("First `history` through `gpt-24l`, likewise", history, "10x", "4x")
 
 
+def sources(runs: Path) -> Iterator[Row]:
+    folder = runs / "gpt-24l/dump"
+    file = folder / "graph_build_0_0094.ir"
+    line = middle_matmul(file)["line"]
+    first = paired(command(IRNAV, "describe", f"{file}:{line}"), ripgrep(folder))
+    yield against("First `describe` in `gpt-24l`'s kernel graph, against `rg` on the folder", first, "4x")
+    with Daemon(IRNAV) as daemon:
+        later = paired(lambda: daemon.call("describe", path=str(file), line=line), ripgrep(folder))
+    yield against("A later `describe` there, likewise", later)
+    quick = command(IRNAV, "show", file, "--quick", "--first", str(line), "--last", str(line + 1000))
+    yield against("First `show --quick` of a screenful there, likewise", paired(quick, ripgrep(folder)))
+
+
 def parsing(runs: Path) -> Iterator[Row]:
     names = ("lenet", "gpt-24l")
     rows = grammar.measure(BUILD, [runs / name / "dump/01_type_inference_0001.ir" for name in names])
@@ -152,6 +165,7 @@ GROUPS = {
     "index": indexing,
     "navigate": navigation,
     "follow": following,
+    "sources": sources,
     "grammar": parsing,
     "mlir": other_formats,
 }

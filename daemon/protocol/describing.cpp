@@ -32,6 +32,10 @@ Record fields<Description>() {
        {"attributes", attributeMap, "A map from the name of each attribute to its text", kAlways},
        {"strategy", [](auto& it) { return it.statement.strategy; }, "How its inputs are split over devices"},
        {"frames", &Description::frames, "Its call stack, innermost first", kAlways},
+       {"sources", &Description::sources,
+        "All its lines, if it has several: it is fused, merged or called from several places"},
+       {"cells", &Description::cells, "All its Cells, if it has several"},
+       {"serves", &Description::serves, "The node that it was inserted for, whose line and Cell it has"},
        {"forward", &Description::forward, "The forward nodes that it is a gradient of"},
        {"gradients", &Description::gradients, "Its gradient nodes"},
        {"candidates", &Description::candidates,
@@ -56,7 +60,7 @@ std::vector<Method> describingMethods() {
       method("source", query::source, "The source lines that a node came from, innermost first",
              {{kPosition, &SourceArguments::at},
               {kSourceMap, &SourceArguments::map},
-              {"all", &SourceArguments::all, "also the frames of merged and forward nodes"}}),
+              {"all", &SourceArguments::all, "every stack of a node that has several"}}),
   };
 }
 

@@ -49,14 +49,17 @@ Record fields<FrameInfo>() {
        {"end_column", &FrameInfo::endColumn, "The column after the last byte"},
        {"text", &FrameInfo::text, "The first line, as the dump quotes it", kAlways},
        {"user", &FrameInfo::user, "Whether it is the user's code, and not a library's", kAlways},
-       {"shared", &FrameInfo::shared, "Whether another use of the code may have lent the line", kAlways},
+       {"shared", &FrameInfo::shared,
+        "Whether the line is doubtful: it may be that of another use of the code", kAlways},
        {"found", &FrameInfo::found, "Whether the file is on this machine, if that was looked up"},
        {"dump_path", &FrameInfo::dumpPath, "The file as the dump names it"},
        {"indent", &FrameInfo::indent, "How many bytes of indentation `text` lacks"},
        {"edited", &FrameInfo::edited, "The file no longer has the quoted text at the dump's line"},
        {"dump_line", &FrameInfo::dumpLine, "The dump's line, if the text has moved and `line` follows it"},
        {"stack", &FrameInfo::stack, "Which of the node's call stacks it is in, from 0"},
-       {"origin", &FrameInfo::origin, "Whose stack that is: `own`, `merged` or `forward`"}});
+       {"origin", &FrameInfo::origin,
+        "Whose stack it is of: the node's `own`, or that of a `merged` node, its `forward` node, the node "
+        "that it was inserted for (`served`), or a node `fused` into it"}});
 }
 
 template <>
@@ -86,7 +89,9 @@ Record fields<NodeInfo>() {
        {"weight", &NodeInfo::weight, "It holds a stored value"},
        {"input", &NodeInfo::input, "It is an input of the network"},
        {"backward", &NodeInfo::backward, "It is part of the backward pass"},
-       {"source", &NodeInfo::source, "The innermost line of the user's code, else the innermost line"}});
+       {"source", &NodeInfo::source, "The innermost line of the user's code, else the innermost line"},
+       {"cell", &NodeInfo::cell,
+        "The path of its Cell below the top Cell, such as `layers.1.attn`, if that is sure"}});
 }
 
 template <>

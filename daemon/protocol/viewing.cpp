@@ -85,6 +85,7 @@ Record fields<ShownRow>() {
        {"hint", hintOf, "Its type, scope and source line as one text", kAlways},
        {"inlays", [](auto& it) { return it.inlays ? std::optional(inlaysOf(it)) : std::nullopt; },
         "With `inlays`, the same in pieces"},
+       {"pending", &ShownRow::pending, "With `quick`: its scope and line are missing, so ask again without"},
        {"stack_depth", &ShownRow::stackDepth, "Its number on the stack of a failed compilation"},
        {"error", &ShownRow::error, "The error text, on the node that failed"},
        {"banner", &ShownRow::banner, "The banner, on the first row of a stage in a log"}});
@@ -124,12 +125,13 @@ std::vector<Method> viewingMethods() {
               {"diff", &GraphArguments::diff, "colour what differs from this other stage"},
               {"format", &GraphArguments::format, "dot (the default), or svg, which needs Graphviz"},
               {"all", &GraphArguments::all, "also draw plumbing, and unfold the backward pass"}}),
-      method(
-          "show", query::show,
-          "A dump with one line for each node: its operands, shape, scope and source line",
-          afterRange<ShowArguments>(
-              {{"width", &ShowArguments::width, "keep the shapes within this many columns"},
-               {"inlays", &ShowArguments::inlays, "add `inlays`: hints to draw into the dump's own text"}})),
+      method("show", query::show,
+             "A dump with one line for each node: its operands, shape, scope and source line",
+             afterRange<ShowArguments>(
+                 {{"width", &ShowArguments::width, "keep the shapes within this many columns"},
+                  {"inlays", &ShowArguments::inlays, "add `inlays`: hints to draw into the dump's own text"},
+                  {"quick", &ShowArguments::quick,
+                   "read no other stage: rows whose lines would need one are `pending`"}})),
       method("outline", query::outline, "The graphs, parameters and nodes of a dump, and what can be folded",
              afterRange<OutlineArguments>({{"graphs", &OutlineArguments::graphs, "list only the graphs"}})),
       method("tokens", query::tokens,

@@ -1,7 +1,9 @@
 #include "queries/describe.h"
 
+#include <set>
 #include <unordered_set>
 
+#include "analysis/provenance/provenance.h"
 #include "queries/common/selection.h"
 #include "queries/common/source_files.h"
 #include "queries/references.h"
@@ -30,6 +32,32 @@ PassedArgument passedArgument(const OpenStage& stage, const CallGraph::Binding& 
   return passed;
 }
 
+void addOrigins(Description& result, const OpenStage& stage, NodeId node,
+                const std::vector<std::string>& map) {
+  constexpr size_t kMostPlaces = 100;
+  const auto& [table, nodes] = stage.provenance();
+  const Attribution& attribution = nodes[node];
+  SourceFiles files(map, stage);
+  result.frames = files.framesOf(node, false);
+  if (attribution.served != kNone) result.serves = fullNode(stage, attribution.served);
+  std::set<std::pair<std::string_view, uint32_t>> lines;
+  std::set<PathId> cells;
+  for (size_t at = 0; at < attribution.origins.size(); ++at) {
+    const auto [stack, cell] = attribution.origins[at];
+    const Frame& frame = *table.source(stack);
+    if (lines.emplace(frame.path, frame.line).second && result.sources.admits(kMostPlaces)) {
+      FrameInfo& source = result.sources.emplace_back(files.resolve(frame));
+      source.shared = source.shared || attribution.doubtful;
+      source.origin = frameOriginOf(stage, node, at);
+    }
+    if (cell != kNone && cells.insert(cell).second) result.cells.push_back(table.path(cell));
+  }
+  if (!result.sources.empty()) result.source = result.sources[0];
+  if (result.source) result.source->stack = 0;
+  if (result.sources.size() < 2) result.sources.clear();
+  if (result.cells.size() < 2) result.cells.clear();
+}
+
 }  // namespace
 
 std::optional<Description> query::describe(Request& request, const DescribeArguments& arguments) {
@@ -47,8 +75,7 @@ std::optional<Description> query::describe(Request& request, const DescribeArgum
   Description result = {full(node), details.communication.value_or(CommunicationDetails()), details};
   addType(result.type, result.statement.result);
   result.operands = operandsOf(stage, node, result.statement);
-  result.frames = SourceFiles(arguments.map, stage.path()).framesOf(stage, node, false);
-  if (!result.frames.empty()) result.source = nearestUserFrame(result.frames);
+  addOrigins(result, stage, node, arguments.map);
   result.forward = firstHundred(forwardNodesOf(stage.program(), node, request.task), linked);
   result.gradients = firstHundred(gradientNodesOf(stage.program(), node, request.task), linked);
   if (cursor.nodes.size() > 1) result.candidates = firstHundred(cursor.nodes, full);

@@ -21,6 +21,9 @@ struct Description : NodeInfo, CommunicationDetails {
   Details statement = {};
   Listing<Operand> operands = {};
   Listing<FrameInfo> frames = {};
+  Listing<FrameInfo> sources = {};  // These two are set if it has several.
+  std::vector<std::string> cells = {};
+  std::optional<NodeInfo> serves = {};
   Listing<GradientNode> forward = {};
   Listing<GradientNode> gradients = {};
   Listing<NodeInfo> candidates = {};

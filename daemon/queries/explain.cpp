@@ -34,7 +34,7 @@ std::optional<Explanation> query::explain(Request& request, const ExplainArgumen
       result.stack.emplace_back(stepAt(at)).depth = failure.stack[at].depth;
   }
   result.stack = request.capped(std::move(result.stack));
-  SourceFiles files(arguments.map, stage.path());
+  SourceFiles files(arguments.map, stage);
   const auto [frame, call] = nearestFrame(program, failure);
   if (frame != nullptr) result.source = files.resolve(*frame);
   if (call != nullptr) result.calledFrom = files.resolve(*call);

@@ -22,7 +22,9 @@ Query conditionsOf(const FindArguments& arguments) {
               .type = arguments.type,
               .format = arguments.format,
               .attributes = arguments.attributes,
-              .shape = arguments.shape};
+              .shape = arguments.shape,
+              .text = arguments.text,
+              .cell = arguments.cell};
   for (const std::string& ops : arguments.ops) {
     for (const std::string_view op : split(ops, ',')) query.ops.emplace_back(trim(op));
   }
@@ -66,7 +68,8 @@ std::vector<Hit> search(const OpenStage& stage, Query query, const Task& task) {
     printedOnly.push_back(pattern);
     return true;
   });
-  std::vector<Hit> hits = findNodes(stage.program(), query, task);
+  std::vector<Hit> hits =
+      findNodes(stage.program(), query.asksForProvenance() ? &stage.provenance() : nullptr, query, task);
   for (const std::string& pattern : printedOnly) {
     std::erase_if(hits, [&](const Hit& hit) {
       task.checkpoint();
@@ -81,7 +84,10 @@ FoundNode foundNode(const OpenStage& stage, const Hit& hit) {
   const bool converts = dump.role(hit.node) == Role::Conversion;
   FoundNode found = {converts ? changingNode(stage, hit.node) : ChangingNode{fullNode(stage, hit.node)}};
   found.fullName = stage.traits().nodes[hit.node].fullName.text();
-  if (hit.frame != kNone) found.source = frameInfo(stage.traits().frames[hit.frame]);
+  if (hit.frame) {
+    found.source = frameInfo(*hit.frame);
+    found.source->origin = frameOriginOf(stage, hit.node, 0);
+  }
   const std::vector<NodeId> chain = conversionChain(dump, hit.node);
   for (const NodeId link : chain.size() > 1 ? chain : std::vector<NodeId>())
     found.chain.push_back(fmt::format("{} {}", dump.name(link).text(), dump.op(link).text()));

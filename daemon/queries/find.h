@@ -17,6 +17,8 @@ struct FindArguments {
   std::string format = {};
   bool allStages = false;
   uint32_t limit = 0;
+  std::optional<std::string> cell = {};
+  std::string text = {};
 };
 
 struct FoundNode : ChangingNode {

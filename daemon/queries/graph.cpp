@@ -103,7 +103,7 @@ GraphPicture query::graph(Request& request, const GraphArguments& arguments) {
   if (format != "dot" && format != "svg")
     throw BadRequest(fmt::format("graph: 'format' must be dot or svg, not '{}'", shortened(format, 40)));
   const OpenStage stage = oneStage(request, arguments.at);
-  const Program program = stage.program();
+  const Program program = stage.trueProgram();
   const auto calls = callGraphOf(request, stage);
   Drawing drawing{program, *calls, request.task, arguments.all, stage.firstLine()};
   std::vector<std::string> legend;

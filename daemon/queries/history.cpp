@@ -118,7 +118,10 @@ std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& a
   } else {
     writer.addStep(stations.back(), {after, kNone});
   }
-  return std::move(writer).take();
+  std::vector<HistoryRow> rows = std::move(writer).take();
+  // Further back, a node of a shared function has the lines of all its callers. The history is of this one's.
+  addOrigin(rows.front(), cursor.stage, nodes[0]);
+  return rows;
 }
 
 }  // namespace irnav

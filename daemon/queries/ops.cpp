@@ -9,13 +9,27 @@
 #include "support/text.h"
 
 namespace irnav {
+namespace {
+
+Listing<OpCount> countedLines(const OpenStage& stage, uint32_t limit) {
+  Listing<OpCount> rows;
+  for (LineCount& line : countByLine(stage.program(), stage.provenance())) {
+    if (rows.admits(limitOf(limit)))
+      rows.push_back({.count = line.count, .source = frameInfo(line.frame), .ops = std::move(line.ops)});
+  }
+  return rows;
+}
+
+}  // namespace
 
 Listing<OpCount> query::ops(Request& request, const OpsArguments& arguments) {
   const std::string& by = arguments.by;
+  if (by == "source") return request.capped(countedLines(oneStage(request, arguments.at), arguments.limit));
   if (!by.empty() && by != "op" && by != "scope" && by != "dialect")
-    throw BadRequest(fmt::format("ops: 'by' must be op, scope or dialect, not '{}'", shortened(by, 40)));
+    throw BadRequest(
+        fmt::format("ops: 'by' must be op, scope, source or dialect, not '{}'", shortened(by, 40)));
   const auto count = [&](const OpenStage& stage) {
-    if (by == "scope") return countOperatorsByScope(stage.program());
+    if (by == "scope") return countOperatorsByScope(stage.trueProgram());
     return by == "dialect" ? countDialects(stage.dump()) : countOperators(stage.dump());
   };
   Listing<OpCount> rows;

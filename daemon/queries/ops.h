@@ -23,6 +23,8 @@ struct OpCount {
   bool isDialect = false;
   std::optional<std::string> scope = {};
   std::shared_ptr<const CountedStage> stage = {};  // The rows of one stage share it.
+  std::optional<FrameInfo> source = {};
+  std::vector<std::string> ops = {};
 };
 
 namespace query {

@@ -8,7 +8,7 @@ namespace irnav {
 
 Listing<ScopeRow> query::scopes(Request& request, const ScopesArguments& arguments) {
   const OpenStage stage = oneStage(request, arguments.at);
-  const ScopeTree tree = scopeTreeOf(stage.program());
+  const ScopeTree tree = scopeTreeOf(stage.trueProgram());
   Listing<ScopeRow> rows;
   for (const ScopeId id : tree.depthFirst()) {
     const ScopeEntry& scope = tree.scopes[id];

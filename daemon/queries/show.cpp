@@ -111,7 +111,7 @@ Inlays placeInlays(const Location& name, const NodeTraits& traits, std::string_v
   return {nameEnd + attachedBytes(afterName, traits.debugName.text()) + 1};
 }
 
-ShownRow shownRow(const OpenStage& stage, NodeId id, uint32_t depth, const ShortScopes& scopes) {
+ShownRow shownRow(const OpenStage& stage, NodeId id, uint32_t depth) {
   const Node node = stage.dump().node(id);
   const NodeTraits& traits = stage.traits().nodes[id];
   ShownRow row = {
@@ -127,16 +127,24 @@ ShownRow shownRow(const OpenStage& stage, NodeId id, uint32_t depth, const Short
   if (!traits.shape.empty() && traits.deviceType != traits.element)
     row.type.deviceType = traits.deviceType.text();
   if (!traits.plainLayout) row.layout = traits.deviceFormat.text();
-  if (!traits.scope.empty() && traits.scope.text() != row.graph) row.shortScope = scopes.of(traits);
   row.backward = traits.backward;
-  row.source = sourceOf(stage, id);
-  if (row.source && !row.source->user) row.source.reset();
   return row;
 }
 
-void addRows(const Excerpt& excerpt, bool withInlays, const Task& task, Listing<ShownRow>& rows) {
+void addRowOrigin(ShownRow& row, const OpenStage& stage, NodeId id, const ShortScopes& scopes) {
+  const NodeTraits& traits = stage.trueProgram().traits.nodes[id];
+  if (!traits.scope.empty() && traits.scope.text() != row.graph) row.shortScope = scopes.of(traits);
+  addOrigin(row, stage, id);
+  if (row.source && !row.source->user) row.source.reset();
+}
+
+void addRows(const Excerpt& excerpt, const ShowArguments& arguments, const Task& task,
+             Listing<ShownRow>& rows) {
+  const bool withInlays = arguments.inlays;
   const Dump& dump = excerpt.stage.dump();
-  const ShortScopes scopes(excerpt.stage.traits());
+  std::optional<ShortScopes> scopes;
+  if (!arguments.quick || excerpt.stage.hasProvenanceAtHand())
+    scopes.emplace(excerpt.stage.trueProgram().traits);
   const std::vector<uint32_t> depths = nestingDepths(dump);
   const Failure failure = dump.failure().value_or(Failure());
   std::unordered_map<NodeId, uint32_t> stackDepths;
@@ -148,7 +156,9 @@ void addRows(const Excerpt& excerpt, bool withInlays, const Task& task, Listing<
     if (node.role == Role::Declaration || !excerpt.overlaps(node.firstLine(), node.lastLine)) continue;
     if (!rows.admits(limits::kResultItems)) continue;
     task.checkpoint();
-    ShownRow& row = rows.emplace_back(shownRow(excerpt.stage, id, depths[id], scopes));
+    ShownRow& row = rows.emplace_back(shownRow(excerpt.stage, id, depths[id]));
+    row.pending = !scopes;
+    if (scopes) addRowOrigin(row, excerpt.stage, id, *scopes);
     if (withInlays && excerpt.overlaps(node.line, node.line)) {
       const size_t index = node.line - excerpt.first;
       row.inlays =
@@ -169,7 +179,7 @@ Listing<ShownRow> query::show(Request& request, const ShowArguments& arguments) 
   const bool isLog = request.workspace.stageLines(arguments.at.path, request.task).size() > 1;
   forEachExcerpt(request, arguments, [&](const Excerpt& excerpt) {
     const size_t first = rows.size();
-    addRows(excerpt, arguments.inlays, request.task, rows);
+    addRows(excerpt, arguments, request.task, rows);
     if (!isLog || excerpt.first > 1 || rows.size() == first) return;
     rows[first].banner = {{arguments.at.path, excerpt.stage.firstLine()},
                           shortened(trim(excerpt.stage.lines(1, 1)), kBannerBytes)};

@@ -9,6 +9,7 @@ namespace irnav {
 struct ShowArguments : ExcerptArguments {
   uint32_t width = 0;
   bool inlays = false;
+  bool quick = false;
 };
 
 struct ShownOperand {
@@ -40,6 +41,7 @@ struct ShownRow : Symbol {
   std::optional<std::string> error = {};
   std::optional<Banner> banner = {};
   std::optional<Inlays> inlays = {};
+  bool pending = false;  // Its line and Cell are not worked out yet.
 };
 
 namespace query {

@@ -58,15 +58,35 @@ class DescriptionText {
     writeNodes("gradient of", node_.forward);
     writeNodes("gradients", node_.gradients);
     writeAttributes();
-    if (node_.source) {
-      const Listing<FrameInfo> frames = brief_ ? Listing<FrameInfo>{{*node_.source}} : node_.frames;
-      framesTable(frames, true, page_).writeTo(page_, kLabelWidth, heading("source"));
-    }
+    writeOrigin();
     std::string_view first = "notes";
     for (const std::string& note : notesOn(node_.statement)) label(std::exchange(first, {})).add(note);
   }
 
  private:
+  void writeOrigin() {
+    constexpr size_t kCellsShown = 4;
+    if (node_.serves) writeNodes("serves", Listing<NodeInfo>{{*node_.serves}});
+    if (node_.cell)
+      label("cell").add(node_.cell->empty() ? dimmed("the top Cell")
+                                            : Phrase(*node_.cell, TokenKind::Namespace));
+    if (!node_.cells.empty()) {
+      Phrase& line = label("cells");
+      const size_t shown = std::min(node_.cells.size(), kCellsShown);
+      for (const std::string& cell : std::span(node_.cells).first(shown))
+        line.add(cell.empty() ? dimmed("the top Cell") : Phrase(cell, TokenKind::Namespace)).add("  ");
+      line.add(spellMore(node_.cells.size() - shown));
+    }
+    if (!node_.sources.empty()) {
+      Listing<FrameInfo> lines = node_.sources;
+      for (FrameInfo& line : lines) line.origin.reset();
+      framesTable(lines, false, page_).writeTo(page_, kLabelWidth, heading("sources"));
+    } else if (node_.source) {
+      const Listing<FrameInfo> frames = brief_ ? Listing<FrameInfo>{{*node_.source}} : node_.frames;
+      framesTable(frames, true, page_).writeTo(page_, kLabelWidth, heading("source"));
+    }
+  }
+
   Phrase& label(std::string_view text, const Place& target = {}) {
     return page_.line(target).add(heading(text)).padTo(kLabelWidth);
   }

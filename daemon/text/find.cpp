@@ -11,8 +11,9 @@ void writeText(const Listing<FoundNode>& nodes, Page& page) {
   Table table;
   bool doubtful = false;
   for (const FoundNode& node : nodes) {
-    Phrase remarks(shortened(std::string_view(node.scope).substr(node.scope.rfind('/') + 1), 40),
-                   TokenKind::Namespace);
+    // Where the Cell is known, the printed scope may be another's.
+    const std::string cell = node.cell.value_or(node.scope.substr(node.scope.rfind('/') + 1));
+    Phrase remarks(shortened(cell, 60), TokenKind::Namespace);
     remarks.addApart(spellSource(node.source)).addApart(dimmed(node.backward ? "backward" : ""));
     remarks.addApart({shortened(join(node.chain, " → "), 120), TokenKind::Changed});
     doubtful = doubtful || (node.source && node.source->shared);

@@ -25,6 +25,13 @@ Phrase doubtsAbout(const FrameInfo& frame) {
       .addApart(warning(frame.edited ? "the file was edited after the dump" : ""));
 }
 
+std::string_view stackTitle(const FrameInfo& frame, size_t position) {
+  if (frame.origin == FrameOrigin::Forward) return "of the forward node:";
+  if (frame.origin == FrameOrigin::Served) return "of the node that this one serves:";
+  if (frame.origin == FrameOrigin::Fused) return "of a node in this fused kernel:";
+  return position > 0 ? "of another node that this one stands for:" : "";
+}
+
 }  // namespace
 
 Place targetOf(const FrameInfo& frame) { return frame.found == true ? Place(frame) : Place(); }
@@ -51,11 +58,7 @@ Table framesTable(const Listing<FrameInfo>& frames, bool foldLibraries, const Pa
   for (size_t at = 0; at < frames.size(); ++at) {
     const FrameInfo& frame = frames[at];
     const bool opensStack = at == 0 || frame.stack != frames[at - 1].stack;
-    if (opensStack && frame.origin == Stack::Kind::Forward) {
-      table.remark(0, heading("of the forward node:"));
-    } else if (opensStack && at > 0) {
-      table.remark(0, heading("of a node that was merged into this one:"));
-    }
+    if (opensStack && !stackTitle(frame, at).empty()) table.remark(0, heading(stackTitle(frame, at)));
     size_t run = 0;
     while (foldLibraries && !opensStack && at + run < frames.size() && !frames[at + run].user) ++run;
     if (run > 1) {

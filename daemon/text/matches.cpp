@@ -55,6 +55,14 @@ void writeText(const Listing<MatchInfo>& matches, Page& page) {
 
 void writeText(const std::vector<HistoryRow>& rows, Page& page) {
   constexpr size_t kIndent = 10;
+  if (!rows.empty() && rows[0].source) {
+    page.line()
+        .add(heading("source"))
+        .padTo(kIndent)
+        .add(spellSource(rows[0].source))
+        .addApart({rows[0].cell.value_or(""), TokenKind::Namespace})
+        .addApart(plain(shortened(rows[0].source->text, 80)));
+  }
   for (const HistoryRow& row : rows) {
     const Relation relation = row.match.relation;
     Phrase& line =

@@ -75,6 +75,19 @@ Table byScope(const std::vector<CountGroup>& groups) {
   return table;
 }
 
+Table byLine(const std::vector<OpCount>& rows) {
+  Table table;
+  for (const OpCount& row : rows) {
+    const std::string quote = row.source ? shortened(row.source->text, 60) : "";
+    table.row({}, {spellCount(row.count),
+                   spellSource(row.source),
+                   plain(quote),
+                   {shortened(join(row.ops, " "), 40), TokenKind::Function}});
+  }
+  table.row({}, {totalOf(rows), heading("in all")});
+  return table;
+}
+
 Phrase largestChanges(const CountsByName& before, CountsByName after) {
   for (const auto& [name, count] : before) after[name] -= count;
   std::vector<std::pair<std::string, int64_t>> changes(after.begin(), after.end());
@@ -129,6 +142,7 @@ Table byStage(const std::vector<OpCount>& all, std::string_view folder) {
 
 void writeText(const Listing<OpCount>& rows, const OpsArguments& arguments, Page& page) {
   if (rows.empty()) return;
+  if (rows[0].source) return byLine(rows).writeTo(page);
   if (rows[0].stage) return byStage(rows, arguments.at.path).writeTo(page);
   (rows[0].scope ? byScope(countGroups(rows)) : histogram(rows)).writeTo(page);
 }

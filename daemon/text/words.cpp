@@ -25,7 +25,9 @@ std::string_view nameOf(Relation relation) {
   return wordFor(relation, "same", "changed", "merged", "split", "replaced", "candidate", "new", "gone");
 }
 
-std::string_view nameOf(Stack::Kind kind) { return wordFor(kind, "own", "merged", "forward"); }
+std::string_view nameOf(FrameOrigin origin) {
+  return wordFor(origin, "own", "merged", "forward", "served", "fused");
+}
 
 std::string_view nameOf(Track::Kind kind) { return wordFor(kind, "main", "branch", "side"); }
 

@@ -11,7 +11,7 @@ namespace irnav {
 
 std::string_view nameOf(NodeKind kind);
 std::string_view nameOf(Relation relation);
-std::string_view nameOf(Stack::Kind kind);
+std::string_view nameOf(FrameOrigin origin);
 std::string_view nameOf(Track::Kind kind);
 
 std::vector<std::string_view> namesOf(Changes changes);

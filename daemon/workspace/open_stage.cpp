@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <mutex>
 
+#include "analysis/provenance/true_traits.h"
 #include "support/error.h"
 #include "support/line_reader.h"
 #include "workspace/content.h"
 #include "workspace/file_catalog.h"
+#include "workspace/stage_provenance.h"
 
 namespace irnav {
 
@@ -18,13 +20,21 @@ struct OpenStage::LazySource {
   bool ready = false;
 };
 
+struct OpenStage::LazyProvenance {
+  std::mutex mutex;
+  std::shared_ptr<const Provenance> provenance;
+  std::optional<Traits> trueTraits;
+};
+
 OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std::shared_ptr<Content> content,
-                     std::optional<Source> opened, const Task& task)
+                     std::optional<Source> opened, Workspace& workspace, const Task& task)
     : file_(std::move(file)),
       section_(section),
       firstLine_(file_->sections[section].firstLine),
       content_(std::move(content)),
       source_(std::make_shared<LazySource>()),
+      provenance_(std::make_shared<LazyProvenance>()),
+      workspace_(&workspace),
       task_(&task) {
   source_->file = std::move(opened);
 }
@@ -64,6 +74,22 @@ Details OpenStage::details(NodeId node) const {
   Details details = reader().readDetails(source(), dump(), node);
   if (source().hasChanged()) verifyUnchanged();
   return details;
+}
+
+const Provenance& OpenStage::provenance() const {
+  const std::scoped_lock lock(provenance_->mutex);
+  if (!provenance_->provenance) provenance_->provenance = provenanceOf(*workspace_, *this, *task_);
+  return *provenance_->provenance;
+}
+
+bool OpenStage::hasProvenanceAtHand() const { return isProvenanceAtHand(*workspace_, *this, *task_); }
+
+Program OpenStage::trueProgram() const {
+  if (traits().clues.empty()) return program();
+  const Provenance& origins = provenance();
+  const std::scoped_lock lock(provenance_->mutex);
+  if (!provenance_->trueTraits) provenance_->trueTraits = withTrueScopes(traits(), origins);
+  return {dump(), *provenance_->trueTraits};
 }
 
 std::string OpenStage::lines(uint32_t first, uint32_t last) const {

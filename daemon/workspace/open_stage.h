@@ -16,7 +16,9 @@
 namespace irnav {
 
 class Content;
+class Workspace;
 struct FileRecord;
+struct Provenance;
 
 // Equal for stages with equal bytes, and never reused for other bytes.
 using ContentId = uint64_t;
@@ -24,7 +26,7 @@ using ContentId = uint64_t;
 class OpenStage {
  public:
   OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std::shared_ptr<Content> content,
-            std::optional<Source> opened, const Task& task);
+            std::optional<Source> opened, Workspace& workspace, const Task& task);
 
   const std::string& path() const;
   const Reader& reader() const;
@@ -34,6 +36,12 @@ class OpenStage {
   const Traits& traits() const;  // read at first use
   Program program() const { return {dump(), traits()}; }
   Details details(NodeId node) const;
+
+  // Where its nodes really came from. At first use this may read the stages before it.
+  const Provenance& provenance() const;
+  bool hasProvenanceAtHand() const;
+  // The program with those stacks and scopes in place of the printed ones.
+  Program trueProgram() const;
 
   // The stage's text; Node::begin and Node::end are offsets into it. Throws FileChanged if it was rewritten.
   const Source& source() const;
@@ -50,6 +58,7 @@ class OpenStage {
 
  private:
   struct LazySource;
+  struct LazyProvenance;
   void verifyUnchanged() const;
 
   std::shared_ptr<const FileRecord> file_;
@@ -57,6 +66,8 @@ class OpenStage {
   uint32_t firstLine_;
   std::shared_ptr<Content> content_;
   std::shared_ptr<LazySource> source_;
+  std::shared_ptr<LazyProvenance> provenance_;
+  Workspace* workspace_;
   const Task* task_;
 };
 

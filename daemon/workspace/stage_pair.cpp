@@ -1,6 +1,35 @@
 #include "workspace/stage_pair.h"
 
+#include "analysis/following/routes.h"
+#include "support/error.h"
+
 namespace irnav {
+
+std::map<StageId, Segment> segmentsOf(Workspace& workspace, const Folder& folder, StageId from,
+                                      const OpenStage& whole, const Task& task) {
+  const std::vector<StageId> branches = exitsOf(folder, from, Direction::Forward).branches;
+  if (branches.size() < 2) return {};
+  Hash key = mix(hashOf("hand-over"), whole.contentId());
+  std::map<StageId, Segment> segments;
+  std::vector<std::pair<StageId, OpenStage>> parts;
+  for (const StageId branch : branches) {
+    segments[branch] = {};
+    try {
+      parts.emplace_back(branch, workspace.open(folder.stages[branch], task));
+      key = mix(key, parts.back().second.contentId());
+    } catch (const Error&) {
+      task.checkpoint();
+    }
+  }
+  const auto handOver = workspace.remember<HandOver>(key, task, [&] {
+    std::vector<Program> programs;
+    programs.reserve(parts.size());
+    for (const auto& [branch, stage] : parts) programs.push_back(stage.program());
+    return HandOver(whole.program(), programs, task);
+  });
+  for (size_t at = 0; at < parts.size(); ++at) segments[parts[at].first] = {handOver, at, mix(key, at)};
+  return segments;
+}
 
 StagePair::StagePair(Workspace& workspace, const Task& task, OpenStage from, OpenStage to, Kinship kinship,
                      Segment segment)

@@ -2,6 +2,7 @@
 // distinct contents.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "analysis/diff/diff.h"
@@ -17,6 +18,11 @@ struct Segment {
   size_t index = 0;
   Hash key = 0;  // of the contents of all the segments, and the index
 };
+
+// The segments that `whole`, the stage `from`, was cut into, by their first stages. There are none unless
+// there are several. One that cannot be read is left out, since it would only help to tell look-alikes apart.
+std::map<StageId, Segment> segmentsOf(Workspace& workspace, const Folder& folder, StageId from,
+                                      const OpenStage& whole, const Task& task);
 
 class StagePair {
  public:
@@ -46,9 +52,10 @@ class StagePair {
   }
   std::vector<NodeId> lookAlikes(NodeId node, Direction direction) const;
 
- private:
+  // A key to remember something about this pair by.
   Hash keyFor(std::string_view what) const;
 
+ private:
   Workspace* workspace_;
   const Task* task_;
   OpenStage from_;

@@ -148,7 +148,7 @@ OpenStage Workspace::open(const std::string& path, uint32_t line, const Task& ta
     parts_->files.attach(*record, section, content);
   }
   trim();
-  return {std::move(record), section, std::move(content), std::move(opened), task};
+  return {std::move(record), section, std::move(content), std::move(opened), *this, task};
 }
 
 std::optional<OpenStage> Workspace::openSurroundings(const std::string& path, uint32_t line,
@@ -172,7 +172,7 @@ std::optional<OpenStage> Workspace::openSurroundings(const std::string& path, ui
   narrowed->sections = {
       {whole.begin + part->begin, whole.begin + part->end, whole.firstLine + part->firstLine - 1}};
   auto content = parts_->contents.obtain(*record->reader, stage.slice(part->begin, part->end), task);
-  return OpenStage(std::move(narrowed), 0, std::move(content), std::move(file), task);
+  return OpenStage(std::move(narrowed), 0, std::move(content), std::move(file), *this, task);
 }
 
 std::vector<uint32_t> Workspace::stageLines(const std::string& path, const Task& task) {

@@ -63,6 +63,10 @@ class Workspace {
     return made;
   }
 
+  // These are the two halves of remember(). recall() gives null for what is not kept.
+  std::shared_ptr<const void> recall(Hash key);
+  void keep(Hash key, std::shared_ptr<const void> value, size_t bytes);
+
   struct FolderUsage {
     std::string path;
     size_t files = 0;
@@ -81,8 +85,6 @@ class Workspace {
 
  private:
   Turns& turns();
-  std::shared_ptr<const void> recall(Hash key);
-  void keep(Hash key, std::shared_ptr<const void> value, size_t bytes);
 
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -36,7 +36,7 @@ std::string_view takeTail(std::string_view& line, std::string_view separator) {
 std::string expanded(std::string_view line) {
   if (consume(line, "> ")) return fmt::format("#------------------------> {}\n", line);
   std::string_view number = takeTail(line, "  @");
-  const char* file = consume(number, "L") ? "/lib/site-packages/layers.py" : "/data/m.py";
+  const char* file = consume(number, "L") ? "/lib/site-packages/mindspore/layers.py" : "/data/m.py";
   const std::string frame =
       number.empty() ? "" : fmt::format("# In file {}:{}, 4~8/    code/\n", file, number);
   if (contains(line, "subgraph @")) return fmt::format("\n{}{}\n", frame, line);

@@ -10,6 +10,7 @@
 #include "analysis/flow/trace.h"
 #include "analysis/picture/arrows.h"
 #include "support/limits.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -56,6 +57,10 @@ Picture::Box boxFor(const Drawing& drawing, NodeId node) {
       fmt::format("{}{}line {}", shortened(type, kLongestName), type.empty() ? "" : " · ", line));
   if (const std::string_view scope = traits.scope.text(); contains(scope, "/")) {
     box.lines.push_back(shortened(scope.substr(scope.rfind('/') + 1), kLongestName));
+  }
+  if (const Frame* frame = drawing.program.traits.innermostUserFrame(node)) {
+    box.lines.push_back(fmt::format("{}:{}{}", shortened(baseName(frame->path), kLongestName), frame->line,
+                                    frame->shared ? "?" : ""));
   }
   return box;
 }

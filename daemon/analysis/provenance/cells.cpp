@@ -12,7 +12,7 @@ constexpr size_t kDeepestCell = 256;
 // One call of a Cell. Callers come first.
 struct CellCall {
   uint32_t caller = kNone;
-  std::string_view scope = {};
+  std::string_view scope = {};           // as a path
   std::optional<std::string> step = {};  // its path from the calling Cell
   NodeId loop = kNone;                   // the line of the call, where `step` only counts a loop's rounds
   bool isUsers = false;
@@ -21,6 +21,8 @@ struct CellCall {
   bool holdsTop = false;  // the weights name a Cell further in as the top one
   uint32_t top = kNone;
   std::optional<std::string> path = {};
+  std::string scopeText = {};  // as printed, or made like it where that is missing or another Cell's
+  bool hasPrintedScope = true;
 };
 
 class CellNamer {
@@ -28,14 +30,18 @@ class CellNamer {
   CellNamer(const Program& program, const Execution& execution)
       : dump_(program.dump), traits_(program.traits), execution_(execution) {}
 
-  std::vector<CellId> run(OriginTable& table) {
+  std::vector<CellNames> run(OriginTable& table) {
     for (ActivationId id = 0; id < execution_.activations.size(); ++id) place(id);
     readWeights();
     for (uint32_t id = 0; id < calls_.size(); ++id) name(id);
-    std::vector<CellId> cells;
+    std::vector<CellNames> cells;
     cells.reserve(callOf_.size());
-    for (const uint32_t call : callOf_)
-      cells.push_back(call != kNone && calls_[call].path ? table.cell(*calls_[call].path) : kNone);
+    for (const uint32_t call : callOf_) {
+      CellNames& names = cells.emplace_back();
+      if (call != kNone && calls_[call].path) names.path = table.intern(*calls_[call].path);
+      if (call != kNone && !calls_[call].scopeText.empty())
+        names.scope = table.intern(calls_[call].scopeText);
+    }
     return cells;
   }
 
@@ -58,8 +64,21 @@ class CellNamer {
       readCall(id, call);
       if (!graph.isReused && !call.scope.empty()) readScope(call);
     }
+    nameScope(activation.graph, call);
     callOf_.back() = static_cast<uint32_t>(calls_.size());
     calls_.push_back(std::move(call));
+  }
+
+  void nameScope(GraphId graph, CellCall& call) const {
+    const NodeId result = dump_.graph(graph).result;
+    if (result != kNone) call.scopeText = traits_.nodes[result].scope.text();
+    if (call.caller == kNone) return;
+    const CellCall& caller = calls_[call.caller];
+    call.hasPrintedScope =
+        !call.scope.empty() &&
+        (!call.isReused || (caller.hasPrintedScope && pathAfter(call.scope, caller.scope) == call.step));
+    if (!call.hasPrintedScope)
+      call.scopeText = call.step ? caller.scopeText + '/' + *call.step : caller.scopeText;
   }
 
   std::string_view scopeOf(GraphId graph) const {
@@ -164,7 +183,7 @@ class CellNamer {
 
 }  // namespace
 
-std::vector<CellId> cellsOf(const Program& program, const Execution& execution, OriginTable& table) {
+std::vector<CellNames> cellsOf(const Program& program, const Execution& execution, OriginTable& table) {
   return CellNamer(program, execution).run(table);
 }
 

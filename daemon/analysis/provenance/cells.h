@@ -12,8 +12,13 @@
 
 namespace irnav {
 
-// By ActivationId. kNone outside the user's top Cell, and where nothing tells the path.
-std::vector<CellId> cellsOf(const Program& program, const Execution& execution, OriginTable& table);
+struct CellNames {
+  PathId path = kNone;   // kNone outside the user's top Cell, and where nothing tells it
+  PathId scope = kNone;  // kNone outside every Cell
+};
+
+// By ActivationId.
+std::vector<CellNames> cellsOf(const Program& program, const Execution& execution, OriginTable& table);
 
 // For the path a.b.c and the end b.c, gives a. Nothing if the path does not end so.
 std::optional<std::string_view> pathBefore(std::string_view path, std::string_view end);

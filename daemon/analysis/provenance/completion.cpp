@@ -24,7 +24,7 @@ class Completer {
         table_(provenance.table),
         nodes_(provenance.nodes),
         task_(task) {
-    if (traits_.clues.empty() || dump_.graphs().size() < 2) return;
+    if (traits_.clues.empty() || dump_.failure() || dump_.graphs().size() < 2) return;
     execution_ = execute(program, task);
     firstSteps_.assign(dump_.nodeCount(), kNone);
     for (auto step = static_cast<StepId>(execution_.steps.size()); step-- > 0;)
@@ -38,7 +38,8 @@ class Completer {
     if (isTraced) fill(&Completer::ofWhole);
     top_ = printedTop();
     fill(isTraced ? &Completer::printedIfWorking : &Completer::printed);
-    if (traits_.clues.empty()) return;
+    // A failed compilation shows its graphs as they were parsed, so nothing in it is inserted.
+    if (traits_.clues.empty() || dump_.failure()) return;
     fill(&Completer::ofBody);
     fill(&Completer::ofServedIfForward);
     fill(&Completer::ofForward);
@@ -110,7 +111,7 @@ class Completer {
     const auto stacks = traits_.stacksOf(node);
     if (stacks.empty()) return {};
     Attribution attribution;
-    const CellId cell = printedCell(node);
+    const PathId cell = printedCell(node);
     for (const Stack& stack : stacks) {
       // Beside other frames, those of the forward node only repeat them.
       if (stack.kind == Stack::Kind::Forward && stacks[0].kind != Stack::Kind::Forward) break;
@@ -151,21 +152,21 @@ class Completer {
     return std::ranges::max_element(votes, {}, [](const auto& entry) { return entry.second; })->first;
   }
 
-  CellId printedCell(NodeId node) {
+  PathId printedCell(NodeId node) {
     if (!top_ || dump_.node(node).graph != dump_.entry()) return kNone;
     if (!traits_.clues[node].ownsPath && topByWeight(node) != top_) return kNone;
     const auto path = pathAfter(traits_.clues[node].path.text(), *top_);
-    return path ? table_.cell(*path) : kNone;
+    return path ? table_.intern(*path) : kNone;
   }
 
   Attribution ofBody(NodeId node) {
     const NodeId kernel = dump_.role(node) == Role::Call ? dump_.callee(node) : kNone;
     if (kernel == kNone || !traits_.clues[kernel].isKernel) return {};
-    Attribution fused{.basis = Basis::Fused};
+    Attribution fused;
     for (const bool doubtful : {false, true}) {
       for (const NodeId part : dump_.body(dump_.node(kernel).graph)) {
         if (!computesValue(dump_.role(part)) || nodes_[part].doubtful != doubtful) continue;
-        if (!fused.isKnown()) fused.doubtful = doubtful;
+        if (!fused.isKnown()) fused = {{}, Basis::Fused, doubtful, nodes_[part].scope};
         fused.origins.insert(fused.origins.end(), nodes_[part].origins.begin(), nodes_[part].origins.end());
       }
     }
@@ -184,7 +185,8 @@ class Completer {
     const Role role = dump_.role(node);
     if (role == Role::Call || role == Role::Partial || role == Role::Switch) {
       attribution.doubtful = true;
-      for (Origin& origin : attribution.origins) origin.cell = kNone;
+      attribution.scope = kNone;
+      for (CallOrigin& origin : attribution.origins) origin.cell = kNone;
     }
     return attribution;
   }

@@ -46,8 +46,7 @@ class OwnerFinder {
 
   // Which part of its rule a gradient step is.
   Hash partOf(StepId gradient) const {
-    return mix(idOf(gradient), later_.op(gradient).hash(), later_.traits(gradient).shape.hash(),
-               later_.execution.steps[gradient].inputCount);
+    return mix(idOf(gradient), later_.op(gradient).hash(), later_.traits(gradient).shape.hash());
   }
 
   void learnIds() {
@@ -55,9 +54,9 @@ class OwnerFinder {
     for (StepId step = 0; step < found_.size(); ++step) {
       if (!isGradient(step)) continue;
       differentiated.insert(idOf(step));
-      for (const StepId user : later_.execution.users[step]) {
-        if (idOf(user) != idOf(step)) handsOn_.insert(partOf(step));
-      }
+      const std::vector<StepId>& users = later_.execution.users[step];
+      const auto isOfOtherRule = [&](StepId user) { return idOf(user) != idOf(step); };
+      if (users.empty() || std::ranges::any_of(users, isOfOtherRule)) handsOn_.insert(partOf(step));
     }
     for (StepId step = 0; step < found_.size(); ++step) {
       const Hash id = later_.traits(step).id.hash();

@@ -16,16 +16,16 @@
 namespace irnav {
 
 using StackId = uint32_t;
-using CellId = uint32_t;
+using PathId = uint32_t;
 
 // A node keeps about this many origins at most. One with more is in a function that is called everywhere.
 constexpr size_t kMostOrigins = 1000;
 
 // One place that a node came from. Either part is kNone where it is not known.
-struct Origin {
+struct CallOrigin {
   StackId stack = kNone;
-  CellId cell = kNone;
-  auto operator<=>(const Origin&) const = default;
+  PathId cell = kNone;
+  auto operator<=>(const CallOrigin&) const = default;
 };
 
 // Why a node has its origins.
@@ -38,46 +38,54 @@ enum class Basis : uint8_t {
 };
 
 struct Attribution {
-  std::vector<Origin> origins;  // the best first
+  std::vector<CallOrigin> origins;  // the best first
   Basis basis = Basis::Printed;
   bool doubtful = false;  // the first origin's line may be wrong for it
+  PathId scope = kNone;   // as the dump would print it if it were right; kNone where it is all we have
   NodeId served = kNone;  // for Basis::Served, if that node is still in the stage
 
   bool isKnown() const { return !origins.empty(); }
 };
 
-// The stacks and Cells that origins refer to. Stacks share their outer frames.
+// The stacks, Cells and scopes that origins refer to. Stacks share their outer frames.
 class OriginTable {
  public:
-  StackId push(StackId caller, const Frame& frame);
-  CellId cell(std::string_view path);
+  enum class Functions : uint8_t { Omitted, Listed };
 
-  std::vector<const Frame*> frames(StackId stack) const;  // innermost first
+  // `function` is the frame of the whole function that `frame` is in.
+  StackId push(StackId caller, const Frame& frame, const Frame* function = nullptr);
+  PathId intern(std::string_view path);
+
+  std::vector<const Frame*> frames(StackId stack,
+                                   Functions functions = Functions::Omitted) const;  // innermost first
   // The innermost frame of the user's code, else the innermost. Null for no stack.
   const Frame* source(StackId stack) const;
-  const std::string& path(CellId cell) const { return cells_[cell]; }
+  const std::string& path(PathId id) const { return paths_[id]; }
 
   // Whether all have the same source line.
-  bool agreeOnLine(std::span<const Origin> origins) const;
+  bool agreeOnLine(std::span<const CallOrigin> origins) const;
   // Drops those that differ from an earlier one only in the framework's frames.
-  void dropRepeats(std::vector<Origin>& origins) const;
+  void dropRepeats(std::vector<CallOrigin>& origins) const;
 
   size_t memoryBytes() const;
 
  private:
   struct Entry {
     uint32_t frame = 0;
+    uint32_t function = kNone;
     StackId caller = kNone;
     uint32_t userFrame = kNone;  // the innermost
     Hash userFrames = 0;         // of all of them
   };
 
+  uint32_t indexOf(const Frame& frame);
+
   std::vector<Frame> frames_;
   std::vector<Entry> stacks_;
-  std::vector<std::string> cells_;
+  std::vector<std::string> paths_;
   std::unordered_map<Hash, uint32_t> frameIds_;
   std::unordered_map<Hash, StackId> stackIds_;
-  std::unordered_map<Hash, CellId> cellIds_;
+  std::unordered_map<Hash, PathId> pathIds_;
 };
 
 struct Provenance {

@@ -15,22 +15,39 @@ StackId withSite(const Program& program, NodeId node, StackId caller, OriginTabl
   const SourceClues& clues = program.traits.clues[node];
   if (clues.site == kNone) return caller;
   const Frame& site = program.traits.frames[clues.site];
-  if (site.shared == clues.siteIsGuessed) return table.push(caller, site);
+  const NodeId header = program.dump.graph(program.dump.node(node).graph).header;
+  const Frame* function = &program.traits.frames[program.traits.clues[header].site];
+  if (site.shared == clues.siteIsGuessed) return table.push(caller, site, function);
   // The dump's warning is about the frames further out, which are not used here.
   Frame frame = site;
   frame.shared = clues.siteIsGuessed;
-  return table.push(caller, frame);
+  return table.push(caller, frame, function);
 }
 
 // Nothing where the callers are unknown and the node is in a library, since its user's line is unknown then.
-std::optional<Origin> originOf(const Program& early, const WrittenProgram& written, NodeId node,
-                               ActivationId activation, OriginTable& table) {
-  Origin origin = written.activations[activation];
+std::optional<CallOrigin> originOf(const Program& early, const WrittenProgram& written, NodeId node,
+                                   ActivationId activation, OriginTable& table) {
+  CallOrigin origin = written.activations[activation];
   origin.stack = withSite(early, node, origin.stack, table);
   const Frame* source = table.source(origin.stack);
   if (source == nullptr || (!source->user && !written.execution.activations[activation].isReached))
     return std::nullopt;
   return origin;
+}
+
+// The Cell's scope, with what passes have put around the printed one: a word in front, as for a gradient or a
+// recomputed copy, and the gradient's rule at the end.
+PathId trueScope(const Program& stage, NodeId node, PathId cell, OriginTable& table) {
+  const std::string_view printed = stage.traits.nodes[node].scope.text();
+  if (cell == kNone || printed.empty()) return kNone;
+  std::string_view own = table.path(cell);
+  own.remove_prefix(own.substr(0, own.find('/')).rfind('_') + 1);
+  const size_t root = printed.find(own.substr(0, own.find('/')));
+  std::string scope(printed.substr(0, root == std::string_view::npos ? 0 : root));
+  scope += own;
+  if (!stage.traits.clues[node].gradientOf.empty())
+    scope.append("/").append(printed.substr(printed.rfind('/') + 1));
+  return table.intern(scope);
 }
 
 // Each node of a graph has one origin for each time that the graph runs.
@@ -41,6 +58,8 @@ void attributeVisits(const Program& early, const WrittenProgram& written, Proven
       const auto origin = originOf(early, written, node, visit.activation, provenance.table);
       if (!origin) continue;
       attribution.basis = Basis::Traced;
+      if (!attribution.isKnown())
+        attribution.scope = trueScope(early, node, written.scopes[visit.activation], provenance.table);
       if (attribution.origins.size() < kMostOrigins) attribution.origins.push_back(*origin);
     }
   }
@@ -55,13 +74,16 @@ void attributeSteps(const Unfolded& early, const WrittenProgram& written, const 
   for (StepId step = 0; step < counterparts.size(); ++step) {
     if (later.role(step) == Role::Parameter) continue;
     Attribution& attribution = provenance.nodes[later.node(step)];
-    std::vector<Origin> origins;
+    std::vector<CallOrigin> origins;
     for (const StepId own : counterparts[step].steps) {
       const auto origin = originOf(early.program, written, early.node(own),
                                    written.execution.steps[own].activation, provenance.table);
       if (origin) origins.push_back(*origin);
     }
     if (origins.empty()) continue;
+    const ActivationId first = written.execution.steps[counterparts[step].steps[0]].activation;
+    if (!attribution.isKnown())
+      attribution.scope = trueScope(later.program, later.node(step), written.scopes[first], provenance.table);
     // A node of a graph that is still called from several places has no one line.
     const bool differsFromOtherCall = attribution.isKnown() && !provenance.table.agreeOnLine(std::array{
                                                                    attribution.origins[0], origins[0]});
@@ -84,7 +106,7 @@ Attribution carried(const Provenance& earlier, const Matching& matching, const P
   if (attribution.served != kNone)
     attribution.served = matching.partner(attribution.served, Direction::Forward);
   for (const Link& link : std::span(links).subspan(1)) {
-    const std::vector<Origin>& more = earlier.nodes[link.from].origins;
+    const std::vector<CallOrigin>& more = earlier.nodes[link.from].origins;
     if (attribution.origins.size() < kMostOrigins)
       attribution.origins.insert(attribution.origins.end(), more.begin(), more.end());
   }
@@ -97,14 +119,14 @@ Attribution carried(const Provenance& earlier, const Matching& matching, const P
       links.size() > 1 || (printed != nullptr && source != nullptr && printed->place == source->place);
   if (isConfirmed && earlier.table.agreeOnLine(attribution.origins)) return attribution;
   attribution.doubtful = true;
-  for (Origin& origin : attribution.origins) origin.cell = kNone;
+  for (CallOrigin& origin : attribution.origins) origin.cell = kNone;
   return attribution;
 }
 
 }  // namespace
 
 size_t WrittenProgram::memoryBytes() const {
-  return table.memoryBytes() + activations.size() * (sizeof(Origin) + sizeof(Execution::Activation)) +
+  return table.memoryBytes() + activations.size() * (sizeof(CallOrigin) + sizeof(Execution::Activation)) +
          execution.visits.size() * sizeof(Execution::Visit) +
          execution.steps.size() * (sizeof(Execution::Step) + sizeof(Steps)) +
          execution.inputs.size() * (sizeof(Execution::Input) + sizeof(StepId));
@@ -121,13 +143,15 @@ WrittenProgram unfoldCalls(const Program& early, const Task& task) {
   if (early.dump.entry() == kNone || std::ranges::none_of(early.traits.clues, hasSite)) return {};
   WrittenProgram written{.execution = execute(early, task)};
   if (!written.execution.isComplete) return {};
-  const std::vector<CellId> cells = cellsOf(early, written.execution, written.table);
+  const std::vector<CellNames> cells = cellsOf(early, written.execution, written.table);
   for (const Execution::Activation& activation : written.execution.activations) {
     const StackId stack =
         activation.caller == kNone
             ? kNone
             : withSite(early, activation.call, written.activations[activation.caller].stack, written.table);
-    written.activations.push_back({stack, cells[written.activations.size()]});
+    const CellNames& cell = cells[written.activations.size()];
+    written.activations.push_back({stack, cell.path});
+    written.scopes.push_back(cell.scope);
   }
   return written;
 }

@@ -16,7 +16,8 @@ Provenance printedProvenance(const Program& stage, const Task& task);
 struct WrittenProgram {
   Execution execution;
   OriginTable table;
-  std::vector<Origin> activations;  // the stack of the call that made each, and the Cell that it runs in
+  std::vector<CallOrigin> activations;  // the stack of the call that made each, and the Cell that it runs in
+  std::vector<PathId> scopes;           // of those Cells
 
   // False if the stage has no call sites to go by, or is too large to unfold.
   bool isUsable() const { return !activations.empty(); }

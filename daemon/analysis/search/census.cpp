@@ -1,8 +1,11 @@
 #include "analysis/search/census.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <unordered_map>
+
+#include "analysis/flow/operands.h"
 
 namespace irnav {
 namespace {
@@ -42,6 +45,29 @@ std::vector<Count> countOperatorsByScope(const Program& program) {
   return countBy(program.dump, [&](NodeId node) {
     return std::pair(program.traits.nodes[node].scope, program.dump.op(node).text());
   });
+}
+
+std::vector<LineCount> countByLine(const Program& program, const Provenance& provenance) {
+  std::map<std::pair<std::string, uint32_t>, std::pair<LineCount, std::map<std::string, size_t>>> lines;
+  for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
+    if (!program.dump.node(node).isOperation() || isPlumbing(program, node)) continue;
+    const std::optional<Frame> frame = provenance.source(node);
+    if (!frame) continue;
+    auto& [line, ops] = lines[{frame->path, frame->line}];
+    if (line.count++ == 0)
+      line.frame = {frame->path, frame->line, 0, frame->line, 0, frame->text, frame->user};
+    line.frame.shared = line.frame.shared || frame->shared;
+    ++ops[std::string(program.dump.op(node).text())];
+  }
+  std::vector<LineCount> counts;
+  for (auto& [place, entry] : lines) {
+    LineCount& line = counts.emplace_back(std::move(entry.first));
+    std::map<std::string, size_t>& ops = entry.second;
+    for (const auto& [op, count] : ops) line.ops.push_back(op);
+    std::ranges::stable_sort(line.ops, std::greater(), [&](const std::string& op) { return ops[op]; });
+  }
+  std::ranges::stable_sort(counts, std::greater(), &LineCount::count);
+  return counts;
 }
 
 }  // namespace irnav

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/traits.h"
+#include "analysis/provenance/provenance.h"
 
 namespace irnav {
 
@@ -18,5 +18,14 @@ struct Count {
 std::vector<Count> countOperators(const Dump& dump);
 std::vector<Count> countDialects(const Dump& dump);  // an operator's name up to its first dot, or ""
 std::vector<Count> countOperatorsByScope(const Program& program);
+
+struct LineCount {
+  Frame frame;  // the whole line; `shared` if it is doubtful for any of its nodes
+  size_t count = 0;
+  std::vector<std::string> ops = {};  // the most frequent first
+};
+
+// The operations that each source line makes, gradients included and plumbing not. The most come first.
+std::vector<LineCount> countByLine(const Program& program, const Provenance& provenance);
 
 }  // namespace irnav

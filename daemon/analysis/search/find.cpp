@@ -4,6 +4,8 @@
 #include <functional>
 #include <unordered_map>
 
+#include "analysis/flow/operands.h"
+#include "analysis/provenance/true_traits.h"
 #include "analysis/search/patterns.h"
 #include "support/text.h"
 
@@ -98,7 +100,7 @@ class Matcher {
 
 bool Query::asksOnlyForOperators() const {
   return !ops.empty() && scope.empty() && name.empty() && type.empty() && format.empty() &&
-         attributes.empty() && !shape && !source;
+         attributes.empty() && !shape && !asksForProvenance();
 }
 
 std::vector<Hit> findByOperator(const Dump& dump, const std::vector<std::string>& ops) {
@@ -110,17 +112,27 @@ std::vector<Hit> findByOperator(const Dump& dump, const std::vector<std::string>
   return hits;
 }
 
-std::vector<Hit> findNodes(const Program& program, const Query& query, const Task& task) {
+std::vector<Hit> findNodes(const Program& program, const Provenance* provenance, const Query& query,
+                           const Task& task) {
   Matcher matcher(program, query);
-  std::optional<SourceSearch> source;
-  if (query.source) source.emplace(program.traits, *query.source);
+  const Traits sourced =
+      query.source || !query.text.empty() ? withTrueStacks(program.traits, *provenance) : Traits();
+  std::vector<SourceSearch> searches;
+  if (!query.text.empty()) searches.emplace_back(sourced, query.text);
+  if (query.source) searches.emplace_back(sourced, *query.source);
+  const std::vector<bool> inCell = query.cell ? nodesInCell(*provenance, *query.cell) : std::vector<bool>();
   std::vector<Hit> hits;
   for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
     if (node % 4096 == 0) task.checkpoint();
-    const Frame* frame = source ? source->frameOf(node) : nullptr;
-    if ((source && frame == nullptr) || !matcher.accepts(node)) continue;
-    hits.push_back(
-        {node, frame == nullptr ? kNone : static_cast<uint32_t>(frame - program.traits.frames.data())});
+    const auto misses = [&](const SourceSearch& search) { return search.frameOf(node) == nullptr; };
+    if ((query.cell && !inCell[node]) || std::ranges::any_of(searches, misses) || !matcher.accepts(node))
+      continue;
+    // Plumbing has its line only on loan, so it is listed only if it is asked for.
+    if (query.asksForProvenance() && query.ops.empty() && isPlumbing(program, node) &&
+        provenance->nodes[node].basis == Basis::Served)
+      continue;
+    hits.push_back({node});
+    if (!searches.empty()) hits.back().frame = *searches.back().frameOf(node);
   }
   return hits;
 }

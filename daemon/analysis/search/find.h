@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/provenance/provenance.h"
 #include "analysis/search/source_search.h"
 #include "model/shape.h"
 #include "support/task.h"
@@ -20,18 +21,22 @@ struct Query {
   std::vector<std::string> attributes;  // all of them
   std::optional<Shape> shape;
   std::optional<SourcePlace> source;
+  std::string text;                 // a part of a quoted line on its stack
+  std::optional<std::string> cell;  // the path of a Cell that it is in or below
 
   // Whether findByOperator is enough, which needs only the skeleton.
   bool asksOnlyForOperators() const;
+  bool asksForProvenance() const { return source || !text.empty() || cell; }
 };
 
 struct Hit {
   NodeId node = kNone;
-  uint32_t frame = kNone;  // in Traits::frames, for a search by source
+  std::optional<Frame> frame = {};  // the one that fits, in a search by source or text
 };
 
-// Both in text order.
-std::vector<Hit> findNodes(const Program& program, const Query& query, const Task& task);
+// Both in text order. `provenance` is needed only if the query asks for it.
+std::vector<Hit> findNodes(const Program& program, const Provenance* provenance, const Query& query,
+                           const Task& task);
 std::vector<Hit> findByOperator(const Dump& dump, const std::vector<std::string>& ops);
 
 // Whether any node's traits have an attribute with the key of this pattern.

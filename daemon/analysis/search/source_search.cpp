@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/search/patterns.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -45,9 +46,22 @@ SourceSearch::SourceSearch(const Traits& traits, const SourcePlace& place) : tra
   keepFile(place.path);
   if (place.line > 0) keepLine(place.line);
   if (place.line > 0 && place.column > 0) keepColumn(place.line, place.column);
-  std::vector<bool> matches(traits.frames.size());
+  indexStacks();
+}
+
+SourceSearch::SourceSearch(const Traits& traits, std::string_view text) : traits_(traits) {
+  const bool ignoresCase = text == lowerCase(text);
+  for (uint32_t id = 0; id < traits.frames.size(); ++id) {
+    const Frame& frame = traits.frames[id];
+    if (frame.user && contains(ignoresCase ? lowerCase(frame.text) : frame.text, text)) frames_.push_back(id);
+  }
+  indexStacks();
+}
+
+void SourceSearch::indexStacks() {
+  std::vector<bool> matches(traits_.frames.size());
   for (const uint32_t frame : frames_) matches[frame] = true;
-  for (const Stack& stack : traits.stacks) {
+  for (const Stack& stack : traits_.stacks) {
     const auto found = std::ranges::find_if(stack.frames, [&](uint32_t frame) { return matches[frame]; });
     stackFrames_.push_back(found == stack.frames.end() ? kNone : *found);
   }
@@ -101,6 +115,23 @@ const Frame* SourceSearch::frameOf(NodeId node) const {
     if (frame != kNone) return &traits_.frames[frame];
   }
   return nullptr;
+}
+
+std::vector<bool> nodesInCell(const Provenance& provenance, std::string_view path) {
+  std::vector<bool> inside(provenance.nodes.size());
+  for (const std::string_view start : {"", "*."}) {
+    const std::string pattern = std::string(start).append(path).append(path.empty() ? "." : ".*");
+    std::unordered_map<PathId, bool> verdicts = {{kNone, false}};
+    for (NodeId node = 0; node < inside.size(); ++node) {
+      for (const CallOrigin& origin : provenance.nodes[node].origins) {
+        const auto [verdict, isNew] = verdicts.try_emplace(origin.cell);
+        if (isNew) verdict->second = matchesWhole(pattern, provenance.table.path(origin.cell) + '.');
+        if (verdict->second) inside[node] = true;
+      }
+    }
+    if (path.empty() || std::find(inside.begin(), inside.end(), true) != inside.end()) break;
+  }
+  return inside;
 }
 
 }  // namespace irnav

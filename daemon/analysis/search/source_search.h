@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/traits.h"
+#include "analysis/provenance/provenance.h"
 
 namespace irnav {
 
@@ -17,11 +17,14 @@ struct SourcePlace {
 class SourceSearch {
  public:
   SourceSearch(const Traits& traits, const SourcePlace& place);
+  // For the lines of the user's code that hold this text. It is taken literally, since code has `*` in it.
+  SourceSearch(const Traits& traits, std::string_view text);
 
   // The frame by which the node belongs to the place, or null.
   const Frame* frameOf(NodeId node) const;
 
  private:
+  void indexStacks();
   void keepFile(const std::string& path);
   void keepLine(uint32_t line);
   void keepColumn(uint32_t line, uint32_t column);
@@ -30,5 +33,9 @@ class SourceSearch {
   std::vector<uint32_t> frames_;       // those that match
   std::vector<uint32_t> stackFrames_;  // for each stack, its innermost that matches, or kNone
 };
+
+// By NodeId, whether a node is in the Cell of this path or below it. If no path starts so, it may be any part
+// of one: `attn` finds layers.0.attn.proj. The empty path is the top Cell alone.
+std::vector<bool> nodesInCell(const Provenance& provenance, std::string_view path);
 
 }  // namespace irnav

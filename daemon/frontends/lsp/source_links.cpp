@@ -34,15 +34,7 @@ class LinkFinder {
   LinkFinder(Context& context, const OpenStage& stage, Value& links)
       : context_(context), stage_(stage), links_(links) {
     const Traits& traits = stage.traits();
-    std::vector<bool> seen(traits.frames.size());
-    for (NodeId node = 0; node < stage.dump().nodeCount(); ++node) {
-      for (const Stack& stack : traits.stacksOf(node)) {
-        for (const uint32_t frame : stack.frames) {
-          if (!seen[frame]) addFile(traits.frames[frame].path, node);
-          seen[frame] = true;
-        }
-      }
-    }
+    for (const Frame& frame : traits.frames) addFile(frame);
   }
 
   void findAll() {
@@ -59,16 +51,17 @@ class LinkFinder {
 
  private:
   struct File {
-    NodeId node = kNone;  // one that has a frame in it
-    std::string here;     // its path on this machine, once asked for
+    const Frame* frame = nullptr;  // one that lies in it
+    std::string here;              // its path on this machine, once asked for
   };
 
-  void addFile(std::string_view path, NodeId node) {
+  void addFile(const Frame& frame) {
+    const std::string_view path = frame.path;
     const size_t dot = path.rfind('.');
     if (dot == std::string_view::npos) return;
     endings_.insert(path.substr(dot));
     lengths_.insert(path.size());
-    files_.try_emplace(path, File{node});
+    files_.try_emplace(path, File{&frame});
   }
 
   void addLink(const Line& line, size_t end) {
@@ -77,7 +70,7 @@ class LinkFinder {
     for (auto length = lengths_.lower_bound(end); length != lengths_.end(); ++length) {
       const auto found = files_.find(line.text.substr(end - *length, *length));
       if (found == files_.end()) continue;
-      const std::string& target = locate(found->first, found->second);
+      const std::string& target = locate(found->second);
       const Place start = {stage_.path(), stage_.fileLine(line.number),
                            static_cast<uint32_t>(end - *length + 1)};
       links_.push(Value::map({{"range", context_.range(start, *length)},
@@ -86,13 +79,9 @@ class LinkFinder {
     }
   }
 
-  const std::string& locate(std::string_view path, File& file) {
+  const std::string& locate(File& file) {
     if (!file.here.empty()) return file.here;
-    file.here = path;
-    const Place node = {stage_.path(), stage_.fileLine(stage_.dump().node(file.node).line)};
-    for (const FrameInfo& frame : context_.ask(query::source, {node, context_.editor.sourceMap})) {
-      if (frame.dumpPath == path) file.here = frame.path;
-    }
+    file.here = SourceFiles(context_.editor.sourceMap, stage_).resolve(*file.frame).path;
     if (!file.here.starts_with('/')) file.here = absolutePath(joinPath(parentPath(stage_.path()), file.here));
     return file.here;
   }

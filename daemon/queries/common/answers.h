@@ -30,6 +30,10 @@ struct Location : Place {
   std::string text = {};
 };
 
+// Whose call stack a frame is of: the node's own, or that of a node which was merged into it, which it is the
+// gradient of, which it was inserted for, or which it holds as a fused kernel.
+enum class FrameOrigin : uint8_t { Own, Merged, Forward, Served, Fused };
+
 struct FrameInfo : Place {
   std::optional<uint32_t> endLine = {};
   std::optional<uint32_t> endColumn = {};
@@ -44,9 +48,8 @@ struct FrameInfo : Place {
   std::optional<size_t> indent = {};
   bool edited = false;
 
-  // These are set in a list of a node's frames.
-  std::optional<uint32_t> stack = {};
-  std::optional<Stack::Kind> origin = {};
+  std::optional<uint32_t> stack = {};  // It is set in a list of a node's frames.
+  std::optional<FrameOrigin> origin = {};
 
   bool operator==(const FrameInfo&) const = default;
 };
@@ -74,6 +77,7 @@ struct NodeInfo : Location {
   std::string scope = {};
   std::string graph = {};
   std::optional<FrameInfo> source = {};
+  std::optional<std::string> cell = {};
   bool branch = false;
   bool weight = false;
   bool input = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/flow/operands.h"
+#include "analysis/provenance/provenance.h"
 #include "analysis/viewing/positions.h"
 #include "support/text.h"
 
@@ -191,7 +192,7 @@ NodeInfo fullNode(const OpenStage& stage, NodeId node) {
   info.type.deviceType = traits.deviceType.text();
   info.type.deviceFormat = traits.deviceFormat.text();
   info.type.plainLayout = traits.plainLayout;
-  info.source = sourceOf(stage, node);
+  addOrigin(info, stage, node);
   return info;
 }
 
@@ -204,9 +205,28 @@ ChangingNode changingNode(const OpenStage& stage, NodeId node) {
 }
 
 std::optional<FrameInfo> sourceOf(const OpenStage& stage, NodeId node) {
-  const Frame* frame = stage.traits().innermostUserFrame(node);
-  if (frame == nullptr) frame = stage.traits().innermostFrame(node);
-  return frame == nullptr ? std::nullopt : std::optional(frameInfo(*frame));
+  const std::optional<Frame> frame = stage.provenance().source(node);
+  if (!frame) return std::nullopt;
+  FrameInfo info = frameInfo(*frame);
+  info.origin = frameOriginOf(stage, node, 0);
+  return info;
+}
+
+void addOrigin(NodeInfo& info, const OpenStage& stage, NodeId node) {
+  info.source = sourceOf(stage, node);
+  info.cell = stage.provenance().cell(node);
+  // A gradient that was lowered to other operators has lost its marks.
+  info.backward = info.backward || stage.provenance().nodes[node].basis == Basis::Forward;
+}
+
+FrameOrigin frameOriginOf(const OpenStage& stage, NodeId node, size_t index) {
+  const Basis basis = stage.provenance().nodes[node].basis;
+  if (basis == Basis::Forward) return FrameOrigin::Forward;
+  if (basis == Basis::Served) return FrameOrigin::Served;
+  if (basis == Basis::Fused) return FrameOrigin::Fused;
+  const auto printed = stage.traits().stacksOf(node);
+  const bool isMerged = basis == Basis::Printed && !printed.empty() && printed[0].kind == Stack::Kind::Merged;
+  return index > 0 || isMerged ? FrameOrigin::Merged : FrameOrigin::Own;
 }
 
 FrameInfo frameInfo(const Frame& frame) {

@@ -29,6 +29,12 @@ ChangingNode changingNode(const OpenStage& stage, NodeId node);
 // The line that an answer gives for a node: the innermost of the user's code, else the innermost.
 std::optional<FrameInfo> sourceOf(const OpenStage& stage, NodeId node);
 
+// Sets the node's `source` and `cell`.
+void addOrigin(NodeInfo& info, const OpenStage& stage, NodeId node);
+
+// Whose stack the node's origin at this index is.
+FrameOrigin frameOriginOf(const OpenStage& stage, NodeId node, size_t index);
+
 FrameInfo frameInfo(const Frame& frame);
 StageInfo stageInfo(const Stage& stage);
 

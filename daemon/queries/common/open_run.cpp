@@ -87,27 +87,8 @@ bool OpenRun::startsSegment(StageId from, StageId to) const {
 
 Segment OpenRun::segmentOf(StageId from, StageId to) {
   if (!startsSegment(from, to)) return {};
-  if (segments_.contains(to)) return segments_[to];
-  const OpenStage whole = open(from);
-  Hash key = mix(hashOf("hand-over"), whole.contentId());
-  std::vector<std::pair<StageId, OpenStage>> parts;
-  for (const StageId branch : exitsOf(*folder_, from, Direction::Forward).branches) {
-    segments_[branch] = {};
-    try {
-      parts.emplace_back(branch, request_.workspace.open(folder_->stages[branch], request_.task));
-      key = mix(key, parts.back().second.contentId());
-    } catch (const Error&) {
-      request_.task.checkpoint();
-      if (branch == to) throw;  // the others only help to tell look-alikes apart
-    }
-  }
-  const auto handOver = request_.workspace.remember<HandOver>(key, request_.task, [&] {
-    std::vector<Program> programs;
-    programs.reserve(parts.size());
-    for (const auto& [branch, stage] : parts) programs.push_back(stage.program());
-    return HandOver(whole.program(), programs, request_.task);
-  });
-  for (size_t at = 0; at < parts.size(); ++at) segments_[parts[at].first] = {handOver, at, mix(key, at)};
+  if (!segments_.contains(to))
+    segments_.merge(segmentsOf(request_.workspace, *folder_, from, open(from), request_.task));
   return segments_[to];
 }
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "analysis/provenance/provenance.h"
 #include "queries/common/nodes.h"
 #include "support/error.h"
 #include "support/paths.h"
@@ -49,7 +51,7 @@ uint32_t lineWithText(const std::vector<std::string>& lines, const Frame& frame)
 
 }  // namespace
 
-SourceFiles::SourceFiles(const std::vector<std::string>& map, const std::string& dumpPath) {
+SourceFiles::SourceFiles(const std::vector<std::string>& map, const OpenStage& stage) : stage_(stage) {
   for (const std::string& mapping : map) {
     const size_t equals = mapping.find('=');
     if (equals == std::string::npos || equals == 0 || equals + 1 == mapping.size()) {
@@ -62,10 +64,22 @@ SourceFiles::SourceFiles(const std::vector<std::string>& map, const std::string&
     mappings_.emplace_back(std::move(there), absolutePath(mapping.substr(equals + 1)));
   }
   std::ranges::stable_sort(mappings_, [](auto& a, auto& b) { return a.first.size() > b.first.size(); });
-  for (std::string_view folder = parentPath(dumpPath);
+  for (std::string_view folder = parentPath(stage.path());
        nearFolders_.size() < kFoldersAbove && folder.size() > 1; folder = parentPath(folder)) {
     nearFolders_.emplace_back(folder);
   }
+}
+
+// A file nearby may share only its name and a common line or two with the one that was compiled.
+bool SourceFiles::quotesMostly(const std::string& path, const std::vector<std::string>& lines) const {
+  const std::unordered_set<std::string_view> here(lines.begin(), lines.end());
+  std::unordered_set<std::string_view> quoted;
+  for (const Frame& frame : stage_.traits().frames) {
+    if (frame.path == path && !trim(frame.text).empty()) quoted.insert(trim(frame.text));
+  }
+  const size_t kept =
+      std::ranges::count_if(quoted, [&](std::string_view text) { return here.contains(text); });
+  return 2 * kept >= quoted.size();
 }
 
 const std::vector<SourceFiles::Candidate>& SourceFiles::candidatesFor(const std::string& path) {
@@ -75,7 +89,8 @@ const std::vector<SourceFiles::Candidate>& SourceFiles::candidatesFor(const std:
   const auto consider = [&](const std::string& local, bool named) {
     const std::string absolute = absolutePath(local);
     if (std::ranges::find(found, absolute, &Candidate::path) != found.end()) return;
-    if (auto lines = linesOf(absolute)) found.push_back({absolute, std::move(*lines), named});
+    auto lines = linesOf(absolute);
+    if (lines && (named || quotesMostly(path, *lines))) found.push_back({absolute, std::move(*lines), named});
   };
   const std::string there = withSlashes(path);
   for (const auto& [from, to] : mappings_) {
@@ -122,18 +137,20 @@ FrameInfo SourceFiles::resolve(const Frame& frame) {
   return info;
 }
 
-Listing<FrameInfo> SourceFiles::framesOf(const OpenStage& stage, NodeId node, bool allStacks) {
+Listing<FrameInfo> SourceFiles::framesOf(NodeId node, bool allStacks) {
   constexpr size_t kMostFrames = 10000;
-  const Traits& traits = stage.traits();
-  auto stacks = traits.stacksOf(node);
-  if (!allStacks && !stacks.empty()) stacks = stacks.first(1);
+  const Provenance& provenance = stage_.provenance();
+  const Attribution& attribution = provenance.nodes[node];
+  const size_t count = allStacks || attribution.basis == Basis::Fused ? attribution.origins.size() : 1;
   Listing<FrameInfo> frames;
-  for (uint32_t at = 0; at < stacks.size(); ++at) {
-    for (const uint32_t frame : stacks[at].frames) {
+  for (uint32_t at = 0; at < std::min(count, attribution.origins.size()); ++at) {
+    const StackId stack = attribution.origins[at].stack;
+    for (const Frame* frame : provenance.table.frames(stack)) {
       if (!frames.admits(kMostFrames)) continue;
-      frames.push_back(resolve(traits.frames[frame]));
-      frames.back().stack = at;
-      frames.back().origin = stacks[at].kind;
+      FrameInfo& info = frames.emplace_back(resolve(*frame));
+      info.shared = info.shared || (attribution.doubtful && frame == provenance.table.source(stack));
+      info.stack = at;
+      info.origin = frameOriginOf(stage_, node, at);
     }
   }
   return frames;

@@ -15,14 +15,15 @@ namespace irnav {
 class SourceFiles {
  public:
   // Each item of `map` is THERE=HERE. A malformed one throws BadRequest.
-  SourceFiles(const std::vector<std::string>& map, const std::string& dumpPath);
+  SourceFiles(const std::vector<std::string>& map, const OpenStage& stage);
 
   // The frame with the local file as its path, if there is one. If the quoted text has moved within that
   // file, the line follows it.
   FrameInfo resolve(const Frame& frame);
 
-  // The frames of the node's best stack, or of all its stacks, innermost first.
-  Listing<FrameInfo> framesOf(const OpenStage& stage, NodeId node, bool allStacks);
+  // The frames of the node's first stack, or of all its stacks, innermost first. A fused kernel has no one
+  // stack, so it gives all.
+  Listing<FrameInfo> framesOf(NodeId node, bool allStacks);
 
  private:
   struct Candidate {
@@ -31,7 +32,9 @@ class SourceFiles {
     bool named = false;  // by the dump or by a mapping, not only by its last parts
   };
   const std::vector<Candidate>& candidatesFor(const std::string& path);
+  bool quotesMostly(const std::string& path, const std::vector<std::string>& lines) const;
 
+  const OpenStage& stage_;
   std::vector<std::pair<std::string, std::string>> mappings_;
   std::vector<std::string> nearFolders_;
   std::map<std::string, std::vector<Candidate>> candidates_;

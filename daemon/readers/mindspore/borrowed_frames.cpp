@@ -41,7 +41,9 @@ class BorrowedFrames {
       const NodeTraits& own = traits_.nodes[node];
       if (own.stackCount == 0 || !dump_.node(node).isOperation()) continue;
       const Descent& descent = descents_[own.firstStack];
-      const bool mayBeCopy = !showsAllCopies || copies[copyKey(node)] > 1;
+      // A graph that is not yet inlined stands for all its copies.
+      const bool mayBeCopy =
+          !showsAllCopies || dump_.node(node).graph != dump_.entry() || copies[copyKey(node)] > 1;
       SourceClues& clues = traits_.clues[node];
       clues.ownsPath = descent.entersCell && !descent.entersFunction && !mayBeCopy && !own.backward;
       if (descent.line == nullptr) continue;

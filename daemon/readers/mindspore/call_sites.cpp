@@ -99,6 +99,9 @@ class SiteFinder {
         continue;
       if (trimLeft(frame.text).starts_with("for ")) loops_[function.place].push_back(id);
       clues_[node].site = id;
+      // What the compiler adds, such as the tuple for *inputs, has the line of the `def`.
+      clues_[node].siteIsGuessed =
+          function.user && frame.line == function.line && function.endLine > function.line;
       return;
     }
   }
@@ -139,7 +142,9 @@ class SiteFinder {
   // In f(*pair) the tuple may have been made on an earlier line. One that is made for the call has no name.
   bool packsArguments(NodeId operand, NodeId call) const {
     const bool isMadeHere = dump_.role(operand) == Role::MakeTuple || dump_.op(operand).text() == "make_dict";
-    return isMadeHere && operand < call && traits_.nodes[operand].label.empty();
+    const Frame& function = traits_.frames[clues_[dump_.graph(dump_.node(call).graph).header].site];
+    return isMadeHere && traits_.frames[clues_[operand].site].line > function.line &&
+           traits_.nodes[operand].label.empty();
   }
 
   // The only line among the neighbours' that calls the method more often than its own nodes account for.

@@ -8,7 +8,6 @@
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/frames.h"
 #include "readers/mindspore/names.h"
-#include "readers/mindspore/shared_cells.h"
 #include "readers/mindspore/source_clues.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
@@ -67,7 +66,6 @@ class TraitsReader {
       }
     }
     readSourceClues(dump_, traits_);
-    doubtSharedCells(dump_, traits_);
     traits_.operands.shrink_to_fit();
     traits_.atoms.shrink();
     return std::move(traits_);

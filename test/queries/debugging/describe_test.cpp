@@ -49,16 +49,19 @@ TEST_CASE("describe links gradient and forward nodes by id, whatever their scope
   CHECK(linesOf(ask("describe", position(lenetKernels(), 1885))["forward"]) == Lines{207});
 }
 
-TEST_CASE("the line of a Cell that is used several times is in doubt") {
-  const Value nodes = ask("find", at(lenetKernels()).set("source", "train.py:26"));
-  size_t doubted = 0;
-  for (const Value& node : nodes.items()) {
-    if (node["backward"].flag()) continue;
-    CHECK(node["source"]["shared"].flag() == (node["op"].string() == "ReLU"));
-    doubted += node["source"]["shared"].flag() ? 1 : 0;
-  }
-  CHECK(doubted == 4);
-  CHECK(contains(askForText("source", position(lenetKernels(), 106)), "used in several places"));
+TEST_CASE("each use of a Cell has its own line, and so has its gradient") {
+  const auto sourceLines = [](std::string_view op) {
+    Lines lines;
+    const Value nodes = ask("find", at(lenetKernels()).set("op", op));
+    for (const Value& node : nodes.items()) {
+      CHECK_FALSE(node["source"]["shared"].flag());
+      CHECK(node["cell"] == Value("relu"));
+      lines.push_back(static_cast<int>(node["source"]["line"].integer()));
+    }
+    return lines;
+  };
+  CHECK(sourceLines("ReLU") == Lines{22, 23, 25, 26});
+  CHECK(sourceLines("ReluGrad") == Lines{26, 25, 23, 22});
 }
 
 TEST_CASE("describe puts each strategy beside its operand") {

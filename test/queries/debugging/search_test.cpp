@@ -91,7 +91,7 @@ TEST_CASE("ops counts operators, by scope and by dialect") {
   const Value dialects = ask("ops", at(lowered.path("00_stage_0000.ir")).set("by", "dialect"));
   CHECK(textsOf(dialects, "dialect") == Words{"arith", "func", "llvm"});
   CHECK(dialects.at(0)["count"] == Value(2));
-  CHECK(contains(errorOf("ops", at(lenetKernels()).set("by", "colour")), "op, scope or dialect"));
+  CHECK(contains(errorOf("ops", at(lenetKernels()).set("by", "colour")), "op, scope, source or dialect"));
 }
 
 TEST_CASE("scopes gives each Cell its nodes and weights") {
@@ -100,10 +100,10 @@ TEST_CASE("scopes gives each Cell its nodes and weights") {
       std::ranges::find(rows.items(), Value("Default/network-WithLossCell/_backbone-LeNet/fc2-Dense"),
                         [](const Value& row) { return row["scope"]; });
   REQUIRE(dense != rows.items().end());
-  CHECK((*dense)["nodes"] == Value(3));
+  CHECK((*dense)["nodes"] == Value(4));
   CHECK(textsOf((*dense)["weights"], "label") == Words{"fc2.bias", "fc2.weight"});
   const Value top = ask("scopes", at(lenetKernels()).set("depth", 1));
-  CHECK(textsOf(top, "name") == Words{"Default", "Expand", "Gradients"});
+  CHECK(textsOf(top, "name") == Words{"Default", "Gradients"});
   CHECK(has(textsOf(top.at(0)["weights"], "label"), "fc2.weight"));
 }
 
