@@ -12,6 +12,13 @@ namespace irnav::pypto {
 constexpr std::string_view kCutShort = "cut short";
 
 bool isDumpFolder(std::string_view name);
+
+// Whether the name is that of a function, such as TENSOR_scale_2. Such a folder holds copies of its
+// milestones.
+bool isFunctionFolder(std::string_view name);
+
+// Reports stand among the dumps, and their names start alike.
+bool isReport(std::string_view name);
 FolderExtent extentOf(const std::string& path);
 void arrange(const std::vector<DumpFile>& files, Folder& folder);
 

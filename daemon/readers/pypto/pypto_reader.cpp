@@ -22,6 +22,7 @@ class PyptoReader : public Reader {
   std::vector<Section> recognise(const Source& file, std::string_view head,
                                  const Task& /*task*/) const override {
     const std::string_view name = fileName(file.path());
+    if (isReport(name)) return {};
     // A damaged file among the others is still a stage, so that its fault is reported with its place.
     const bool namedSo = (name.starts_with("Before_") || name.starts_with("After_")) &&
                          name.ends_with(".json") && isDumpFolder(fileName(parentPath(file.path()))) &&
@@ -34,7 +35,9 @@ class PyptoReader : public Reader {
   }
 
   FolderExtent extentOf(const std::string& path) const override { return pypto::extentOf(path); }
-  bool ownsSubfolder(std::string_view name) const override { return isDumpFolder(name); }
+  bool ownsSubfolder(std::string_view name) const override {
+    return isDumpFolder(name) || isFunctionFolder(name);
+  }
   void arrange(const std::vector<DumpFile>& files, Folder& folder) const override {
     pypto::arrange(files, folder);
   }
@@ -50,6 +53,7 @@ class PyptoReader : public Reader {
   }
 
   std::string_view describeSibling(std::string_view name, std::string_view /*head*/) const override {
+    if (isReport(name)) return "one of PyPTO's reports, which holds figures and no graph";
     return name.ends_with(".tifwkgr") ? "PyPTO's text twin of the .json beside it, which irnav reads instead"
                                       : "";
   }

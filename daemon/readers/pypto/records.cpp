@@ -4,6 +4,7 @@
 #include <array>
 
 #include "readers/framework_paths.h"
+#include "readers/pypto/expressions.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -11,9 +12,10 @@ namespace irnav::pypto {
 namespace {
 
 // The numbers of PyPTO's DataType, MemoryType and TileOpFormat.
-constexpr std::array kElements = {"INT4",   "INT8",   "INT16",  "INT32", "INT64", "FP8",
-                                  "FP16",   "FP32",   "BF16",   "HF4",   "HF8",   "UINT8",
-                                  "UINT16", "UINT32", "UINT64", "BOOL",  "DOUBLE"};
+constexpr std::array kElements = {"INT4",    "INT8",    "INT16",      "INT32",      "INT64",    "FP8",
+                                  "FP16",    "FP32",    "BF16",       "HF4",        "HF8",      "UINT8",
+                                  "UINT16",  "UINT32",  "UINT64",     "BOOL",       "DOUBLE",   "FP8E4M3",
+                                  "FP8E5M2", "FP8E8M0", "FP4_E2M1X2", "FP4_E1M2X2", "FP4_E2M1", "FP4_E1M2"};
 constexpr std::array kMemories = {"UB",
                                   "L1",
                                   "L0A",
@@ -34,8 +36,10 @@ constexpr std::array kMemories = {"UB",
                                   "FAR1",
                                   "FAR2",
                                   "WORKSPACE",
-                                  "VECTOR_REG"};
-constexpr std::array kLayouts = {"", "NZ"};
+                                  "VECTOR_REG",
+                                  "L0AMX",
+                                  "L0BMX"};
+constexpr std::array kLayouts = {"", "NZ", "NC1HWC0", "NDC1HWC0", "FRACTAL_Z", "FRACTAL_Z_3D"};
 
 // Later numbers differ between releases, so they are shown as they stand.
 std::string nameIn(std::span<const char* const> names, const Json& number, std::string_view what) {
@@ -50,6 +54,12 @@ bool isAmong(std::string_view key, std::initializer_list<std::string_view> keys)
 
 bool isBlankValue(const Json& value) {
   return value.items.empty() && (value.text.empty() || value.text == "null");
+}
+
+// Until memory is planned, an id is -1 and a range starts and ends at the same 0 or -1.
+bool isUnassigned(const Json& value) {
+  if (value.items.size() != 2) return value.text == "-1";
+  return value.items[0].text == value.items[1].text && isAmong(value.items[0].text, {"0", "-1"});
 }
 
 void addFrame(const Json& path, const Json& line, std::vector<Frame>& frames) {
@@ -134,8 +144,13 @@ std::vector<Attribute> operationAttributes(const Json& operation) {
 std::vector<Attribute> tensorAttributes(const Json& tensor) {
   std::vector<Attribute> attributes;
   for (const Json& item : tensor.items) {
-    if (isAmong(item.key, {"offset", "validshape", "dynvalidshape"}) && !isBlankValue(item))
+    if (isBlankValue(item)) continue;
+    if (isAmong(item.key, {"dynoffset", "dynvalidshape"})) {
+      attributes.push_back({item.key, expressionsText(item)});
+    } else if (isAmong(item.key, {"offset", "validshape"}) ||
+               (isAmong(item.key, {"mem_range", "life_range", "mem_id"}) && !isUnassigned(item))) {
       attributes.push_back({item.key, item.compact()});
+    }
   }
   if (tensor["nodetype"].integer() == 2) attributes.push_back({"outcast", "true"});
   return attributes;
