@@ -154,6 +154,20 @@ NodeId Dump::nameAt(uint32_t line, uint32_t column) const {
   return node(id).line == line && column < node(id).column + length ? id : kNone;
 }
 
+NodeId originalOf(const Reprints& reprints, NodeId id) {
+  const auto at = std::ranges::lower_bound(reprints, std::pair<NodeId, NodeId>(id, 0));
+  return at != reprints.end() && at->first == id ? at->second : id;
+}
+
+std::vector<Atom> Dump::fusedOperators(NodeId id) const {
+  std::vector<Atom> parts;
+  const AtomId op = nodes_[id].op;
+  for (auto at = std::ranges::lower_bound(fusedOperators_, std::pair<AtomId, AtomId>(op, 0));
+       at != fusedOperators_.end() && at->first == op; ++at)
+    parts.push_back(atoms_.at(at->second));
+  return parts;
+}
+
 size_t Dump::memoryBytes() const {
   const size_t linkBytes =
       (size_t{nodes_.size()} * 2 + references_.size()) * sizeof(uint32_t);  // built or not

@@ -39,15 +39,23 @@ struct Problem {
 
 // What a dump written by a failed compilation says about the failure.
 struct Failure {
+  enum class Kind : uint8_t {
+    Evaluation,
+    Cycle,  // A pass closed a cycle. Each step of `stack` uses the next, and the last one uses the first.
+  };
   struct Step {
     NodeId node = kNone;
     uint32_t depth = 0;
   };
+  Kind kind = Kind::Evaluation;
   std::string message;           // empty in old releases
   std::string compilerStack;     // where in the compiler it was raised
   std::vector<Frame> traceback;  // innermost first
   std::vector<Step> stack;       // outermost first; the last is the node that failed
 };
+
+using Reprints = std::vector<std::pair<NodeId, NodeId>>;  // sorted
+NodeId originalOf(const Reprints& reprints, NodeId id);   // `id` itself, unless it is a reprint
 
 class Dump {
  public:
@@ -58,10 +66,16 @@ class Dump {
 
   [[gnu::always_inline]] Node node(NodeId id) const { return nodes_[id]; }
   uint32_t nodeCount() const { return nodes_.size(); }
-  uint32_t operationCount() const { return operationCount_; }
+  uint32_t operationCount() const { return operationCount_ - static_cast<uint32_t>(reprints_.size()); }
   Atom name(NodeId id) const { return atoms_.at(nodes_[id].name); }
   Atom op(NodeId id) const { return atoms_.at(nodes_[id].op); }
   Role role(NodeId id) const { return nodes_.role(id); }
+  // The operators that were fused into this node, if the dump prints no body for it.
+  std::vector<Atom> fusedOperators(NodeId id) const;
+  // A dump may print a node again inside a graph that uses it. These are such reprints, each with its
+  // original.
+  const Reprints& reprints() const { return reprints_; }
+  NodeId originalOf(NodeId id) const { return irnav::originalOf(reprints_, id); }
 
   std::span<const Graph> graphs() const { return graphs_; }
   const Graph& graph(GraphId id) const { return graphs_[id]; }
@@ -120,6 +134,8 @@ class Dump {
   // For each block of references, the first and last of their targets. Most values are used close by.
   static constexpr size_t kReferencesInBlock = 64;
   std::vector<std::pair<NodeId, NodeId>> reachOfBlocks_;
+  std::vector<std::pair<AtomId, AtomId>> fusedOperators_;  // each kernel with one of its parts, sorted
+  Reprints reprints_;
   AtomPool atoms_;
   std::vector<Problem> problems_;
   std::optional<Failure> failure_;

@@ -94,6 +94,7 @@ void DumpBuilder::reserve(size_t nodes, size_t references) {
 }
 
 Dump DumpBuilder::freeze(uint32_t lineCount) && {
+  std::ranges::sort(dump_.fusedOperators_);
   startReferencesOf(nodeCount());
   if (!late_.empty()) moveLateToOwners();
   dump_.references_.indexPositions();

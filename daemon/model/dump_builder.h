@@ -23,6 +23,10 @@ class DumpBuilder {
   void setNode(NodeId id, const Node& node) { dump_.nodes_.set(id, node); }
   uint32_t nodeCount() const { return dump_.nodeCount(); }
 
+  // Reprints must be added in text order.
+  void addReprint(NodeId reprint, NodeId original) { dump_.reprints_.emplace_back(reprint, original); }
+  void addFusedOperator(AtomId kernel, AtomId part) { dump_.fusedOperators_.emplace_back(kernel, part); }
+
   GraphId addGraph(const Graph& graph = {});
   Graph& graph(GraphId id) { return dump_.graphs_[id]; }
   uint32_t graphCount() const { return static_cast<uint32_t>(dump_.graphs_.size()); }

@@ -54,6 +54,8 @@ struct NodeTraits {
   bool weight = false;          // a parameter that holds a stored value
   bool backward = false;        // part of the backward pass
   bool ordering = false;        // its value is a token that only orders side effects
+  bool fused = false;           // a graph that is the body of a fused kernel; `fullName` is the kernel's name
+  bool sealedCall = false;  // an operator that runs a graph which is no longer printed; `label` is its name
 };
 
 struct Traits {

@@ -117,7 +117,8 @@ Record fields<GraphInfo>() {
   return record<GraphInfo, NodeInfo>(
       "graph", "A graph",
       {{"role", &GraphInfo::role,
-        "`loop head`, `loop body`, `loop exit`, `then`, `else`, `after`, `forward` or `backward`"}});
+        "`loop head`, `loop body`, `loop exit`, `then`, `else`, `after`, `forward`, `backward`, or `not "
+        "printed` for a callee that the dump only names"}});
 }
 
 template <>

@@ -6,6 +6,20 @@
 #include "queries/common/selection.h"
 
 namespace irnav {
+namespace {
+
+// The graph is known only by its name, so it has the place of the operator that runs it.
+CallEntry sealedCallee(const OpenStage& stage, NodeId node) {
+  CallEntry callee{{{locationOf(stage, node)}}, locationOf(stage, node)};
+  callee.kind = NodeKind::Graph;
+  callee.name = "@" + std::string(stage.traits().nodes[node].label.text());
+  callee.role = "not printed";
+  callee.depth = 1;
+  callee.again = false;
+  return callee;
+}
+
+}  // namespace
 
 std::optional<Calls> query::calls(Request& request, const CallsArguments& arguments) {
   const OpenStage stage = oneStage(request, arguments.at);
@@ -33,8 +47,15 @@ std::optional<Calls> query::calls(Request& request, const CallsArguments& argume
   const std::vector<CallLink> tree = callTreeOf(dump, *calls, graph, std::max(arguments.depth, 1U));
   std::vector<CallLink> direct = tree;
   std::erase_if(direct, [](const CallLink& link) { return link.depth > 1; });
-  return Calls{graphInfo(graph), listOf(callersOf(dump, *calls, graph), true), listOf(direct, false),
+  Calls result{graphInfo(graph), listOf(callersOf(dump, *calls, graph), true), listOf(direct, false),
                listOf(tree, false)};
+  for (const NodeId node : dump.body(graph)) {
+    if (!stage.traits().nodes[node].sealedCall) continue;
+    for (Listing<CallEntry>* list : {&result.callees, &result.tree}) {
+      if (list->admits(limits::kResultItems)) list->push_back(sealedCallee(stage, node));
+    }
+  }
+  return result;
 }
 
 }  // namespace irnav

@@ -11,7 +11,7 @@ uint32_t listUnpaired(const Dump& dump, const Matching& matching, Direction dire
   };
   uint32_t graphs = 0;
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
-    if (isPaired(id)) continue;
+    if (isPaired(id) || dump.originalOf(id) != id) continue;
     const Node node = dump.node(id);
     const bool graphStays = node.graph != kNone && isPaired(dump.graph(node.graph).header);
     if (kinship == Kinship::Excerpt && !graphStays) continue;
@@ -35,6 +35,7 @@ Diff diffStages(const Comparison& stages, Kinship kinship) {
       listUnpaired(stages.from.dump, stages.matching, Direction::Forward, kinship, diff.removed);
   diff.graphsAdded = listUnpaired(stages.to.dump, stages.matching, Direction::Backward, kinship, diff.added);
   for (NodeId to = 0; to < stages.to.dump.nodeCount(); ++to) {
+    if (stages.to.dump.originalOf(to) != to) continue;
     const NodeId from = stages.matching.partner(to, Direction::Backward);
     // A graph has something to change only where it is an operation too, as a function is.
     const Role role = stages.to.dump.role(to);

@@ -166,7 +166,8 @@ class Solver {
   // Each step of a failed evaluation was inside the step before it, whatever that one looks like.
   void followFailure() {
     const auto& failure = dump_.failure();
-    for (size_t at = 1; failure && at < failure->stack.size(); ++at) {
+    if (!failure || failure->kind == Failure::Kind::Cycle) return;
+    for (size_t at = 1; at < failure->stack.size(); ++at) {
       const Failure::Step& caller = failure->stack[at - 1];
       const GraphId graph = dump_.node(failure->stack[at].node).graph;
       if (graph == kNone || states_[caller.node].resolved) continue;

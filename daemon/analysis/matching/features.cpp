@@ -1,9 +1,14 @@
 #include "analysis/matching/features.h"
 
+#include <bit>
+
 namespace irnav {
 namespace {
 
+constexpr Hash kOperatorOfCalls = 2;
+
 Hash operatorOf(const Dump& dump, NodeId node) {
+  if (dump.role(node) == Role::Call && dump.op(node).text() == "call") return kOperatorOfCalls;
   if (dump.node(node).isOperation())
     return dump.role(node) == Role::Return ? 1 : mix(2, dump.op(node).hash());
   const auto role = static_cast<Hash>(dump.role(node));
@@ -11,6 +16,12 @@ Hash operatorOf(const Dump& dump, NodeId node) {
   const NodeId producer = dump.role(node) == Role::Result ? dump.operand(node, 0) : kNone;
   return mix(3, role,
              producer != kNone && dump.node(producer).line == dump.node(node).line ? node - producer : 0);
+}
+
+bool isInFusedKernel(const Program& program, NodeId node) {
+  const GraphId graph = program.dump.node(node).graph;
+  const NodeId header = graph == kNone ? kNone : program.dump.graph(graph).header;
+  return header != kNone && program.traits.nodes[header].fused;
 }
 
 }  // namespace
@@ -29,6 +40,11 @@ std::vector<Features> featuresOf(const Program& program, Kinship kinship) {
         .role = program.dump.role(node),
         .backward = traits.backward,
         .weight = traits.weight};
+    // A sealed call is matched as the call that it was.
+    if (traits.sealedCall) {
+      features.op = kOperatorOfCalls;
+      features.role = Role::Call;
+    }
     if (kinship != Kinship::OtherRun) {
       features.id = traits.id.hash();
       features.serial = traits.serial.hash();
@@ -37,8 +53,15 @@ std::vector<Features> featuresOf(const Program& program, Kinship kinship) {
     if (const Frame* frame = program.traits.innermostFrame(node)) {
       features.frame = frame->place;
       features.stack = program.traits.stacksOf(node)[0].place;
+    } else {
+      features.rebuilt = !traits.backward && isInFusedKernel(program, node);
     }
   }
+  // Only originals are matched. Each reprint gets an operator that nothing in another stage has.
+  for (const auto& [reprint, original] : program.dump.reprints())
+    all[reprint] = {.op = mix(5, reprint, std::bit_cast<uintptr_t>(&program.dump)),
+                    .role = Role::Declaration,
+                    .elsewhere = true};
   return all;
 }
 

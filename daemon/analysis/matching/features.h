@@ -21,6 +21,7 @@ struct Features {
   Hash attributes = 0;
   Role role = Role::Compute;
   bool backward = false;
+  bool rebuilt = false;  // Fusion made it anew, so it no longer says whether it is part of the backward pass.
   bool weight = false;
   bool elsewhere = false;  // another segment took it over
 

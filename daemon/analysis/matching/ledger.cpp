@@ -31,8 +31,8 @@ void Ledger::add(NodeId from, NodeId to, Rule rule, bool sure) {
   linked_[kTo][to] = true;
 }
 
-void Ledger::addStandIn(NodeId from, NodeId to, bool sure) {
-  if (isNew(from, to)) links_.push_back({from, to, Link::Kind::StandIn, Rule::InlinedValue, sure});
+void Ledger::addStandIn(NodeId from, NodeId to, bool sure, Rule rule) {
+  if (isNew(from, to)) links_.push_back({from, to, Link::Kind::StandIn, rule, sure});
 }
 
 bool Ledger::rulesOut(NodeId from, NodeId to) const {

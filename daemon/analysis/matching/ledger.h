@@ -26,7 +26,7 @@ class Ledger {
   Ledger(const std::vector<Features>& from, const std::vector<Features>& to, IdTrust trust);
 
   void add(NodeId from, NodeId to, Rule rule, bool sure);
-  void addStandIn(NodeId from, NodeId to, bool sure);
+  void addStandIn(NodeId from, NodeId to, bool sure, Rule rule = Rule::InlinedValue);
 
   bool isLinked(size_t side, NodeId node) const { return linked_[side][node]; }
   bool idsAreExact() const { return trust_ == IdTrust::Exact; }

@@ -3,12 +3,14 @@
 
 #include "analysis/matching/anchors.h"
 #include "analysis/matching/excerpts.h"
+#include "analysis/matching/expansions.h"
 #include "analysis/matching/hand_over.h"
 #include "analysis/matching/lowering.h"
 #include "analysis/matching/matching.h"
 #include "analysis/matching/order.h"
 #include "analysis/matching/originals.h"
 #include "analysis/matching/same_graph.h"
+#include "analysis/matching/sealing.h"
 
 namespace irnav {
 namespace {
@@ -17,12 +19,28 @@ namespace {
 Hash callStructure(const Program& program) {
   Hash sum = 0;
   for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
-    if (program.dump.role(node) != Role::Call) continue;
+    if (program.dump.role(node) != Role::Call || program.dump.originalOf(node) != node) continue;
     const NodeId callee = program.dump.callee(node);
     const bool direct = callee != kNone && program.dump.role(callee) == Role::Graph;
     sum += mix(1, direct ? program.traits.nodes[callee].label.hash() : 0);
   }
   return sum == 0 ? 0 : mix(sum, program.dump.graphs().size());
+}
+
+// Two inputs may have swapped their parts. The structure is then the same, but the program is not.
+bool inputsKeepTheirParts(const Program& from, const Program& to, const std::vector<Hash>& earlier,
+                          const std::vector<Hash>& later) {
+  if (from.dump.entry() == kNone || to.dump.entry() == kNone) return true;
+  Classes byName;
+  for (const NodeId input : from.dump.parameters(from.dump.entry()))
+    byName.add(kFrom, input, from.traits.nodes[input].label.hash());
+  for (const NodeId input : to.dump.parameters(to.dump.entry()))
+    byName.add(kTo, input, to.traits.nodes[input].label.hash());
+  bool kept = true;
+  byName.forEach([&](Classes::Members before, Classes::Members after) {
+    kept = kept && (before.size() > 1 || after.size() > 1 || earlier[before[0]] == later[after[0]]);
+  });
+  return kept;
 }
 
 // If only numbering and order differ, makes nodes comparable only with those of the same structure.
@@ -32,6 +50,7 @@ bool confineToStructure(const Program& from, const Program& to, std::vector<Feat
   const std::vector<Hash> earlier = structureOf(from, before);
   const std::vector<Hash> later = structureOf(to, after);
   if (std::reduce(earlier.begin(), earlier.end()) != std::reduce(later.begin(), later.end())) return false;
+  if (!inputsKeepTheirParts(from, to, earlier, later)) return false;
   for (NodeId node = 0; node < before.size(); ++node) {
     before[node].op = earlier[node];
     after[node].op = later[node];
@@ -76,13 +95,16 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
   Ledger ledger(before, after, sameGraph ? IdTrust::Hint : trust);
   const View printedFrom = printedView(from, before);
   const View printedTo = printedView(to, after);
+  const bool seals = sealsCalls(from, to);
   {
     Pairing byIdentity(printedFrom, printedTo, ledger, task);
     if (sameGraph) anchorByOperator(byIdentity);
+    if (seals) anchorSealedCalls(byIdentity);
     anchorByIdentity(byIdentity);
+    anchorExpansions(byIdentity);
   }
 
-  const bool callsChanged = kinship != Kinship::Excerpt && callStructure(from) != callStructure(to);
+  const bool callsChanged = kinship != Kinship::Excerpt && !seals && callStructure(from) != callStructure(to);
   std::vector<Link> standIns;
   if (callsChanged) {
     standIns =
@@ -100,6 +122,7 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
   if (!callsChanged && kinship != Kinship::Segment) attachDuplicates(pairing);
   attachByLocation(pairing);
   findReplacements(pairing);
+  if (seals) attachSealedBodies(from, to, ledger);
 
   for (const Link& standIn : standIns) {
     if (ledger.isLinked(kFrom, standIn.from)) continue;
@@ -121,7 +144,7 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
 Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task) {
   if (&from.dump == &to.dump) return Matching(Evidence::Identical);
   if (samePositions(from, to, kinship)) return Matching(Evidence::Position);
-  return Matching(findLinks(from, to, featuresOf(from, kinship), kinship, task));
+  return Matching(findLinks(from, to, featuresOf(from, kinship), kinship, task), from.dump, to.dump);
 }
 
 Matching matchSegment(const Program& whole, const Program& part, const HandOver& handOver, size_t segment,
@@ -132,7 +155,7 @@ Matching matchSegment(const Program& whole, const Program& part, const HandOver&
   std::vector<Link> links = findLinks(whole, part, std::move(features), Kinship::Segment, task);
   handOver.addPairs(segment, whole.dump, part.dump, links);
   handOver.addDoubts(segment, whole.dump, part.dump, links);
-  return Matching(std::move(links));
+  return Matching(std::move(links), whole.dump, part.dump);
 }
 
 }  // namespace irnav

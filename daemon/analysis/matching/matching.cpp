@@ -20,13 +20,15 @@ void sortFor(Direction direction, std::vector<Link>& links) {
 
 }  // namespace
 
-Matching::Matching(std::vector<Link> links) : byFrom_(links), byTo_(std::move(links)) {
+Matching::Matching(std::vector<Link> links, const Dump& from, const Dump& to)
+    : byFrom_(links), byTo_(std::move(links)), fromReprints_(from.reprints()), toReprints_(to.reprints()) {
   std::erase_if(byTo_, [](const Link& link) { return link.kind == Link::Kind::StandIn; });
   sortFor(Direction::Forward, byFrom_);
   sortFor(Direction::Backward, byTo_);
 }
 
 std::span<const Link> Matching::stored(NodeId node, Direction direction) const {
+  node = originalOf(direction == Direction::Forward ? fromReprints_ : toReprints_, node);
   const std::vector<Link>& all = direction == Direction::Forward ? byFrom_ : byTo_;
   const auto first = std::partition_point(all.begin(), all.end(),
                                           [&](const Link& l) { return startOf(l, direction) < node; });
@@ -53,6 +55,7 @@ NodeId Matching::partner(NodeId node, Direction direction) const {
 bool Matching::areLinked(NodeId from, NodeId to) const {
   if (identity_) return from == to;
   const auto found = stored(from, Direction::Forward);
+  to = originalOf(toReprints_, to);
   const auto before = [](const Link& a, const Link& b) {
     return std::tie(a.kind, a.to) < std::tie(b.kind, b.to);
   };
@@ -63,7 +66,8 @@ bool Matching::areLinked(NodeId from, NodeId to) const {
 }
 
 size_t Matching::memoryBytes() const {
-  return sizeof(Matching) + (byFrom_.capacity() + byTo_.capacity()) * sizeof(Link);
+  return sizeof(Matching) + (byFrom_.capacity() + byTo_.capacity()) * sizeof(Link) +
+         (fromReprints_.capacity() + toReprints_.capacity()) * sizeof(Reprints::value_type);
 }
 
 }  // namespace irnav

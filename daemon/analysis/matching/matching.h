@@ -38,7 +38,8 @@ class Matching {
   // Makes each node its own counterpart, for stages whose text or whose positions are the same.
   explicit Matching(Evidence evidence)
       : identity_(true), rule_(evidence == Evidence::Identical ? Rule::IdenticalText : Rule::SamePositions) {}
-  explicit Matching(std::vector<Link> links);
+  // A reprint has the links of its original.
+  Matching(std::vector<Link> links, const Dump& from, const Dump& to);
 
   bool isIdentity() const { return identity_; }
 
@@ -57,6 +58,8 @@ class Matching {
   Rule rule_ = Rule::IdenticalText;
   std::vector<Link> byFrom_;  // Both are sorted by node, kind and the other node.
   std::vector<Link> byTo_;
+  Reprints fromReprints_;
+  Reprints toReprints_;
 };
 
 // How two stages are related. It decides which signals can be trusted, and what a missing node means.

@@ -148,7 +148,7 @@ Fit Pairing::fit(ItemId from, ItemId to) const {
   // Passes add and reorder a graph's parameters, and the arguments of its calls with them.
   if (before.role == Role::Call && operands.sameGraph && !sameOperands) return Fit::Loose;
   const bool otherWork = operands.clashing > 0 && !sameOperands;
-  const bool otherPass = before.backward != after.backward;
+  const bool otherPass = before.backward != after.backward && !before.rebuilt && !after.rebuilt;
   const bool otherType = disagree(before.type, after.type);
   const bool otherFrame = disagree(before.frame, after.frame);
   if (!otherWork && !operands.constantsClash && !otherPass && (sameOperands || (!otherType && !otherFrame))) {

@@ -20,7 +20,7 @@ using Nodes = std::vector<NodeId>;
 Hash kindOf(const Program& program, NodeId node) {
   const NodeTraits& traits = program.traits.nodes[node];
   const Role role = program.dump.role(node);
-  if (!isOperation(role) || role == Role::Return) return 0;
+  if (!isOperation(role) || role == Role::Return || program.dump.originalOf(node) != node) return 0;
   if (!traits.id.empty()) return mix(program.dump.op(node).hash(), traits.id.hash(), traits.shape.hash());
   if (!Features{.role = role}.computes()) return 0;
   return mix(program.dump.op(node).hash(), traits.gradientOf.hash(), traits.scope.hash(),

@@ -56,10 +56,13 @@ void View::finish() {
 
 void appendPrintedEdges(const Program& program, NodeId node, std::vector<Edge>& edges) {
   const Dump& dump = program.dump;
-  const auto edgeTo = [&](NodeId target) {
+  if (dump.originalOf(node) != node) return;
+  const auto edgeTo = [&](NodeId printed) {
+    const NodeId target = dump.originalOf(printed);
     return Edge{target, target, 0, target != kNone && program.traits.nodes[target].ordering};
   };
   if (dump.role(node) == Role::Call) edges.push_back(edgeTo(dump.callee(node)));
+  if (program.traits.nodes[node].sealedCall) edges.push_back({.constant = dump.op(node).hash()});
   const size_t first = edges.size();
   for (const Atom constant : program.traits.constants(node)) edges.push_back({.constant = constant.hash()});
   for (const Reference& reference : dump.references(node)) {

@@ -80,7 +80,7 @@ bool showOtherGraphs(const Item& a, const Item& b) {
 }
 
 // A renamed copy stands for the first stage that it equals byte for byte.
-Item* originalOf(const Item& copy, std::span<Item> items) {
+Item* stageEqualTo(const Item& copy, std::span<Item> items) {
   try {
     std::optional<Digest> digest;
     for (Item& item : items) {
@@ -121,7 +121,7 @@ void findViews(std::vector<Item>& items) {
       if (item.viewOf == nullptr && item.isTrace())
         item.viewOf = nearest(byEntryAndTitle[{item.entry(), ""}], item);
     } else if (!item.name.counter && !item.isFailure() && ++renamed <= kMostRenamed) {
-      item.viewOf = originalOf(item, items);
+      item.viewOf = stageEqualTo(item, items);
     }
     if (item.viewOf != nullptr) item.viewOf->views.push_back(&item);
   }

@@ -65,8 +65,9 @@ std::string comparableAttributes(const AttributeTexts& attributes) {
   std::vector<std::string> lines;
   for (const auto& [key, value] : attributes) {
     if (isIdentity(key)) continue;
-    lines.push_back(std::string(key) + ": " +
-                    (key == "instance name" ? withoutHashes(value) : withoutAddresses(value)));
+    std::string plain = key == "instance name" ? withoutHashes(value) : withoutAddresses(value);
+    if (key == "func_graph") plain = graphStem(plain);
+    lines.push_back(std::string(key) + ": " + plain);
   }
   std::ranges::sort(lines);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "readers/mindspore/attributes.h"
 #include "readers/mindspore/brackets.h"
@@ -80,12 +81,12 @@ void addResult(const Statement& statement, Details& details) {
 
 void nameTypeConstants(std::string_view op, Details& details) {
   for (const auto& [key, value] : details.attributes) {
-    const std::string_view type = key.ends_with("type") ? typeNamedBy(value) : "";
+    const std::string type = key.ends_with("type") ? typeNamedBy(value, details.result.element) : "";
     if (!type.empty()) details.notes.push_back(fmt::format("{} {} is {}", key, value, type));
   }
   if (details.operands.empty()) return;
   OperandDetails& last = details.operands.back();
-  const std::string_view type = typeNamedBy(last.text);
+  const std::string type = typeNamedBy(last.text, details.result.element);
   // Elsewhere the number could be a size, unless the operator makes a tensor of that very type.
   const bool makesTensor = op.ends_with("ToTensor") || op.ends_with("Ext") || op.starts_with("Fill") ||
                            op == "Ones" || op == "Zeros" || op == "Eye" || op == "Arange";
@@ -103,6 +104,21 @@ void addStrategy(Details& details) {
     OperandDetails& operand = details.operands[slot];
     if (operand.type.shape || operand.type.element.empty()) operand.strategy = parts[slot];
   }
+}
+
+// Newer operators take their group as an operand. Their only other string names a reduction.
+std::string_view groupOf(const Details& details) {
+  for (const std::string_view key : {"group", "group_ep"}) {
+    if (const std::string_view group = plainValue(details, key); !group.empty()) return group;
+  }
+  constexpr std::array<std::string_view, 6> kReductions = {"sum", "prod", "max", "min", "mean", "avg"};
+  for (const OperandDetails& operand : details.operands) {
+    const std::string_view text = unwrapped(operand.text, '"', '"');
+    if (operand.text.starts_with('"') && !text.empty() &&
+        std::ranges::find(kReductions, text) == kReductions.end())
+      return text;
+  }
+  return {};
 }
 
 std::string ranksOf(const Details& details) {
@@ -126,7 +142,7 @@ CommunicationDetails communicationOf(const Details& details) {
   const std::string to = peer("to", "dst_global_rank", "dest_rank");
   const std::string from = peer("from", "src_global_rank", "src_rank");
   const Way way = !to.empty() ? Way::Sends : !from.empty() ? Way::Receives : Way::Both;
-  return {std::string(plainValue(details, "group")), ranksOf(details), to + from, way};
+  return {std::string(groupOf(details)), ranksOf(details), to + from, way};
 }
 
 // `FuncGraph::fg_38(…)  # fg_38=construct.38` calls @construct.38, which a failure dump may not print.
@@ -147,6 +163,8 @@ Details operationDetails(std::string_view text, const Dump& dump, NodeId node) {
                   .debugName = std::string(statement.debugName),
                   .scope = std::string(statement.scope),
                   .fullName = std::string(statement.fullName)};
+  if (statement.head.listsCallee)
+    details.callee = fmt::format("call {}", Callee::of(statement.head.callee).name);
   if (dump.role(node) == Role::Call) nameNumberedGraph(text, details.callee);
   AttributeTexts attributes;
   if (dump.role(node) != Role::Call) collectList(Callee::of(statement.head.callee).brackets, '=', attributes);

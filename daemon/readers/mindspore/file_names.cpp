@@ -22,6 +22,8 @@ size_t trailingCounter(std::string_view name) {
   return kNowhere;
 }
 
+bool isFusionPass(std::string_view title) { return consume(title, "stage") && countDigits(title) > 0; }
+
 std::string_view withoutLeadingNumber(std::string_view text) {
   const size_t digits = countDigits(text);
   return digits > 0 && text.substr(digits).starts_with('_') ? text.substr(digits + 1) : text;
@@ -45,11 +47,14 @@ std::vector<std::string> entriesOf(const std::string& folder, std::string_view p
 FileName FileName::of(std::string_view name) {
   FileName parts;
   const size_t leading = countDigits(name);
-  const size_t trailing = trailingCounter(name);
-  if (leading >= kCounterDigits && name.substr(leading).starts_with('_')) {
+  bool leadsWithCounter = leading >= kCounterDigits && name.substr(leading).starts_with('_');
+  if (leadsWithCounter) {
     parts.counter = parseInteger(name.substr(0, leading));
     name.remove_prefix(leading + 1);
-  } else if (trailing != kNowhere) {
+    // A fusion pass has two numbers. The leading one counts only fusion passes.
+    leadsWithCounter = !isFusionPass(name);
+  }
+  if (const size_t trailing = trailingCounter(name); !leadsWithCounter && trailing != kNowhere) {
     const size_t digits = countDigits(name.substr(trailing + 1));
     parts.counter = parseInteger(name.substr(trailing + 1, digits));
     parts.title = name.substr(0, trailing);
@@ -73,7 +78,9 @@ std::string FileName::stageName(std::string_view entry) const {
   return std::string(name.substr(0, name.size() - entry.size())) + graphStem(entry);
 }
 
-bool isOwnSubfolder(std::string_view name) { return name == "verbose_ir_files" || name == "graph_kernel"; }
+bool isOwnSubfolder(std::string_view name) {
+  return name == "verbose_ir_files" || name == "graph_kernel" || name == "bprop";
+}
 
 bool isRankFolder(std::string_view name) {
   return consume(name, "rank_") && !name.empty() && countDigits(name) == name.size();
@@ -104,6 +111,9 @@ std::vector<std::string> failureFilesNear(const std::string& folder) {
       }
     }
   }
+  // A cycle is reported among the dumps.
+  for (const std::string& name : entriesOf(folder, "TOPO_SORT_CIRCLE_GRAPHS"))
+    files.push_back(joinPath(folder, name));
   return files;
 }
 

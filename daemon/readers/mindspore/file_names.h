@@ -8,7 +8,8 @@
 
 namespace irnav::mindspore {
 
-// `01_type_inference_0001.ir`, `0004_4_abstract_specialize.ir` or `opt_pass_2_opt_a_0016 (1).ir`.
+// `01_type_inference_0001.ir`, `0004_4_abstract_specialize.ir`, `opt_pass_2_opt_a_0016 (1).ir`, or the fusion
+// pass `0008_stage1_cluster_4_graph_kernel_cluster_0133.ir`.
 struct FileName {
   std::optional<int64_t> counter;   // of all files that the process wrote
   std::optional<int64_t> position;  // of a stage in its pipeline; passes have none

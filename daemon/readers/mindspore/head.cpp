@@ -154,6 +154,7 @@ void collectNested(std::string_view operand, size_t depth, Items& names) {
 void Head::parse(std::string_view text, std::string_view typeLine) {
   name = debugName = declaredType = callee = tail = {};
   operands.clear();
+  listsCallee = false;
   text = withoutOwner(parseName(trimLeft(text), *this));
   auto [open, closer] = findOperands(text, operands);
   hasCallee = open != kNowhere;
@@ -178,6 +179,11 @@ void Head::parse(std::string_view text, std::string_view typeLine) {
   } else if (closer == kNowhere && !operands.empty()) {
     operands.pop_back();  // `%1` may be the start of `%12`
   }
+  listsCallee = callee == "call" && !operands.empty() && referenceIn(operands[0]) == operands[0] &&
+                !operands[0].empty();
+  if (!listsCallee) return;
+  callee = spanning(callee, operands[0]);
+  operands.erase(operands.begin());
 }
 
 bool isWholeHead(std::string_view line) {
@@ -187,6 +193,7 @@ bool isWholeHead(std::string_view line) {
 }
 
 Callee Callee::of(std::string_view text) {
+  if (consume(text, "call(")) return {text.starts_with('@') ? Kind::Graph : Kind::Value, text};
   if (consume(text, "call ") || consume(text, "FuncGraph::") || consume(text, "Graph::")) {
     return {Kind::Graph, text};
   }

@@ -18,7 +18,10 @@ class Head {
   std::vector<std::string_view> operands;
   std::string_view tail;
   bool hasCallee = false;  // false when the text stops before the operand list
-  bool complete = false;   // else `operands` has only those that are surely whole
+  // A kernel graph writes `call(@g, a)`. Then `callee` is `call(@g`, and the callee is not among the
+  // operands.
+  bool listsCallee = false;
+  bool complete = false;  // else `operands` has only those that are surely whole
 
   // `typeLine` may be empty. It lists one type for each operand, which settles how to split strings.
   void parse(std::string_view text, std::string_view typeLine);

@@ -31,6 +31,18 @@ constexpr bool startsTypeLine(std::string_view line) {
   return line.starts_with(": (") || line.starts_with(":(") || line.starts_with(": full_name_with_scope:");
 }
 
+// The type of a tuple can quote the node that made it. A tensor among that node's operands then breaks the
+// line.
+constexpr bool breaksInTensor(std::string_view line) {
+  return !line.ends_with(')') && (line.ends_with("value=") || startsTypeLine(line));
+}
+
+// Whether the line can be a row of such a tensor. Empty lines separate the matrices of a larger one.
+constexpr bool isTensorRow(std::string_view line) {
+  return line.empty() || isDigit(line[0]) || line[0] == '[' || line[0] == '.' || line.starts_with("True") ||
+         line.starts_with("False") || (line[0] == '-' && countDigits(line.substr(1)) > 0);
+}
+
 constexpr bool startsOrder(std::string_view line) {
   return line.starts_with("# Order:") || line.starts_with("# order:");
 }
@@ -57,5 +69,8 @@ std::optional<int64_t> announcedGraphCount(std::string_view line);
 bool isAttributeLine(std::string_view line);
 
 bool startsFailureText(std::string_view line);
+
+// The banner of a file that MindSpore writes when a pass has closed a cycle.
+constexpr bool startsCycleReport(std::string_view line) { return line.starts_with("# Graph cycle exists"); }
 
 }  // namespace irnav::mindspore

@@ -32,7 +32,8 @@ std::optional<Section> sectionOf(std::string_view text) {
     if (const auto name = numberedGraphName(line)) {
       return Section{.entry = std::string(*name), .title = std::string(kFuncgraphSyntax)};
     }
-    if (startsFailureText(line) || line.starts_with("# 1.This file shows the parsed IR info")) {
+    if (startsFailureText(line) || startsCycleReport(line) ||
+        line.starts_with("# 1.This file shows the parsed IR info")) {
       // MindSpore's console output has `- Caught exception:` too, but no banner.
       if (line.starts_with('#')) return Section{.title = std::string(kFailedCompilation)};
     } else if (startsSignature(line) || line == "subgraph attr:" || isExcerptLine(line)) {

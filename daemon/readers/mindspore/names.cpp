@@ -30,13 +30,14 @@ constexpr std::array<std::pair<Role, std::string_view>, 10> kRoles = {{
     {Role::Lookup, "resolve getattr"},
     {Role::Conversion, "Cast TransData TransDataRNN"},
     {Role::Collective,
-     "AllReduce AllGather AllGatherV ReduceScatter ReduceScatterV AlltoAll AlltoAllV AlltoAllVC AllToAll "
-     "AllToAllv "
-     "_AlltoAll _AllSwap Broadcast Reduce Barrier CollectiveGather CollectiveScatter Send Receive _Send "
-     "_Receive "
-     "BatchISendIRecv NeighborExchange NeighborExchangeV2 _MirrorOperator _MirrorMiniStepOperator "
-     "_MirrorMicroStepOperator _MiniStepAllGather _MicroStepAllGather _HostAllGather _HostReduceScatter "
-     "MatMulAllReduce AllGatherMatmul MatmulReduceScatter"},
+     "AllReduce AllGather AllGatherV ReduceScatter ReduceScatterV AlltoAll AlltoAllV AlltoAllVC AlltoAllVGE "
+     "AllToAll AllToAllv AllToAllV _AlltoAll _AllSwap Broadcast Reduce Barrier CollectiveGather "
+     "CollectiveScatter Send Receive _Send _Receive MuxSend MuxReceive BatchISendIRecv NeighborExchange "
+     "NeighborExchangeV2 _MirrorOperator _MirrorMiniStepOperator _MirrorMicroStepOperator _MiniStepAllGather "
+     "_MicroStepAllGather _HostAllGather _HostReduceScatter HostAllGather HostReduceScatter MatMulAllReduce "
+     "AllGatherMatmul MatmulReduceScatter QbmmAllReduceAdd QuantBatchMatmulAllReduce "
+     "MatmulAllReduceAddRmsNorm MatMulAllReduceAddRmsNorm AlltoAllAllGatherBatchMatMul "
+     "BatchMatMulReduceScatterAlltoAll"},
 }};
 
 constexpr std::array<std::pair<std::string_view, GraphKind>, 11> kMarks = {{
@@ -86,7 +87,7 @@ std::string_view operatorName(std::string_view callee) {
   std::string_view name = callee.substr(0, callee.find_first_of("{[(@\n"));
   if (const size_t colons = name.find("::"); colons != kNowhere) name.remove_prefix(colons + 2);
   while (consume(name, "PrimFunc_") || consume(name, "S_Prim_") || consume(name, "S-Prim-") ||
-         consume(name, "MetaFuncGraph-") || consume(name, "MetaFuncGraph_")) {
+         consume(name, "T-PrimFunc-") || consume(name, "MetaFuncGraph-") || consume(name, "MetaFuncGraph_")) {
   }
   return trim(withoutSerial(name));
 }
@@ -95,7 +96,9 @@ Role roleOfOperator(std::string_view op) {
   for (const auto& [role, operators] : kRoles) {
     if (isListed(op, operators)) return role;
   }
-  return op.starts_with("InnerComm") || op.starts_with("DistComm") ? Role::Collective : Role::Compute;
+  const bool communicates =
+      op.starts_with("InnerComm") || op.starts_with("DistComm") || op.starts_with("MoeDistribute");
+  return communicates ? Role::Collective : Role::Compute;
 }
 
 std::string_view graphSerial(std::string_view name) {
@@ -133,10 +136,13 @@ GraphKind graphKind(std::string_view name) {
 }
 
 std::optional<std::string_view> kernelGraphNumber(std::string_view name) {
+  consume(name, "pynative_");
   if (!consume(name, "kernel_graph")) return std::nullopt;
   consume(name, "_");
   return countDigits(name) > 0 ? std::optional(name.substr(0, countDigits(name))) : std::nullopt;
 }
+
+bool isEagerKernelGraph(std::string_view name) { return name.starts_with("pynative_kernel_graph"); }
 
 std::optional<ParameterName> ParameterName::of(std::string_view text) {
   consume(text, "%");

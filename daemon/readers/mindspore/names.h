@@ -18,8 +18,11 @@ std::string graphStem(std::string_view name);
 std::string_view graphSerial(std::string_view name);
 GraphKind graphKind(std::string_view name);
 
-// The K of kernel_graphK or kernel_graph_K.
+// The K of kernel_graphK, kernel_graph_K or pynative_kernel_graphK.
 std::optional<std::string_view> kernelGraphNumber(std::string_view name);
+
+// Whether this kernel graph is a single operator of eager code, which has no front-end stages.
+bool isEagerKernelGraph(std::string_view name);
 
 // `para15_x`, `para15` or `para_x`, after any `%`.
 struct ParameterName {

@@ -55,6 +55,9 @@ void Resolver::declareParameter(NodeId node, const ParameterName& name) {
     firstNumbered_.add(*name.number, node);
   } else if (factsOf(declared.graph).isReprint) {
     reprinted_.add(mix(declared.graph, *name.number), node);
+  } else if (isRenumbered_ || builder_.node(first).name != declared.name) {
+    // An excerpt has no header to announce it.
+    isRenumbered_ = true;
   } else {  // a weight that two kernel graphs share is one parameter
     builder_.addReference(node, {declared.line, declared.column, builder_.text(declared.name).size()},
                           Use::Mention, 0, first);
@@ -91,9 +94,10 @@ void Resolver::useParent(ReferenceId id, std::string_view name) {
   if (above != kNone) builder_.graph(graph).parent = builder_.node(above).graph;
 }
 
-void Resolver::useParameter(ReferenceId id, const ParameterName& name) {
+void Resolver::useParameter(ReferenceId id, const ParameterName& name, Hash owner) {
   // In analyze_fail every inner parameter has the number 0.
   const int64_t number = name.number.value_or(0);
+  if (isRenumbered_ && number > 0) return renumbered_.use(id, name, owner);
   const NodeId first = number > 0 ? firstNumbered_.last(number) : kNone;
   if (first == kNone) return parameterUses_.push_back({id, name.number, hashOf(name.name)});
   const NodeId own = reprinted_.entries().empty() ? kNone : reprinted_.last(mix(graphOf(id), number));
@@ -107,8 +111,8 @@ void Resolver::useCapture(ReferenceId id, std::string_view text) {
   if (colon == kNowhere) return;
   const std::string_view name = text.substr(colon + 1);
   const auto parameter = ParameterName::of(name);
-  if (parameter && parameter->number.value_or(0) != 0) return useParameter(id, *parameter);
   const Hash graph = graphKey(text.substr(0, colon));
+  if (parameter && parameter->number.value_or(0) != 0) return useParameter(id, *parameter, graph);
   // A callee is printed without `paraN_`.
   const bool mayBeParameter = parameter || builder_.reference(id).use == Use::Callee;
   captures_.push_back({id, mix(graph, hashOf(name), 0),
@@ -216,6 +220,7 @@ void Resolver::finish(bool isFailure) {
   breakParentLoops(builder_);
   for (const GraphUse& use : graphUses_) linkTo(use.id, headers_, use.name);
   for (const ParameterUse& use : parameterUses_) linkParameter(use, isFailure);
+  if (isRenumbered_) renumbered_.link(firstNode_);
   linkCaptures();
 
   if (!unmarkedCaptures_.empty()) {

@@ -10,13 +10,20 @@
 #include "model/dump_builder.h"
 #include "readers/mindspore/names.h"
 #include "readers/mindspore/node_index.h"
+#include "readers/mindspore/renumbered_parameters.h"
 #include "readers/mindspore/type_evidence.h"
 
 namespace irnav::mindspore {
 
 class Resolver {
  public:
-  Resolver(DumpBuilder& builder, const Source& stage) : builder_(builder), types_(builder, stage) {}
+  Resolver(DumpBuilder& builder, const Source& stage)
+      : builder_(builder),
+        types_(builder, stage),
+        renumbered_(builder, stage),
+        firstNode_(builder.nodeCount()) {}
+
+  void expectRenumberedParameters() { isRenumbered_ = true; }
 
   // `instance` tells apart two graphs of one name; with the same, one graph is printed twice.
   void declareGraph(GraphId graph, std::string_view name, std::string_view instance);
@@ -58,7 +65,7 @@ class Resolver {
 
   GraphId graphOf(ReferenceId id) { return builder_.node(builder_.owner(id)).graph; }
   GraphFacts factsOf(GraphId graph) const { return graph < graphs_.size() ? graphs_[graph] : GraphFacts(); }
-  void useParameter(ReferenceId id, const ParameterName& name);
+  void useParameter(ReferenceId id, const ParameterName& name, Hash owner = 0);
   void useCapture(ReferenceId id, std::string_view text);
 
   bool linkTo(ReferenceId id, NodeIndex& index, Hash key);
@@ -69,6 +76,9 @@ class Resolver {
 
   DumpBuilder& builder_;
   TypeEvidence types_;
+  RenumberedParameters renumbered_;
+  NodeId firstNode_;
+  bool isRenumbered_ = false;
 
   std::vector<GraphFacts> graphs_;
   NodeIndex headers_;        // by the graph's name, without reprints

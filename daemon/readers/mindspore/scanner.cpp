@@ -65,7 +65,7 @@ class Scanner {
   void read(const Line& line) {
     const std::string_view text = trim(line.text);
     if (line.tooLong) return skipLongLine(line, text);
-    if (continues(line, text)) return;
+    if (continuesTensor(text) || continues(line, text)) return;
     endStatement();
     state_ = State::Between;
     if (text.empty() || text == "...") return;
@@ -74,6 +74,14 @@ class Scanner {
     }
     if (!readGraphLine(line, text) && !readComment(line, text) && !readOtherLine(line, text))
       reportUnknown(line);
+  }
+
+  // Whether the line is a row of a tensor that broke a type. Heads and comments see to their own tensors.
+  bool continuesTensor(std::string_view text) {
+    const bool isRow = inTensor_ && (state_ == State::Notes || state_ == State::Between) && isTensorRow(text);
+    inTensor_ = isRow ? !text.ends_with(')') && !text.ends_with('>') : sifted_.breaksInTensor;
+    if (isRow && state_ == State::Notes && !text.empty()) extend();
+    return isRow;
   }
 
   // Whether the line belongs to what the lines before it began.
@@ -116,7 +124,7 @@ class Scanner {
   bool continuesHead(const Line& line, std::string_view text) {
     const bool isIndented = !line.text.empty() && isBlank(line.text[0]);
     if (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text)) {
-      endHead(startsTypeLine(text) ? sifted_.length : 0);
+      endHead(startsTypeLine(text) && !sifted_.breaksInTensor ? sifted_.length : 0);
       extend();
       return true;
     }
@@ -251,7 +259,13 @@ class Scanner {
     } else if (const auto name = numberedGraphName(text)) {
       realName_ = *name;
       markPreamble(line);
+    } else if (startsCycleReport(text)) {
+      builder_.failure().kind = Failure::Kind::Cycle;
+      failureText_ = text.substr(2);
+      isFailure_ = true;
     } else if (const auto count = announcedGraphCount(text)) {
+      // Only MS_DEV_SAVE_GRAPHS_SORT_MODE=1 spells the header like this.
+      if (text.starts_with("# Total subgraph:")) skeleton_.expectRenumberedParameters();
       // A failure dump says 0 whatever it holds. In any other, 0 is a graph without a body.
       announcedGraphs_ = *count == 0 && !isFailure_ ? 0 : std::max(announcedGraphs_, *count);
     } else if (text.starts_with("# The rest function graphs")) {
@@ -305,6 +319,10 @@ class Scanner {
     Failure& failure = builder_.failure();
     readFailureText(failureText_, failure);
     std::ranges::stable_sort(failure.stack, {}, &Failure::Step::depth);
+    // A report prints a graph again below each graph that uses it, arrows included.
+    if (failure.kind == Failure::Kind::Cycle)
+      failure.stack.erase(std::ranges::unique(failure.stack, {}, &Failure::Step::depth).begin(),
+                          failure.stack.end());
   }
 
   Source stage_;
@@ -312,6 +330,7 @@ class Scanner {
   Skeleton skeleton_;
   State state_ = State::Between;
   SiftedLine sifted_;  // the line being read
+  bool inTensor_ = false;
 
   // The statement being read.
   Line first_;

@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t kBatchBytes = size_t{64} << 10;
 constexpr size_t kBatchLines = 1024;
+constexpr size_t kNoteIndent = 6;
 constexpr size_t kNoteStart = 9;
 
 bool isNote(std::string_view line) {
@@ -26,9 +27,11 @@ bool Sieve::fill(SiftedBatch& batch) {
     if (!lines_.next(line)) return false;
     const bool note = inGraphs_ && isNote(line.text) && !line.tooLong;
     const uint64_t end = line.offset + line.text.size();
+    const bool breaks = !(note && line.text[kNoteIndent] == '#') && breaksInTensor(trim(line.text));
     if ((note && inNotes) || (inOrder_ && line.text.starts_with("#   ") && !batch.lines.empty())) {
       batch.lines.back().end = end;
       batch.lines.back().lastNumber = line.number;
+      batch.lines.back().breaksInTensor = note && breaks;
       continue;
     }
     inNotes = note;
@@ -38,7 +41,7 @@ bool Sieve::fill(SiftedBatch& batch) {
     batch.text += kept;
     batch.lines.push_back({line.offset, end, line.number, line.number,
                            static_cast<uint32_t>(line.text.size()), static_cast<uint32_t>(kept.size()),
-                           line.tooLong});
+                           line.tooLong, breaks});
   }
   return true;
 }

@@ -18,6 +18,7 @@ struct SiftedLine {
   uint32_t length = 0;  // of the first line in the file
   uint32_t keptLength = 0;
   bool tooLong = false;
+  bool breaksInTensor = false;  // said of the last line in the run
 };
 
 struct SiftedBatch {

@@ -6,6 +6,7 @@
 
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/names.h"
+#include "readers/mindspore/sealed_calls.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -173,7 +174,9 @@ Skeleton::Operator Skeleton::operatorOf(std::string_view callee) {
   const auto [known, isNew] = operators_.try_emplace(hashOf(callee));
   if (isNew) {
     const std::string_view name = operatorName(callee);
-    known->second = {builder_.intern(name), roleOfOperator(name)};
+    known->second = {builder_.intern(name), roleOfOperator(name), isSealedCall(name)};
+    for (const std::string_view part : operatorsFusedIn(name))
+      builder_.addFusedOperator(known->second.name, builder_.intern(part));
   }
   return known->second;
 }
@@ -208,6 +211,8 @@ NodeId Skeleton::addStatement(const Line& first, std::string_view text, uint64_t
                         .role = op.role});
   if (op.role == Role::Return) builder_.graph(graph_).result = node;
   addReferences(node, callee, places);
+  if (const std::string_view graph = op.isSealedCall ? sealedCalleeIn(head_.tail) : ""; !graph.empty())
+    resolver_->use(builder_.addReference(node, places.of(graph), Use::Hint), graph);
   if (name != 0) latest_.set(name, node);
   resolver_->declareNode(node, head_.debugName);
   if (!head_.complete) {

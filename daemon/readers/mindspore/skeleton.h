@@ -22,6 +22,9 @@ class Skeleton {
   // A second header in one file starts a dump with names of its own.
   void setEntry(std::string_view name);
 
+  // Every graph of this dump numbers its parameters anew.
+  void expectRenumberedParameters() { resolver_->expectRenumberedParameters(); }
+
   // Returns false if the line is cut off before the graph's name ends. `preamble` is the first line above it
   // that belongs to the graph.
   bool openGraph(const Line& line, const Line& preamble, std::string_view instance,
@@ -56,6 +59,7 @@ class Skeleton {
   struct Operator {
     AtomId name = 0;
     Role role = Role::Compute;
+    bool isSealedCall = false;
   };
 
   NodeId localNode(std::string_view name);

@@ -34,6 +34,28 @@ void addTypeLine(std::string_view line, Statement& statement) {
   }
 }
 
+// Extends a type line over the rows of the tensors that break it, and takes those off `rest`.
+std::string_view withTensorRows(std::string_view line, std::string_view& rest) {
+  while (!rest.empty() && !trimRight(line).ends_with(')')) {
+    std::string_view after = rest;
+    const std::string_view row = takeLine(after);
+    if (!isTensorRow(trim(row))) break;
+    line = {line.data(), static_cast<size_t>(row.data() + row.size() - line.data())};
+    rest = after;
+  }
+  return line;
+}
+
+// The type lines of `call(@g, a)` list a type for the callee too.
+void dropCalleeTypes(Statement& statement) {
+  for (TypeLine* types : {&statement.abstractTypes, &statement.symbolicTypes, &statement.deviceTypes}) {
+    const auto inputs = splitList(types->inputs, Quoting::Types);
+    if (inputs.size() != statement.head.operands.size() + 1) continue;
+    types->inputs.remove_prefix(inputs.size() == 1 ? types->inputs.size()
+                                                   : inputs[1].data() - types->inputs.data());
+  }
+}
+
 bool addScopeLine(std::string_view line, Statement& statement) {
   if (!consume(line, "#")) return false;
   line = trim(line);
@@ -107,8 +129,9 @@ void Statement::parse(std::string_view text) {
   std::string_view firstTypeLine;
   for (bool first = true; !rest.empty(); first = false) {
     std::string_view after = rest;
-    const std::string_view line = trimLeft(takeLine(after));
+    std::string_view line = trimLeft(takeLine(after));
     if (startsTypeLine(line)) {
+      line = withTensorRows(line, after);
       if (first) firstTypeLine = line;
       addTypeLine(line, *this);
     } else if (!addScopeLine(line, *this) && !line.starts_with("# SideEffect")) {
@@ -119,6 +142,7 @@ void Statement::parse(std::string_view text) {
   comments = rest;
   head.parse(headText, firstTypeLine);
   addTrailingComments(*this);
+  if (head.listsCallee) dropCalleeTypes(*this);
   debugName = head.debugName.empty() && !head.name.empty() ? funcgraphDebugName(text) : head.debugName;
 }
 

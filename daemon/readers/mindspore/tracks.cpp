@@ -11,16 +11,22 @@ namespace {
 
 // These show a function being differentiated or expanded, which can have the main graph's name.
 bool showsSideGraph(std::string_view title) {
-  constexpr std::array<std::string_view, 8> kPrefixes = {"before_lift_", "after_lift_", "after_opt_",
+  constexpr std::array<std::string_view, 9> kPrefixes = {"before_lift_", "after_lift_", "after_opt_",
                                                          "expand_",      "opt_resolve", "jit_forward_graph",
-                                                         "primal_graph", "func_grad"};
+                                                         "primal_graph", "func_grad",   "bprop_expander_"};
   return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return title.starts_with(prefix); });
+}
+
+// Tracing and bytecode capture parse nothing. They write the graph that they captured, and stage 0 follows.
+bool showsCapturedGraph(std::string_view title) {
+  return title.starts_with("jit_trace_") || title == "graph_before_compile";
 }
 
 }  // namespace
 
 void TrackSorter::forgetCompilations() {
   compilations_.clear();
+  eagerTracks_.clear();
   compilationsOfSideGraphs_.clear();
 }
 
@@ -49,8 +55,27 @@ TrackSorter::Compilation& TrackSorter::startCompilation() {
   return compilations_.emplace_back(Compilation{.number = nextNumber_++});
 }
 
+// Eager code compiles an operator whenever it first meets it. That must not renumber the compilations around
+// it.
+TrackId TrackSorter::eagerTrack(const std::string& entry) {
+  const auto [known, isNew] = eagerTracks_.try_emplace(entry);
+  if (isNew) {
+    known->second = folder_.add(Track{.name = entry,
+                                      .kind = Track::Kind::Branch,
+                                      .compilation = compilations_[current_].number,
+                                      .rank = rank_});
+  }
+  return known->second;
+}
+
 TrackSorter::Compilation& TrackSorter::compilationOfStage(int64_t position, const std::string& stem) {
-  if (position == 0 || compilations_.empty()) return startCompilation();
+  if (compilations_.empty()) return startCompilation();
+  if (position == 0) {
+    const Compilation& current = compilations_[current_];
+    const bool isOpen =
+        current.awaitsFirstStage && (current.main == kNone || current.mainStems.contains(stem));
+    return isOpen ? compilations_[current_] : startCompilation();
+  }
   const auto canContinue = [&](size_t at) {
     return compilations_[at].position < position && compilations_[at].mainStems.contains(stem);
   };
@@ -102,7 +127,12 @@ TrackId TrackSorter::trackFor(const FileName& name, const std::string& entry, bo
   const bool isStage = name.position && !kernelGraph;
   const bool followsBackEndPass = std::exchange(inBackEndPasses_, isBackEndPass && !kernelGraph);
   if (!isStage && compilations_.empty()) startCompilation();
+  if (isEagerKernelGraph(entry)) return eagerTrack(entry);
+  const bool isCapture = showsCapturedGraph(name.title);
+  if (isCapture && (!compilations_[current_].awaitsFirstStage || compilations_[current_].main != kNone))
+    startCompilation();
   Compilation& compilation = isStage ? compilationOfStage(*name.position, stem) : compilations_[current_];
+  if (!isCapture && !showsSideGraph(name.title)) compilation.awaitsFirstStage = false;
   if (kernelGraph)
     return otherTrack(compilation, "kernel_graph" + std::string(*kernelGraph), Track::Kind::Branch);
 

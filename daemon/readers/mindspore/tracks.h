@@ -43,6 +43,7 @@ class TrackSorter {
     std::string mainEntry;
     bool sawRootInBackEnd = false;
     bool hasRun = false;
+    bool awaitsFirstStage = true;  // it has at most a captured graph and side graphs so far
     TrackId main = kNone;
     TrackId lateRoot =
         kNone;  // a side graph that went to the back end after the run, as an eager gradient does
@@ -52,6 +53,7 @@ class TrackSorter {
   Compilation& startCompilation();
   Compilation& compilationOfStage(int64_t position, const std::string& stem);
   TrackId sideTrack(const FileName& name, const std::string& entry, bool startsBackEnd);
+  TrackId eagerTrack(const std::string& entry);
   TrackId mainTrack(Compilation& compilation);
   TrackId otherTrack(Compilation& compilation, const std::string& name, Track::Kind kind);
 
@@ -59,6 +61,7 @@ class TrackSorter {
   std::string rank_;
   std::vector<Compilation> compilations_;
   std::map<std::string, size_t> compilationsOfSideGraphs_;
+  std::map<std::string, TrackId> eagerTracks_;
   bool inBackEndPasses_ = false;
   size_t current_ = 0;
   uint32_t nextNumber_ = 0;

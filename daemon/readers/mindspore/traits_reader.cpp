@@ -8,6 +8,7 @@
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/frames.h"
 #include "readers/mindspore/names.h"
+#include "readers/mindspore/sealed_calls.h"
 #include "readers/mindspore/source_clues.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
@@ -156,6 +157,10 @@ class TraitsReader {
     attributes_.clear();
     for (const std::string_view line : preamble.attributes) collectList(line, ':', attributes_);
     graph.attributes = intern(comparableAttributes(attributes_));
+    for (const auto& [key, value] : attributes_) {
+      if (key == "graph_kernel") graph.fullName = intern(unwrapped(value, '"', '"'));
+    }
+    graph.fused = !graph.fullName.empty();
     if (const size_t frame = text.find("In file "); frame != kNowhere) {
       std::string_view frames = text.substr(text.rfind('\n', frame) + 1);
       stacks_.read(takeLine(frames), false, graph);
@@ -191,6 +196,10 @@ class TraitsReader {
     node.fullName = intern(statement_.fullName);
     readOperands(id, node);
     readAttributes(dump_.role(id), node);
+    if (isSealedCall(dump_.op(id).text())) {
+      node.label = intern(sealedCalleeIn(statement_.head.tail));
+      node.sealedCall = !node.label.empty();
+    }
     stacks_.read(statement_.comments, statement_.hasModernScope, node);
     node.backward = !node.gradientOf.empty() || statement_.scope.starts_with("Gradients/");
     node.ordering = node.ordering || dump_.role(id) == Role::Effect;

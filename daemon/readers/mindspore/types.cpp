@@ -99,6 +99,7 @@ AbstractType AbstractType::of(std::string_view text) {
   if (text.empty() || text == "<null>" || text == "Undefined" || isCut) return type;
   type.details.text = text;
   type.details.containsTensor = contains(text, "Tensor");
+  std::ranges::replace(type.details.text, '\n', ' ');
   const auto parts = splitList(unwrapped(text, '<', '>'), Quoting::Types);
   if (parts.empty()) return type;
   const std::string_view shape = parts.size() > 1 ? parts[1] : "";
@@ -146,14 +147,24 @@ void addSymbolicShape(std::string_view text, TypeDetails& type) {
   explainSymbols(type.symbolic, type.notes);
 }
 
-std::string_view typeNamedBy(std::string_view constant) {
+std::string typeNamedBy(std::string_view constant, std::string_view likely) {
   constexpr int64_t kFirstId = 30;
-  constexpr std::array<std::string_view, 20> kNames = {
-      "Bool",   "", "Int8",    "Int16",   "Int32",   "Int64",    "", "UInt8", "UInt16",    "UInt32",
-      "UInt64", "", "Float16", "Float32", "Float64", "BFloat16", "", "",      "Complex64", "Complex128"};
+  constexpr std::array<std::string_view, 24> kNames = {
+      "Bool",         "",           "Int8",     "Int16", "Int32",   "Int64",     "",           "UInt8",
+      "UInt16",       "UInt32",     "UInt64",   "",      "Float16", "Float32",   "Float64",    "BFloat16",
+      "Float8E4M3FN", "Float8E5M2", "HiFloat8", "",      "",        "Complex64", "Complex128", "Int4"};
+  // These came before the 8-bit floats.
+  constexpr int64_t kFirstOldId = 48;
+  constexpr std::array<std::string_view, 3> kOldNames = {"Complex64", "Complex128", "Int4"};
   if (!consume(constant, "I64")) return {};
   const int64_t id = parseInteger(unwrapped(constant, '(', ')')).value_or(0);
-  return id >= kFirstId && id < kFirstId + std::ssize(kNames) ? kNames[id - kFirstId] : "";
+  if (id < kFirstId || id >= kFirstId + std::ssize(kNames)) return {};
+  const std::string_view name = kNames[id - kFirstId];
+  const bool isOld = id >= kFirstOldId && id < kFirstOldId + std::ssize(kOldNames);
+  const std::string_view oldName = isOld ? kOldNames[id - kFirstOldId] : "";
+  if (oldName.empty() || (!name.empty() && name == likely)) return std::string(name);
+  if (name.empty() || oldName == likely) return std::string(oldName);
+  return std::string(name) + ", or " + std::string(oldName) + " in older releases";
 }
 
 }  // namespace irnav::mindspore

@@ -36,7 +36,9 @@ void addDeviceType(std::string_view text, TypeDetails& type);
 // `S:[s1<[2,inf]|2N>, 8]`
 void addSymbolicShape(std::string_view text, TypeDetails& type);
 
-// Float16 for `I64(42)`; empty for what is no type id.
-std::string_view typeNamedBy(std::string_view constant);
+// The element type that a constant such as `I64(43)` stands for, or nothing. Some numbers have meant two
+// types, and a dump does not state its release. Then the answer is `likely` if that is one of them, and else
+// names both.
+std::string typeNamedBy(std::string_view constant, std::string_view likely);
 
 }  // namespace irnav::mindspore

@@ -46,6 +46,59 @@ class DumpFolder : public TempFolder {
 
 }  // namespace
 
+TEST_CASE("fusion passes are stages of their kernel graph, in the order of their trailing number") {
+  const DumpFolder dump;
+  dump.add("00_bootstrap_0000.ir", "net_4");
+  dump.add("21_validate_0001.ir", "1_net_9");
+  dump.add("hwopt_common_final_graph_0_0002.ir", "kernel_graph0");
+  dump.add("verbose_ir_files/graph_kernel/0000_stage0_preprocess_0_getitem_tuple_0003.ir", "kernel_graph0");
+  dump.add("verbose_ir_files/graph_kernel/0001_stage1_cluster_4_graph_kernel_cluster_0004.ir",
+           "kernel_graph0");
+  dump.add("graph_build_0_0005.ir", "kernel_graph0");
+  CHECK(dump.rows() ==
+        Rows{"bootstrap 0 main", "validate 0 main", "hwopt_common_final_graph_0 0 kernel_graph0",
+             "stage0_preprocess_0_getitem_tuple 0 kernel_graph0",
+             "stage1_cluster_4_graph_kernel_cluster 0 kernel_graph0", "graph_build_0 0 kernel_graph0"});
+  CHECK(dump.arranged().warnings.empty());
+}
+
+TEST_CASE("a traced or captured graph opens its compilation") {
+  const DumpFolder dump;
+  dump.add("00_bootstrap_0000.ir", "f_4");
+  dump.add("34_execute_0001.ir", "1_f_9");
+  dump.add("jit_trace_g__trace__12_0002.ir", "g__trace__12");
+  dump.add("00_type_inference_0003.ir", "2_g__trace__13");
+  dump.add("graph_before_compile_0004.ir", "0R.<compile[0]>h_20");
+  dump.add("graph_before_compile_0005.ir", "1R.<compile[1]>h_30");
+  dump.add("00_type_inference_0006.ir", "3_1R.<compile[1]>h_31");
+  dump.add("00_bootstrap_0007.ir", "f_40");
+  CHECK(dump.rows() == Rows{"bootstrap 0 main", "execute 0 main", "jit_trace_g__trace_ 1 main",
+                            "type_inference 1 main", "graph_before_compile 2 main",
+                            "graph_before_compile 3 main", "type_inference 3 main", "bootstrap 4 main"});
+}
+
+TEST_CASE("eager operators and gradient rules have tracks of their own, and renumber no compilation") {
+  const DumpFolder dump;
+  dump.add("hwopt_a_0000.ir", "pynative_kernel_graph4000000000");
+  dump.add("hwopt_b_0001.ir", "pynative_kernel_graph4000000000");
+  dump.add("bprop/bprop_expander_Exp_0002.ir", "_anonymous__3");
+  dump.add("00_bootstrap_0003.ir", "f_4");
+  dump.add("bprop/bprop_expander_Mul_0004.ir", "_anonymous__7");
+  dump.add("hwopt_a_0005.ir", "pynative_kernel_graph4000000001");
+  dump.add("10_jit_opt_a_0006.ir", "1_f_9");
+  const Rows expected = {"hwopt_a 0 pynative_kernel_graph4000000000",
+                         "hwopt_b 0 pynative_kernel_graph4000000000",
+                         "bprop_expander_Exp 0 _anonymous__3 side",
+                         "bootstrap 0 main",
+                         "bprop_expander_Mul 0 _anonymous__7 side",
+                         "hwopt_a 0 pynative_kernel_graph4000000001",
+                         "jit_opt_a 0 main"};
+  CHECK(dump.rows() == expected);
+  CHECK(dump.rows("bprop/bprop_expander_Mul_0004.ir") == expected);
+  const Folder folder = dump.arranged();
+  for (const Track& track : folder.tracks) CHECK(track.origin == kNone);
+}
+
 TEST_CASE("stages go by counter, and tracks by entry graph") {
   const DumpFolder dump;
   dump.add("00_bootstrap_0000.ir", "net_4");

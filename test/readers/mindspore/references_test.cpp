@@ -291,3 +291,50 @@ subgraph @f() {
   Return(«use»%para1_x)
 })");
 }
+
+TEST_CASE("in sort mode 1, a parameter's number holds only within its graph") {
+  const std::string text = R"(# IR entry: @f
+# Total subgraph: 3
+
+%para1_a: <Tensor[Float32], (2)>
+subgraph @f() {
+  %0(r) = call @outer(%para1_a, %para1_a)
+  Return(%0)
+}
+subgraph @outer(«x»%para2_x, «y»%para3_y) {
+  %0(h) = Mul(«x use»%para2_x, «y use»%para3_y)
+      # In file net.py:3/h = x * y/
+  %1(r) = call @inner(%0)
+  Return(%1)
+}
+subgraph @inner parent: [subgraph @outer](«own»%para2_x) {
+  %0(s) = Neg(«own use»%para2_x)
+  %1(h) = Mul(«x use»%para2_x, «y use»%para3_y)
+      # In file net.py:3/h = x * y/
+  %2(t) = AddN(%0, %1, «x use»$(@outer:para2_x))
+  Return(%2)
+})";
+  const Fixture dump(text);
+  for (const std::string name : {"x", "y", "own"})
+    CHECK(placesOf(ask("references", dump.at(name))) == dump.places(name + " use"));
+}
+
+TEST_CASE("an excerpt shows sort mode 1 by giving one number to two names") {
+  checkDefinition(R"(subgraph @f(%para3_x) {
+  Return(%para3_x)
+}
+subgraph @g(«def»%para3_value) {
+  Return(«use»%para3_value)
+})");
+}
+
+TEST_CASE("a kernel graph names the graph that it calls as an operand, or in an attribute") {
+  checkDefinition(R"(subgraph «def»@kernel_graph1(%para1_h) {
+  Return(%para1_h)
+}
+subgraph @kernel_graph0(%para2_x) {
+  %0(a) = call(«use»@kernel_graph1, %para2_x)
+  %1(b) = CallInline(%0) primitive_attrs: {kernel_graph: «use»kernel_graph1}
+  Return(%1)
+})");
+}
