@@ -17,12 +17,22 @@ constexpr char kLoopRound = '*';
 // A Cell is an object of the user's model, with code, weights and other Cells as its attributes. A path names
 // attributes with dots between them, as the names of weights do.
 struct SourceClues {
+  // How keyword arguments and dictionaries carry values, until inlining removes them.
+  enum class Packing : uint8_t {
+    None,
+    Keyword,     // its value is operand 1, with or without a keyword on it
+    Dictionary,  // of the items of operand 1
+    Entry,       // of the dictionary that is operand 0
+  };
+
+  Atom keys;  // of a Dictionary or an Entry, one on each line
   Atom path;        // of the Cell in its scope, wrappers included: network.backbone.layers.0
   Atom member;      // of a call: the path that its line calls, from the calling Cell: norm, layers.*
   Atom gradientOf;  // of a gradient node: the operator of its forward node
   // Its line in the function that its graph was compiled from, as an index into Traits::frames. For a graph,
   // that function. kNone in what the compiler generated.
   uint32_t site = kNone;
+  Packing packing = Packing::None;
   bool siteIsGuessed = false;     // the dump gives it none, so it has a neighbour's
   bool mayBorrowLine = false;     // the innermost user frame that is printed
   bool ownsPath = false;          // `path` is surely not borrowed

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.h"
+
 namespace irnav {
 namespace {
 
@@ -19,7 +21,7 @@ using RunId = uint32_t;
 struct Symbolic {
   enum class Kind : uint8_t {
     Result,    // of the step `id`
-    Tuple,     // of `parts`
+    Tuple,     // of `parts`; a dictionary has the node that made it as `id`
     Choice,    // one of `parts`
     Function,  // the graph `id`, with its first parameters bound to `parts`
   };
@@ -236,6 +238,7 @@ class Executor {
       default:
         break;
     }
+    if (traits_.clues[node].packing != SourceClues::Packing::None) return unpack(node, first, operands.at(1));
     if (first == kNone || values_[first].kind != Symbolic::Kind::Function)
       return addStep(node, run, operands);
     Symbolic function = values_[first];
@@ -245,6 +248,20 @@ class Executor {
       function.isTransformed = true;
     }
     return add(std::move(function));
+  }
+
+  ValueId unpack(NodeId node, ValueId first, ValueId second) {
+    const SourceClues& clues = traits_.clues[node];
+    if (clues.packing == SourceClues::Packing::Keyword) return second;
+    if (clues.packing == SourceClues::Packing::Dictionary) {
+      if (second == kNone || values_[second].kind != Symbolic::Kind::Tuple) return second;
+      return add({Symbolic::Kind::Tuple, node, values_[second].parts});
+    }
+    if (first == kNone || values_[first].kind != Symbolic::Kind::Tuple || values_[first].id == kNone) return first;
+    const Symbolic& dictionary = values_[first];
+    const auto keys = split(traits_.clues[dictionary.id].keys.text(), '\n');
+    const auto at = static_cast<size_t>(std::ranges::find(keys, clues.keys.text()) - keys.begin());
+    return at < keys.size() && at < dictionary.parts.size() ? dictionary.parts[at] : choice(dictionary.parts);
   }
 
   ValueId itemOf(ValueId tuple, NodeId node, RunId run) {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "readers/mindspore/borrowed_frames.h"
+#include "readers/mindspore/brackets.h"
 #include "readers/mindspore/call_sites.h"
 #include "support/text.h"
 
@@ -29,6 +30,23 @@ std::string_view scopeOf(const NodeTraits& node) {
   if (!node.scope.empty()) return node.scope.text();
   const std::string_view name = node.fullName.text();
   return name.substr(0, name.rfind('/') + 1);
+}
+
+void readPacking(const Dump& dump, NodeId node, Traits& traits) {
+  const std::string_view op = dump.op(node).text();
+  const auto constants = traits.constants(node);
+  if (constants.size() < 2) return;
+  SourceClues& clues = traits.clues[node];
+  if (op == "make_keyword_arg" || op == "extract_keyword_arg") {
+    clues.packing = SourceClues::Packing::Keyword;
+  } else if (op == "dict_getitem") {
+    clues.packing = SourceClues::Packing::Entry;
+    clues.keys = traits.atoms.intern(constants[1].text());
+  } else if (op == "make_dict") {
+    clues.packing = SourceClues::Packing::Dictionary;
+    const auto keys = splitList(unwrapped(constants[0].text(), '(', ')'), Quoting::Nearest);
+    clues.keys = traits.atoms.intern(join({keys.begin(), keys.end()}, "\n"));
+  }
 }
 
 void readGraphClues(const NodeTraits& graph, GraphKind kind, SourceClues& clues) {
@@ -58,6 +76,7 @@ void readSourceClues(const Dump& dump, Traits& traits) {
       entry->second.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
     }
     traits.clues[id] = entry->second;
+    readPacking(dump, id, traits);
   }
   findCallSites(dump, traits);
   markBorrowedFrames(dump, traits);
