@@ -49,6 +49,7 @@ struct CommunicationDetails {
 
 struct Details {
   std::string callee;                    // as printed: PrimFunc_MatMul, call @g, %1
+  std::string madeClass;                 // if it makes an object and does not name the class itself: Reshape
   std::vector<OperandDetails> operands;  // by slot
   TypeDetails result;
   std::vector<Attribute> attributes;  // all of them, in printed order

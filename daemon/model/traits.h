@@ -25,7 +25,7 @@ struct Stack {
 };
 
 // What a value is, as far as unpacking the arguments of a call needs to know.
-enum class ValueKind : uint8_t { Other, Function, Container };
+enum class ValueKind : uint8_t { Other, Function, Sequence, Dictionary, Keyword };
 
 struct NodeTraits {
   Atom debugName;  // as printed: equiv_6_x

@@ -4,17 +4,6 @@
 
 namespace irnav::wire {
 
-namespace {
-
-Value attributeMap(const Description& node) {
-  Value attributes = Value::map();
-  for (const auto& [key, value] : node.statement.attributes)
-    attributes.mutableMembers().emplace_back(key, value);
-  return attributes;
-}
-
-}  // namespace
-
 template <>
 Record fields<PassedArgument>() {
   return record<PassedArgument, Operand>("passed argument", "What one call passes to a parameter",
@@ -29,7 +18,8 @@ Record fields<Description>() {
        {"full_name", [](auto& it) { return it.statement.fullName; },
         "Its scope with the last part, such as `MatMul-op0`"},
        {"operands", &Description::operands, "Its operands", kAlways},
-       {"attributes", attributeMap, "A map from the name of each attribute to its text", kAlways},
+       {"attributes", [](auto& it) { return attributeMap(it.statement.attributes); },
+        "A map from the name of each attribute to its text", kAlways},
        {"strategy", [](auto& it) { return it.statement.strategy; }, "How its inputs are split over devices"},
        {"frames", &Description::frames, "Its call stack, innermost first", kAlways},
        {"sources", &Description::sources,

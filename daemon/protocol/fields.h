@@ -137,6 +137,8 @@ Record record(std::string_view name, std::string_view help, std::initializer_lis
           {keys.begin(), keys.end()}};
 }
 
+Value attributeMap(const std::vector<Attribute>& attributes);
+
 // The parts that several answers share. They are listed in parts.cpp.
 template <>
 Record fields<Place>();

@@ -47,10 +47,14 @@ Record fields<TracedOperand>() {
   return record<TracedOperand, Operand>(
       "traced operand", "An operand of a failing node, with where it came from",
       {{"upstream", &TracedOperand::upstream, "The line along which a tensor came, nearest first"},
-       {"origin", &TracedOperand::origin, "The step that gave the tensor its shape and type"},
-       {"elements", &TracedOperand::elements, "The items of a tuple or a list of tensors"},
+       {"origin", &TracedOperand::origin,
+        "The step that gave a tensor its shape and type, or that made any other value"},
+       {"elements", &TracedOperand::elements,
+        "The items of a tuple or a list of tensors, or the keyword arguments that it holds"},
        {"read_from", &TracedOperand::readFrom, "The tensor that an operand such as `x.shape` was read from"},
        {"attribute", &TracedOperand::attribute, "On that tensor, the name of what was read"},
+       {"keyword", &TracedOperand::keyword, "The name of a keyword argument"},
+       {"literal", &TracedOperand::literal, "The constant that it is, as the program writes it"},
        {"untraced", &TracedOperand::untraced, "It was not traced, because there are too many"}});
 }
 
@@ -105,7 +109,14 @@ Record fields<Explanation>() {
        {"source", &Explanation::source,
         "The innermost line of the user's code, else the innermost line, else null", kAlways},
        {"called_from", &Explanation::calledFrom,
-        "The user's call on the stack, where `source` may be another use of the same code"},
+        "The user's call on the stack, where the nodes name another line or a log names none"},
+       {"node_source", &Explanation::nodeSource,
+        "That other line, which belongs to another use of the same code"},
+       {"cycle", &Explanation::isCycle,
+        "A pass made a cycle. `stack` is then the cycle, and `node` closes it"},
+       {"log", &Explanation::log, "Where the error stands in the log that was read"},
+       {"traceback", &Explanation::traceback, "The log's traceback, innermost first, if there is no dump"},
+       {"missing_dump", &Explanation::missingDump, "The dump that the log refers to, if it was not found"},
        {"raised_in", &Explanation::raisedIn, "Where in the compiler the error was raised"},
        {"branches", &Explanation::branches, "The results that could not be joined"},
        {"within", &Explanation::within, "The operator or call whose implementation failed"},
@@ -145,7 +156,7 @@ std::vector<Method> flowMethods() {
   return {
       method("explain", query::explain,
              "Why a compilation failed: the error, the node, its operands' origins, your line",
-             {{placeArgument("the dump of a failure, or a run or dump folder"), &ExplainArguments::at},
+             {{placeArgument("the dump of a failure, a log, or a run or dump folder"), &ExplainArguments::at},
               {"all", &ExplainArguments::all, "print the whole stack, with nothing folded"},
               {kSourceMap, &ExplainArguments::map}},
              "It is an empty list if no failure is there"),

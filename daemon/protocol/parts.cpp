@@ -20,6 +20,12 @@ std::vector<std::string_view> changedRespects(const ChangingNode& node) {
 
 }  // namespace
 
+Value attributeMap(const std::vector<Attribute>& attributes) {
+  Value map = Value::map();
+  for (const auto& [key, value] : attributes) map.mutableMembers().emplace_back(key, value);
+  return map;
+}
+
 template <>
 Record fields<Place>() {
   return record<Place>("place", "A file, or a position in one",

@@ -20,6 +20,8 @@ Record fields<FoundNode>() {
   return record<FoundNode, ChangingNode>(
       "found node", "A node that meets every condition",
       {{"full_name", &FoundNode::fullName, "Its scope with the last part, such as `MatMul-op0`"},
+       {"attributes", [](auto& it) { return it.attributes.empty() ? Value() : attributeMap(it.attributes); },
+        "A map from each attribute that was asked about to its text"},
        {"chain", &FoundNode::chain, "The conversions in a row that it ends, if there are several"},
        {"stage", &FoundNode::stage, "The name of its stage, if several were searched"}});
 }
@@ -66,7 +68,8 @@ std::vector<Method> searchMethods() {
               {"text", &FindArguments::text, "a part of a quoted source line, such as ops.matmul"},
               {"cell", &FindArguments::cell,
                "a Cell with those below it, such as layers.1.attn or 'layers.*.attn'"},
-              {"attribute", &FindArguments::attributes, "KEY or KEY=VALUE"},
+              {"attribute", &FindArguments::attributes, "KEY or KEY=VALUE; the answer shows its value"},
+              {"without", &FindArguments::without, "KEY or KEY=VALUE of an attribute that the node must lack"},
               {"shape", &FindArguments::shape, "the result's logical or device shape"},
               {"name", &FindArguments::name,
                "a kernel (Default/Sub-op0, Default_Sub-op0), weight, node or graph"},

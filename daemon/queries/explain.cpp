@@ -7,18 +7,9 @@
 
 namespace irnav {
 
-std::optional<Explanation> query::explain(Request& request, const ExplainArguments& arguments) {
-  const std::optional<OpenStage> found = failedStage(request, arguments.at);
-  if (!found) {
-    request.warnings.push_back(fmt::format(
-        "explain reads the evaluation stack that a compiler dumps when it cannot infer a program's types, "
-        "and "
-        "none is in or beside {}. It does not explain a pass that failed: 'stages' lists the passes, 'diff' "
-        "shows what one changed, and the error is in the compiler's own output",
-        arguments.at.path));
-    return std::nullopt;
-  }
-  const OpenStage& stage = *found;
+namespace {
+
+Explanation explainDump(Request& request, const ExplainArguments& arguments, const OpenStage& stage) {
   const Program program = stage.program();
   const Failure failure = stage.dump().failure().value_or(Failure());
   const std::vector<uint32_t> userSteps = userStepsOf(program, failure.stack);
@@ -37,12 +28,23 @@ std::optional<Explanation> query::explain(Request& request, const ExplainArgumen
   SourceFiles files(arguments.map, stage);
   const auto [frame, call] = nearestFrame(program, failure);
   if (frame != nullptr) result.source = files.resolve(*frame);
-  if (call != nullptr) result.calledFrom = files.resolve(*call);
+  if (call != nullptr) {
+    result.calledFrom = files.resolve(*call);
+    result.nodeSource = std::exchange(result.source, result.calledFrom);
+  }
   if (failure.stack.empty()) return result;
 
   const NodeId node = failure.stack.back().node;
   OperandTracer tracer(request, stage);
   result.node = stepAt(failure.stack.size() - 1);
+  result.isCycle = failure.kind == Failure::Kind::Cycle;
+  if (result.isCycle) {
+    for (const Operand& operand : operandsOf(stage, node, stage.details(node)))
+      result.operands.push_back({operand});
+    return result;
+  }
+  tracer.nameCallee(*result.node, node);
+  result.stack.back().callee = result.node->callee;
   static_cast<TracedInputs&>(result) = tracer.inputsOf(node);
   if (result.node->branch) result.branches = tracer.branchesOf(node);
   if (const auto outer = enclosureOf(program, failure.stack, result.showsTensor())) {
@@ -50,6 +52,40 @@ std::optional<Explanation> query::explain(Request& request, const ExplainArgumen
     if (outer->isOperator || within.showsTensor()) result.within = std::move(within);
   }
   result.repeats = repeatsIn(program, failure.stack);
+  return result;
+}
+
+Explanation explainLog(const ExplainArguments& arguments, const ErrorLog& log) {
+  Explanation result = {{}, arguments.at.path, log.failure.message, log.failure.compilerStack};
+  result.missingDump = log.failureFile;
+  SourceFiles files(arguments.map, arguments.at.path);
+  // Outside a compiled graph, the interpreter's own traceback leads to the line that failed.
+  const bool usesCallers = log.failure.traceback.empty() && !log.inGraph;
+  for (const Frame& frame : usesCallers ? log.callers : log.failure.traceback)
+    result.traceback.push_back(files.resolve(frame));
+  if (!result.traceback.empty()) result.source = nearestUserFrame(result.traceback);
+  const auto caller = std::ranges::find_if(log.callers, &Frame::user);
+  if (!result.source && caller != log.callers.end()) result.calledFrom = files.resolve(*caller);
+  return result;
+}
+
+}  // namespace
+
+std::optional<Explanation> query::explain(Request& request, const ExplainArguments& arguments) {
+  const auto [stage, log] = failureAt(request, arguments.at);
+  if (!log) {
+    if (stage) return explainDump(request, arguments, *stage);
+    request.warnings.push_back(fmt::format(
+        "explain reads the log of a failed run, or the evaluation stack that a compiler dumps when it cannot "
+        "infer a program's types, and none is in or beside {}. It does not explain a pass that failed: "
+        "'stages' lists the passes, 'diff' shows what one changed, and the error is in the compiler's own "
+        "output",
+        arguments.at.path));
+    return std::nullopt;
+  }
+  Explanation result = stage ? explainDump(request, arguments, *stage) : explainLog(arguments, *log);
+  result.log = {arguments.at.path, log->line};
+  if (result.message.empty()) result.message = log->failure.message;
   return result;
 }
 

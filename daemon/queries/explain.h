@@ -31,6 +31,13 @@ struct Explanation : TracedInputs {
   std::optional<std::vector<BranchResult>> branches;
   std::optional<EnclosingStep> within;
   std::optional<std::vector<Repeat>> repeats;
+  std::optional<FrameInfo> nodeSource;
+  bool isCycle = false;
+
+  // These are set where a log was read.
+  std::optional<Place> log;
+  std::vector<FrameInfo> traceback;
+  std::string missingDump;
 };
 
 namespace query {

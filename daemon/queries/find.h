@@ -11,6 +11,7 @@ struct FindArguments {
   std::string scope = {};
   std::optional<std::string> source = {};
   std::vector<std::string> attributes = {};
+  std::vector<std::string> without = {};
   std::optional<Shape> shape = {};
   std::string name = {};
   std::string type = {};
@@ -24,6 +25,7 @@ struct FindArguments {
 struct FoundNode : ChangingNode {
   std::string fullName = {};
   std::vector<std::string> chain = {};
+  std::vector<Attribute> attributes = {};
   std::optional<std::string> stage = {};
 };
 

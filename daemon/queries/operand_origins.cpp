@@ -23,7 +23,8 @@ OperandTracer::OperandTracer(const Request& request, const OpenStage& stage)
       task_(request.task),
       program_(stage.program()),
       calls_(callGraphOf(request, stage)),
-      evaluation_(program_, *calls_) {}
+      evaluation_(program_, *calls_),
+      arguments_(program_, *calls_, evaluation_) {}
 
 TracedInputs OperandTracer::inputsOf(NodeId node) {
   tracedTensors_ = tracedOthers_ = 0;
@@ -32,7 +33,7 @@ TracedInputs OperandTracer::inputsOf(NodeId node) {
           evaluation_.showsFirstIteration(node)};
 }
 
-// The recursion through these three ends, because each level counts against kTracedOperands.
+// The recursion through these functions ends, because each level counts against kTracedOperands.
 Listing<TracedOperand> OperandTracer::tracedOperands(NodeId node) {
   Listing<Operand> plain = operandsOf(stage_, node, stage_.details(node));
   const NodeId method = methodOf(program_, node);
@@ -62,6 +63,8 @@ void OperandTracer::addHistory(TracedOperand& operand, NodeId user, uint32_t slo
     operand.untraced = data;
     return;
   }
+  if (addKeywords(operand, start)) return;
+  if (!data) addMaker(operand, {user, slot});
   const Lineage lineage = lineageOf(program_, *calls_, evaluation_, start, task_);
   if (data) addChain(operand, user, lineage);
   const NodeId maker = operand.type.shape ? kNone : makerOf(program_, evaluation_, lineage);
@@ -73,6 +76,49 @@ void OperandTracer::addHistory(TracedOperand& operand, NodeId user, uint32_t slo
     object->attribute = program_.traits.nodes[maker].label.text();
     operand.readFrom = std::make_shared<TracedOperand>(std::move(*object));
   }
+}
+
+bool OperandTracer::addKeywords(TracedOperand& operand, NodeId holder) {
+  Listing<TracedOperand> values;
+  for (const auto& [name, slot] : arguments_.keywordsOf(holder)) {
+    const Listing<Operand> stated = operandsOf(stage_, slot.node, stage_.details(slot.node));
+    if (slot.index >= stated.size() || !values.admits(kTracedOperands)) continue;
+    TracedOperand& value = values.emplace_back(TracedOperand{stated[slot.index]});
+    value.keyword = name;
+    if (value.kind == NodeKind::Constant) value.literal = stage_.reader().literalOf(value.written);
+    addHistory(value, slot.node, slot.index);
+  }
+  if (!values.empty()) operand.elements = std::make_shared<Listing<TracedOperand>>(std::move(values));
+  return operand.elements != nullptr;
+}
+
+// A value without a tensor has no shape to follow, so its origin is simply the statement that made it.
+void OperandTracer::addMaker(TracedOperand& operand, Slot slot) const {
+  const Slot first = arguments_.firstSlotOf(slot);
+  const NodeId maker = program_.dump.operand(first.node, first.index);
+  if (referenceAtSlot(program_.dump, first.node, first.index) == nullptr) {
+    operand.origin = upstreamStep({{first.node}});
+    operand.origin->constantAt = locationOf(stage_, first.node);
+    const auto constants = program_.traits.constants(first.node);
+    if (first.index < constants.size())
+      operand.literal = stage_.reader().literalOf(constants[first.index].text());
+  } else if (maker != kNone && (program_.dump.node(maker).isOperation() || isInput(program_, maker))) {
+    operand.origin = upstreamStep({{maker}});
+  }
+}
+
+void OperandTracer::nameCallee(NodeInfo& info, NodeId call) const {
+  const NodeId callee = program_.dump.callee(call);
+  if (callee == kNone || program_.dump.role(callee) != Role::Parameter) return;
+  const auto bindings = calls_->bindingsTo(callee);
+  if (bindings.size() != 1) return;
+  const Slot first = arguments_.firstSlotOf({bindings[0].site, bindings[0].slot});
+  const NodeId function = program_.dump.operand(first.node, first.index);
+  if (function == kNone) return;
+  const bool isLookup = program_.dump.role(function) == Role::Lookup;
+  const std::string_view name =
+      isLookup ? program_.traits.nodes[function].label.text() : classMadeBy(program_, function);
+  if (!name.empty()) info.callee = name;
 }
 
 void OperandTracer::addChain(TracedOperand& operand, NodeId user, const Lineage& lineage) const {

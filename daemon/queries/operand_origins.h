@@ -1,6 +1,7 @@
 // The part of an explanation that says where each operand of a failing node came from.
 #pragma once
 
+#include "analysis/flow/arguments.h"
 #include "analysis/flow/lineage.h"
 #include "queries/common/nodes.h"
 #include "queries/trace.h"
@@ -29,6 +30,9 @@ struct TracedOperand : Operand {
   // An operand such as x.shape was read from the tensor x, on which `attribute` is then set.
   std::shared_ptr<const TracedOperand> readFrom = {};
   std::optional<std::string> attribute = {};
+  // A keyword argument is one of the `elements` of what holds it, and has its name here.
+  std::string keyword = {};
+  std::string literal = {};
 };
 
 struct TracedInputs {
@@ -51,6 +55,9 @@ class OperandTracer {
 
   TracedInputs inputsOf(NodeId node);
 
+  // A generated graph calls a parameter. This names the function that was passed to it.
+  void nameCallee(NodeInfo& info, NodeId call) const;
+
   // For a call to what a Switch picked, the result of each branch that is in the dump.
   std::vector<BranchResult> branchesOf(NodeId call) const;
 
@@ -59,6 +66,8 @@ class OperandTracer {
   std::optional<TracedOperand> tracedObject(NodeId lookup);
   void addHistory(TracedOperand& operand, NodeId user, uint32_t slot);
   void addChain(TracedOperand& operand, NodeId user, const Lineage& lineage) const;
+  void addMaker(TracedOperand& operand, Slot slot) const;
+  bool addKeywords(TracedOperand& operand, NodeId holder);
   UpstreamStep upstreamStep(const Ancestor& link) const;
 
   const OpenStage& stage_;
@@ -66,6 +75,7 @@ class OperandTracer {
   Program program_;
   std::shared_ptr<const CallGraph> calls_;
   Evaluation evaluation_;
+  ArgumentFinder arguments_;
   size_t tracedTensors_ = 0;
   size_t tracedOthers_ = 0;
 };

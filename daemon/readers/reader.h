@@ -10,6 +10,7 @@
 
 #include "model/details.h"
 #include "model/dump.h"
+#include "model/error_log.h"
 #include "model/folder.h"
 #include "model/tokens.h"
 #include "model/traits.h"
@@ -71,6 +72,17 @@ class Reader {
 
   // Files near a run or dump folder that may hold a failed compilation, best first. They need not exist.
   virtual std::vector<std::string> failureFilesNear(const std::string& /*folder*/) const { return {}; }
+
+  // The error in what a run of this compiler printed, if the file is such a log.
+  virtual std::optional<ErrorLog> readErrorLog(const Source& /*log*/, const Task& /*task*/) const {
+    return std::nullopt;
+  }
+
+  // An operator's name as answers give it, from any spelling that people copy out of dumps, logs or code.
+  virtual std::string_view operatorMeantBy(std::string_view pasted) const { return pasted; }
+
+  // A constant as people write it in their program, such as 1 for I64(1).
+  virtual std::string literalOf(std::string_view constant) const { return std::string(constant); }
 
   // What a file is that this compiler writes but that is no dump, such as "a binary MindIR model". Else
   // empty.

@@ -126,8 +126,7 @@ class DescriptionText {
     size_t lines = 0;
     size_t width = kPageWidth;
     for (size_t at = 0; at < all.size(); ++at) {
-      Phrase pair(shortened(all[at].key, 80), TokenKind::Property);
-      pair.add(": ").add(shortened(all[at].value, brief_ ? 60 : 400));
+      const Phrase pair = spellAttribute(all[at], brief_ ? 60 : 400);
       if (width + pair.width() + 3 <= kPageWidth) {
         page_.lastLine().add(",  ");
       } else if (lines == mostLines) {

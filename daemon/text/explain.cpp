@@ -27,6 +27,30 @@ Phrase operandType(const TracedOperand& operand) {
   return hidesItems ? spellWholeType(operand.type) : spellType(operand.type);
 }
 
+Phrase namedOperand(const TracedOperand& operand) {
+  if (operand.keyword.empty()) return spellOperand(operand);
+  const bool isConstant = operand.kind == NodeKind::Constant;
+  return Phrase(shortened(operand.keyword, 40), TokenKind::Property)
+      .add("=")
+      .add(isConstant ? Phrase(shortened(operand.literal, 56), TokenKind::Constant) : spellOperand(operand));
+}
+
+// Where an operand that holds no tensor came from.
+Phrase madeBy(const TracedOperand& operand) {
+  if (!operand.origin) return {};
+  const UpstreamStep& origin = *operand.origin;
+  Phrase what;
+  if (origin.constantAt) {
+    what = Phrase(shortened(operand.literal, 56), TokenKind::Constant)
+               .add(dimmed(fmt::format(", passed at line {}", origin.line)));
+  } else if (origin.input) {
+    what = dimmed("the network's input ").add(origin.name, TokenKind::Parameter);
+  } else if (origin.line != operand.line) {
+    what = dimmed("made by ").add(spellNode(origin)).add(dimmed(fmt::format(" at line {}", origin.line)));
+  }
+  return what.addApart(spellSource(origin.source));
+}
+
 void addOperandRows(Table& table, const std::vector<TracedOperand>& operands, const std::string& indent) {
   constexpr size_t kMostOperands = 16;
   for (const TracedOperand& operand : std::span(operands).first(std::min(operands.size(), kMostOperands))) {
@@ -36,7 +60,8 @@ void addOperandRows(Table& table, const std::vector<TracedOperand>& operands, co
       remark.add(dimmed(shortened(tensor->attribute.value_or(""), 40) + " of "));
       remark.add(spellOperand(*tensor)).addApart(spellType(tensor->type));
     }
-    table.row(operand, {plain(indent).add(spellOperand(operand)), operandType(operand), remark});
+    if (remark.empty() && operand.upstream.empty()) remark = madeBy(operand);
+    table.row(operand, {plain(indent).add(namedOperand(operand)), operandType(operand), remark});
     if (operand.elements) addOperandRows(table, *operand.elements, indent + "  ");
   }
   if (operands.size() > kMostOperands)
@@ -77,6 +102,36 @@ void writeBranchResults(const std::vector<BranchResult>& branches, Page& page) {
                        plain(frame ? shortened(frame->text, 80) : "")});
   }
   table.writeTo(page, 2);
+}
+
+void writeWithoutDump(const Explanation& failure, Page& page) {
+  if (const auto& call = failure.calledFrom) {
+    page.paragraph(targetOf(*call))
+        .add(warning("The log names no line inside the network. Python called it from "));
+    writeQuotedFrame(*call, page);
+  }
+  if (failure.traceback.size() > 1) {
+    page.paragraph().add(heading("Traceback")).add(", innermost first");
+    framesTable({failure.traceback}, true, page).writeTo(page, 2);
+  }
+  if (failure.missingDump.empty()) return;
+  page.paragraph()
+      .add(dimmed("The log refers to "))
+      .add(failure.missingDump, TokenKind::Path)
+      .add(dimmed("."));
+  page.line().add(
+      dimmed("With that file beside the log, explain also shows the node and where its operands came from."));
+}
+
+void writeCycle(const Explanation& failure, Page& page) {
+  page.paragraph().add(heading("The cycle")).add(", in which each node uses the next");
+  Table table;
+  for (const StackStep& step : failure.stack) {
+    table.row(step, {spellLine(step), spellNode(step), spellType(step.type), spellSource(step.source),
+                     warning(&step == &failure.stack.back() ? "closes it" : "")});
+  }
+  table.writeTo(page, 2);
+  if (failure.node) writeStepWithInputs("Closing node", *failure.node, failure, page);
 }
 
 class StackText {
@@ -151,16 +206,22 @@ class StackText {
 }  // namespace
 
 void writeText(const Explanation& failure, const ExplainArguments& arguments, Page& page) {
-  writeMessage(failure.message, arguments.all, page);
+  if (failure.isCycle)
+    page.line().add(
+        "A pass made a cycle: " + counted(failure.stack.size(), "node") + " depend on each other.",
+        TokenKind::Error);
+  if (!failure.isCycle || !failure.message.empty()) writeMessage(failure.message, arguments.all, page);
   if (const auto& frame = failure.source) {
     page.paragraph(targetOf(*frame)).add(heading(frame->user ? "Your code " : "Nearest source "));
     writeQuotedFrame(*frame, page);
   }
-  if (const auto& call = failure.calledFrom) {
-    page.line(targetOf(*call))
-        .add(warning("That may be another use of the same code. The call on the stack is "));
-    writeQuotedFrame(*call, page);
+  if (const auto& frame = failure.nodeSource) {
+    page.line(targetOf(*frame))
+        .add(warning("That is the call on the stack. The nodes name another use of the same code, "));
+    writeQuotedFrame(*frame, page);
   }
+  if (failure.log && failure.log->path == failure.path) return writeWithoutDump(failure, page);
+  if (failure.isCycle) return writeCycle(failure, page);
   if (!failure.node) {
     page.paragraph({failure.path})
         .add(page.spell({failure.path}))

@@ -17,8 +17,10 @@ void writeText(const Listing<FoundNode>& nodes, Page& page) {
     remarks.addApart(spellSource(node.source)).addApart(dimmed(node.backward ? "backward" : ""));
     remarks.addApart({shortened(join(node.chain, " → "), 120), TokenKind::Changed});
     doubtful = doubtful || (node.source && node.source->shared);
+    Phrase values;
+    for (const Attribute& attribute : node.attributes) values.addApart(spellAttribute(attribute, 60));
     const Phrase place(page.spell(node).text() + ":", TokenKind::Path);
-    table.row(node, {place, spellNode(node), spellType(node.type), spellChange(node), remarks});
+    table.row(node, {place, spellNode(node), spellType(node.type), spellChange(node), values, remarks});
   }
   table.writeTo(page);
   if (doubtful)

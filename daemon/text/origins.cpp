@@ -68,6 +68,8 @@ void OriginsText::writeHeading(const TracedOperand& tensor) {
   const Phrase maker = spellOperation(origin).addApart(spellSource(origin.source));
   if (origin.input) {
     line.add(heading(" came in as the network's input ")).add(origin.name, TokenKind::Parameter);
+  } else if (origin.weight) {
+    line.add(heading(" is the weight ")).add(origin.name, TokenKind::Parameter);
   } else if (origin.earlierIteration) {
     line.add(heading(" was made in an earlier iteration of the loop by ")).add(maker);
   } else if (origin.inLoop) {

@@ -84,6 +84,12 @@ Phrase spellSource(const std::optional<FrameInfo>& frame) {
   return phrase.add(warning(frame->shared ? "?" : ""));
 }
 
+Phrase spellAttribute(const Attribute& attribute, size_t longestValue) {
+  return Phrase(shortened(attribute.key, 80), TokenKind::Property)
+      .add(": ")
+      .add(shortened(attribute.value, longestValue));
+}
+
 Phrase spellShape(const std::optional<Shape>& shape) {
   return {shape ? formatShape(*shape) : "", TokenKind::Number};
 }

@@ -175,6 +175,10 @@ std::optional<OpenStage> Workspace::openSurroundings(const std::string& path, ui
   return OpenStage(std::move(narrowed), 0, std::move(content), std::move(file), *this, task);
 }
 
+bool Workspace::isDump(const std::string& path, const Task& task) {
+  return parts_->files.lookUp(path, task).record->reader != nullptr;
+}
+
 std::vector<uint32_t> Workspace::stageLines(const std::string& path, const Task& task) {
   const auto record = parts_->requireDump(path, task).record;
   std::vector<uint32_t> lines;

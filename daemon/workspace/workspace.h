@@ -33,6 +33,8 @@ class Workspace {
   // been asked about before, since it is then worth indexing.
   std::optional<OpenStage> openSurroundings(const std::string& path, uint32_t line, const Task& task);
 
+  bool isDump(const std::string& path, const Task& task);
+
   // The first line of each stage in one file.
   std::vector<uint32_t> stageLines(const std::string& path, const Task& task);
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "analysis/flow/operands.h"
+#include "support/text.h"
 
 namespace irnav {
 namespace {
@@ -89,6 +90,18 @@ NearestFrame nearestFrame(const Program& program, const Failure& failure) {
     if (!failure.traceback.empty()) break;
   }
   return {failure.traceback.empty() ? nullptr : &failure.traceback.front()};
+}
+
+bool isSameFailure(const Program& program, const Failure& logged) {
+  const Failure dumped = program.dump.failure().value_or(Failure());
+  const std::string_view opening = std::string_view(dumped.message).substr(0, dumped.message.find('\n'));
+  if (!opening.empty() && !contains(logged.message, opening)) return false;
+  const auto user = std::ranges::find_if(logged.traceback, &Frame::user);
+  if (user == logged.traceback.end()) return !opening.empty();
+  const auto isThere = [&](const Frame& frame) {
+    return frame.line == user->line && frame.path == user->path;
+  };
+  return std::ranges::any_of(dumped.traceback.empty() ? program.traits.frames : dumped.traceback, isThere);
 }
 
 std::vector<Repeat> repeatsIn(const Program& program, std::span<const Failure::Step> stack) {

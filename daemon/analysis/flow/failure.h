@@ -31,6 +31,10 @@ struct NearestFrame {
 };
 NearestFrame nearestFrame(const Program& program, const Failure& failure);
 
+// Whether a log tells of the failure that this stage is the dump of. It goes by their messages, or by the
+// user's line where the dump has no message.
+bool isSameFailure(const Program& program, const Failure& logged);
+
 // A step further out whose operands say more than those of the node that failed. That is the operator whose
 // implementation the failure lies in. If there is none and the failing node shows no tensor, as a check in
 // a library does not, it is the user's last call.

@@ -92,7 +92,8 @@ bool unpacksArguments(const Program& program, NodeId node) {
   for (uint32_t slot = 0; slot < count; ++slot) {
     const NodeId operand = program.dump.operand(node, slot);
     const ValueKind kind = operand == kNone ? ValueKind::Other : program.traits.nodes[operand].valueKind;
-    if (kind != (slot == 0 ? ValueKind::Function : ValueKind::Container)) return false;
+    const bool isPacked = kind == ValueKind::Sequence || kind == ValueKind::Dictionary;
+    if (slot == 0 ? kind != ValueKind::Function : !isPacked) return false;
   }
   return true;
 }
@@ -105,6 +106,21 @@ NodeId methodOf(const Program& program, NodeId call) {
 std::string_view lookedUpCallee(const Program& program, NodeId call) {
   const NodeId lookup = calledLookup(program, call);
   return lookup == kNone ? "" : program.traits.nodes[lookup].label.text();
+}
+
+std::string_view classMadeBy(const Program& program, NodeId maker) {
+  const auto namesClass = [&](NodeId lookup) {
+    if (lookup == kNone || program.dump.role(lookup) != Role::Lookup) return false;
+    const std::string_view name = program.traits.nodes[lookup].label.text();
+    return !name.empty() && name[0] >= 'A' && name[0] <= 'Z';
+  };
+  if (maker == kNone) return {};
+  NodeId lookup = calledLookup(program, maker);
+  // In cached(Cast)(), a helper hands the class on.
+  const NodeId helper = program.dump.callee(maker);
+  if (lookup == kNone && helper != kNone && program.dump.role(helper) == Role::Call)
+    lookup = program.dump.operand(helper, 0);
+  return namesClass(lookup) ? program.traits.nodes[lookup].label.text() : "";
 }
 
 InputChange changeAt(const Program& program, NodeId node) {

@@ -41,6 +41,9 @@ NodeId methodOf(const Program& program, NodeId call);
 // The name under which an indirect call looked up its callee: matmul. Empty if it did not.
 std::string_view lookedUpCallee(const Program& program, NodeId call);
 
+// The class whose object a call makes: Reshape for ops.Reshape(). It is empty for any other node.
+std::string_view classMadeBy(const Program& program, NodeId maker);
+
 // What a node's input was, in each respect in which no input is like its result. The rest are empty.
 struct InputChange {
   Atom shape;

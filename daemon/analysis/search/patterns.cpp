@@ -14,7 +14,15 @@ bool isWordPart(char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '
 std::string withUnderscores(std::string_view name) {
   std::string flat(name);
   std::ranges::replace(flat, '/', '_');
+  for (size_t at = 0; (at = flat.find("--", at)) != std::string::npos;) flat.replace(at, 2, "_");
   return flat;
+}
+
+// Whether a file's name or a line of a log has the name in it, and not only a longer name that ends in it.
+bool holdsName(std::string_view text, std::string_view name) {
+  const size_t at = text.find(name);
+  if (at == std::string_view::npos || (at > 0 && !contains(".:[('\" ", text.substr(at - 1, 1)))) return false;
+  return countDigits(text.substr(at + name.size())) == 0;
 }
 
 // Printers differ in spaces and quotes, and so do people.
@@ -49,7 +57,7 @@ bool matchesFullName(std::string_view pattern, std::string_view fullName) {
   if (fullName.empty()) return false;
   const std::string name = withUnderscores(fullName);
   const std::string wanted = withUnderscores(pattern);
-  if (matchesWhole(wanted, name) || contains(wanted, "." + name + ".")) return true;
+  if (matchesWhole(wanted, name) || holdsName(wanted, name)) return true;
   if (wanted.size() >= name.size()) return false;
   const size_t start = name.size() - wanted.size();
   return fullName[start - 1] == '/' && matchesWhole(wanted, std::string_view(name).substr(start));

@@ -12,7 +12,7 @@ bool matchesWhole(std::string_view pattern, std::string_view text);
 bool matchesPart(std::string_view pattern, std::string_view text);
 
 // All of a name such as Default/fc1-Dense/MatMul-op0, or its last parts. Profilers and tensor dumps write `_`
-// for `/`, and the latter put the name between dots.
+// or `--` for `/`, and the name may stand inside a longer text, such as the name of a tensor's file.
 bool matchesFullName(std::string_view pattern, std::string_view fullName);
 
 // KEY, KEY=VALUE or KEY: VALUE. The value may be any whole word or words of the attribute's.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/flow/failure.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -58,16 +59,42 @@ std::optional<OpenStage> firstFailure(Request& request, const std::vector<std::s
   return std::nullopt;
 }
 
+std::optional<ErrorLog> errorLogAt(const Request& request, const std::string& path) {
+  const Source file = Source::open(path);
+  for (const Reader* reader : allReaders()) {
+    if (auto log = reader->readErrorLog(file, request.task)) return log;
+  }
+  return std::nullopt;
+}
+
+// The next failure replaces the dump of this one, so the file that a log names may be of another by now.
+std::optional<OpenStage> dumpOfLog(Request& request, const std::string& logPath, const ErrorLog& log) {
+  if (log.failureFile.empty()) return std::nullopt;
+  const std::string folder(parentPath(logPath));
+  std::vector<std::string> paths = failureFilesNear(folder);
+  paths.insert(paths.begin(), {absolutePath(log.failureFile), joinPath(folder, baseName(log.failureFile))});
+  for (const std::string& path : paths) {
+    if (!stampOf(path)) continue;
+    const auto stage = firstFailure(request, {path});
+    if (stage && isSameFailure(stage->program(), log.failure)) return stage;
+    if (stage) request.warnOnce(path + " is of another failure than this log");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::optional<OpenStage> failedStage(Request& request, const Place& at) {
+FailureFiles failureAt(Request& request, const Place& at) {
   if (isFolder(at.path)) {
     const std::vector<std::string> paths = failureFilesNear(at.path);
-    return firstFailure(request, paths.empty() ? failureFilesBelow(at.path) : paths);
+    return {firstFailure(request, paths.empty() ? failureFilesBelow(at.path) : paths)};
   }
-  OpenStage stage = request.open(at);
-  if (hasFailed(stage)) return stage;
-  return firstFailure(request, failureFilesNear(std::string(parentPath(at.path)), &stage.reader()));
+  const bool isDump = request.workspace.isDump(at.path, request.task);
+  if (isDump && hasFailed(request.open(at))) return {request.open(at)};
+  // A log counts as a dump when the compiler has printed a few statements into it.
+  if (auto log = errorLogAt(request, at.path)) return {dumpOfLog(request, at.path, *log), std::move(log)};
+  return {
+      firstFailure(request, failureFilesNear(std::string(parentPath(at.path)), &request.open(at).reader()))};
 }
 
 }  // namespace irnav

@@ -73,6 +73,12 @@ std::string statementText(const Dump& dump, NodeId node, std::string_view op, st
 std::string betterCalleeName(const OpenStage& stage, NodeId call) {
   if (const auto name = lookedUpCallee(stage.program(), call); !name.empty()) return std::string(name);
   const NodeId callee = stage.dump().callee(call);
+  if (callee != kNone && stage.dump().failure() && stage.dump().node(callee).isOperation()) {
+    // The operator may be made in place, as in ops.Reshape()(x, shape).
+    std::string made(classMadeBy(stage.program(), callee));
+    if (made.empty() && stage.dump().role(callee) == Role::Compute) made = stage.details(callee).madeClass;
+    if (!made.empty()) return made;
+  }
   const Role role = callee == kNone ? Role::Graph : stage.dump().role(callee);
   if (stage.dump().failure() && (role == Role::TupleItem || role == Role::Call))
     return std::string(

@@ -7,6 +7,7 @@
 
 #include "readers/mindspore/attributes.h"
 #include "readers/mindspore/brackets.h"
+#include "readers/mindspore/made_classes.h"
 #include "readers/mindspore/names.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
@@ -232,7 +233,10 @@ Details readDetails(const Source& stage, const Dump& dump, NodeId node) {
   const std::string text = readText(stage, dump.node(node));
   if (dump.role(node) == Role::Graph) return graphDetails(text);
   if (dump.role(node) == Role::Parameter) return parameterDetails(text, stage, dump, node);
-  return operationDetails(text, dump, node);
+  Details details = operationDetails(text, dump, node);
+  if (dump.op(node).text() == "ClassType")
+    details.madeClass = classMadeBy(stage, dump, node, details.debugName, details.operands.size());
+  return details;
 }
 
 }  // namespace irnav::mindspore

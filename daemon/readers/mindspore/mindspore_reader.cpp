@@ -3,8 +3,10 @@
 #include "readers/mindspore/arrange.h"
 #include "readers/mindspore/colours.h"
 #include "readers/mindspore/details_reader.h"
+#include "readers/mindspore/error_log.h"
 #include "readers/mindspore/file_names.h"
 #include "readers/mindspore/lines.h"
+#include "readers/mindspore/names.h"
 #include "readers/mindspore/scanner.h"
 #include "readers/mindspore/statement.h"
 #include "readers/mindspore/traits_reader.h"
@@ -104,6 +106,14 @@ class MindsporeReader final : public Reader {
   std::vector<std::string> failureFilesNear(const std::string& folder) const override {
     return mindspore::failureFilesNear(folder);
   }
+
+  std::optional<ErrorLog> readErrorLog(const Source& log, const Task& task) const override {
+    return mindspore::readErrorLog(log, task);
+  }
+
+  std::string_view operatorMeantBy(std::string_view pasted) const override { return pastedOperator(pasted); }
+
+  std::string literalOf(std::string_view constant) const override { return pythonLiteral(constant); }
 
   std::string_view describeSibling(std::string_view name, std::string_view head) const override {
     if (name.ends_with(".mindir")) return "a binary MindIR model, as export() writes it";

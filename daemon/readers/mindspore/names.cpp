@@ -92,6 +92,33 @@ std::string_view operatorName(std::string_view callee) {
   return trim(withoutSerial(name));
 }
 
+std::string_view pastedOperator(std::string_view pasted) {
+  if (!consume(pasted, "Primitive[")) consume(pasted, "primitive[");
+  pasted.remove_prefix(std::min(pasted.find_first_not_of("'\""), pasted.size()));
+  pasted = pasted.substr(0, std::min(pasted.find_first_of("'\"]{[("), pasted.rfind("-op")));
+  return operatorName(pasted.substr(pasted.find_last_of("./") + 1));
+}
+
+std::string pythonLiteral(std::string_view constant) {
+  if (constant.find_first_of("\"=") != kNowhere) return std::string(constant);
+  std::string literal;
+  while (!constant.empty()) {
+    const size_t open = constant.find_first_of("([, ");
+    const size_t close = constant.find(')');
+    const std::string_view type = constant.substr(0, open);
+    const bool isNumber = type.size() > 1 && contains("IUF", type.substr(0, 1)) &&
+                          countDigits(type.substr(1)) == type.size() - 1;
+    const bool isWrapped =
+        (isNumber || type == "Bool") && open < close && close != kNowhere && constant[open] == '(';
+    const size_t end = std::min(isWrapped ? close : open, constant.size() - 1) + 1;
+    const std::string_view value =
+        isWrapped ? constant.substr(open + 1, close - open - 1) : constant.substr(0, end);
+    literal += isWrapped && !isNumber ? (value == "0" ? "False" : "True") : value;
+    constant.remove_prefix(end);
+  }
+  return literal;
+}
+
 Role roleOfOperator(std::string_view op) {
   for (const auto& [role, operators] : kRoles) {
     if (isListed(op, operators)) return role;

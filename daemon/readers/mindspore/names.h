@@ -11,6 +11,8 @@ namespace irnav::mindspore {
 
 // MatMul for PrimFunc_MatMul or DoSignaturePrimitive::S-Prim-MatMul{prim_type=1}.
 std::string_view operatorName(std::string_view callee);
+// The same for what people paste, which may also be ops.MatMul(), Primitive[MatMul] or MatMul-op3.
+std::string_view pastedOperator(std::string_view pasted);
 Role roleOfOperator(std::string_view op);
 
 // Without the numbers that each clone adds: `f` for 452_218_1_f_1103.
@@ -39,6 +41,9 @@ struct DebugName {
 
   static DebugName of(std::string_view text);
 };
+
+// (1, True) for (I64(1), Bool(1)). Strings and tensors stay as they are.
+std::string pythonLiteral(std::string_view constant);
 
 // On one line, and without the addresses and object ids that differ in every run.
 std::string withoutAddresses(std::string_view text);

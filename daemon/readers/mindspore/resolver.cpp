@@ -169,6 +169,24 @@ void Resolver::linkParameter(const ParameterUse& use, bool isFailure) {
   }
 }
 
+// A generated graph may give all its parameters one name. A statement that uses that name once for each of
+// them passes them on in order.
+void Resolver::linkNamesakesInOrder() {
+  for (auto first = parameterUses_.begin(); first != parameterUses_.end();) {
+    const NodeId user = builder_.owner(first->id);
+    const auto end = std::find_if(first, parameterUses_.end(), [&](const ParameterUse& use) {
+      return use.name != first->name || builder_.owner(use.id) != user;
+    });
+    const Hash key = mix(graphOf(first->id), first->name);
+    std::vector<NodeId> namesakes = end - first > 1 ? signatures_.all(key) : std::vector<NodeId>();
+    std::ranges::sort(namesakes);
+    if (std::ssize(namesakes) == end - first) {
+      for (const NodeId parameter : namesakes) builder_.link(first++->id, parameter);
+    }
+    first = end;
+  }
+}
+
 void Resolver::linkCaptures() {
   if (captures_.empty()) return;
   NodeIndex wanted;
@@ -221,6 +239,7 @@ void Resolver::finish(bool isFailure) {
   for (const GraphUse& use : graphUses_) linkTo(use.id, headers_, use.name);
   for (const ParameterUse& use : parameterUses_) linkParameter(use, isFailure);
   if (isRenumbered_) renumbered_.link(firstNode_);
+  if (isFailure) linkNamesakesInOrder();
   linkCaptures();
 
   if (!unmarkedCaptures_.empty()) {

@@ -71,6 +71,7 @@ class Resolver {
   bool linkTo(ReferenceId id, NodeIndex& index, Hash key);
   void linkParameter(const ParameterUse& use, bool isFailure);
   bool linkEntryFunction(ReferenceId id);
+  void linkNamesakesInOrder();
   void linkCaptures();
   void linkAmbiguousCapture(const Capture& use, NodeIndex& members);
 

@@ -175,14 +175,19 @@ class TraitsReader {
 
   void readParameter(NodeId id, std::string_view line) {
     NodeTraits& parameter = traits_.nodes[id];
-    const Node node = dump_.node(id);
     const Declaration declaration = Declaration::of(dump_, id, line);
     setDebugName(declaration.name, parameter);
     if (!declaration.type.empty()) setType(declaration.type, parameter);
     setDeviceType(declaration.deviceType, parameter);
-    // Old releases have no `has_default`.
-    parameter.weight =
-        declaration.weight || (node.graph == dump_.entry() && parameter.type.text().starts_with("Ref["));
+    parameter.weight = declaration.weight;
+    noteWeight(id);
+  }
+
+  // Old releases have no `has_default`. There only its type tells a weight from an input.
+  void noteWeight(NodeId id) {
+    NodeTraits& parameter = traits_.nodes[id];
+    if (dump_.node(id).graph == dump_.entry() && parameter.type.text().starts_with("Ref["))
+      parameter.weight = true;
     if (parameter.weight && parameter.label.empty()) parameter.label = parameter.debugName;
   }
 
@@ -258,6 +263,7 @@ class TraitsReader {
       if (inputs.empty()) inputs = splitList(statement_.abstractTypes.inputs, Quoting::Types);
       if (inputs.size() != statement_.head.operands.size() || reference.slot >= inputs.size()) return;
       setType(inputs[reference.slot], traits_.nodes[target]);
+      if (!bareCall) noteWeight(target);
     }
   }
 

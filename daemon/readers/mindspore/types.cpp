@@ -117,7 +117,9 @@ AbstractType AbstractType::of(std::string_view text) {
 ValueKind AbstractType::kind() const {
   const std::string& name = details.element;
   if (name == "Func") return ValueKind::Function;
-  return name == "Tuple" || name == "List" || name == "Dictionary" ? ValueKind::Container : ValueKind::Other;
+  if (name == "Dictionary") return ValueKind::Dictionary;
+  if (name == "Keyword") return ValueKind::Keyword;
+  return name == "Tuple" || name == "List" ? ValueKind::Sequence : ValueKind::Other;
 }
 
 bool isDeviceType(std::string_view text) {
@@ -133,7 +135,7 @@ void addDeviceType(std::string_view text, TypeDetails& type) {
   const size_t bracket = text.find(kVector);
   const size_t cross = text.find('x', text.starts_with("Complex") ? std::string_view("Complex").size() : 0);
   if (cross >= bracket) return;
-  if (text.substr(0, cross) != "Unknown") type.deviceType = text.substr(0, cross);
+  if (!text.substr(0, cross).ends_with("Unknown")) type.deviceType = text.substr(0, cross);
   type.deviceFormat = text.substr(cross + 1, bracket - cross - 1);
   type.plainLayout = lowerCase(type.deviceFormat).starts_with("default");
   explainLayout(type.deviceFormat, type.notes);

@@ -71,7 +71,8 @@ TEST_CASE("explain knows the answers for published failures", "[.corpus]") {
 
   const Value ocr = ask("explain", at(publicSample("fail-2023-mindocr")));
   CHECK(ocr["node"]["line"] == Value(962));
-  CHECK(fileAndLine(ocr["source"]) == "rnn.py:53");
+  CHECK(fileAndLine(ocr["source"]) == "rnn.py:55");
+  CHECK(fileAndLine(ocr["node_source"]) == "rnn.py:53");
   CHECK(fileAndLine(ocr["called_from"]) == "rnn.py:55");
   CHECK(ocr["within"]["line"] == Value(638));
   CHECK(shapeText(ocr["within"]["operands"].at(0)["shape"]) == "(2, 8, 256)");

@@ -38,6 +38,32 @@ subgraph @main() {
   CHECK(ask("find", at(fixture.path()).set("source", "net.py:7")).size() == 0);
 }
 
+TEST_CASE("find takes names as people paste them") {
+  for (const char* op : {"Conv2d", "nn.Conv2d", "ops.Conv2D()", "S-Prim-Conv2D", "S_Prim_Conv2D",
+                         "Primitive[Conv2D]", "Conv2D-op1"}) {
+    CAPTURE(op);
+    CHECK(found("op", op) == found("op", "Conv2D"));
+  }
+  CHECK(found("op", "ops.bias_add").size() == 3);
+  CHECK(contains(warningsOf("find", at(lenetKernels()).set("op", "Backprop")), "Conv2DBackpropFilter"));
+  const std::string name = itemAtLine(found("op", "MatMul"), 207)["full_name"].string();
+  std::string dashed;
+  for (const char c : name) dashed += c == '/' ? "--" : std::string(1, c);
+  CHECK(linesOf(found("name", dashed + "_output_0_shape_4_84.bin")) == Lines{207});
+  CHECK(linesOf(found("name", "Launch kernel failed: " + name)) == Lines{207});
+  CHECK(found("name", name + "1").size() == 0);
+}
+
+TEST_CASE("find shows the attribute that was asked about, and finds nodes that lack it") {
+  Value convolutions = at(lenetKernels()).set("op", "Conv2D");
+  const Value lacking = ask("find", Value(convolutions).set("without", "out_channel=16"));
+  REQUIRE(lacking.size() == 1);
+  CHECK(lacking.at(0)["attributes"] == Value::map({{"out_channel", "I64(6)"}}));
+  CHECK(ask("find", Value(convolutions).set("without", "out_channel")).size() == 0);
+  CHECK(ask("find", Value(convolutions).set("without", "in_strategy")).size() == 2);
+  CHECK(contains(askForText("find", convolutions.set("attribute", "out_channel")), "out_channel: I64(16)"));
+}
+
 TEST_CASE("find by operator, scope, attribute, shape and kernel name") {
   CHECK(found("op", "Conv2D").size() == 2);
   CHECK(found("op", "conv2d").size() == 2);
