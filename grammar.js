@@ -299,8 +299,15 @@ module.exports = withoutNulInTokens(grammar({
           alias(/# [^#\r\n]*/, $.comment),
           $.scope,
         )),
+        optional(field('type', alias($._row_type, $.type))),
       )),
       $._end,
+    ),
+
+    // No dump has this. In irnav's compact view, which Helix colours with this grammar, it follows the operands.
+    _row_type: $ => seq(
+      field('name', alias(/(B?Float|U?Int)\d+|Bool|Tuple/, $.type_name)),
+      optional(field('shape', $.shape)),
     ),
 
     operands: $ => group($, '('),

@@ -1,4 +1,5 @@
 #include "protocol/declare.h"
+#include "queries/elsewhere.h"
 #include "queries/follow.h"
 #include "queries/history.h"
 #include "queries/step.h"
@@ -29,6 +30,13 @@ Record fields<HistoryRow>() {
        {"forward", &HistoryRow::forward, "The forward nodes that it is a gradient of"}});
 }
 
+template <>
+Record fields<Counterpart>() {
+  return record<Counterpart, MatchInfo>(
+      "counterpart", "What a node is on another rank or in another run",
+      {{"where", &Counterpart::where, "The folders in which its path differs, such as `rank_1`", kAlways}});
+}
+
 std::vector<Method> followingMethods() {
   const std::vector<Binding<StepArguments>> stepping = {
       {kPosition, &StepArguments::at},
@@ -41,6 +49,15 @@ std::vector<Method> followingMethods() {
              "It is empty after the last stage"),
       method("previous_stage", query::previousStage, "Where a node is in the previous stage that differs",
              stepping, "Of several equal stages it is in the first. It is empty before the first stage"),
+      method("next_change", query::nextChange, "The next stage that changes a node, or loses it",
+             {{kPosition, &PlaceArguments::at}}, "It is empty if no later stage does"),
+      method("previous_change", query::previousChange,
+             "The nearest earlier stage that changed a node, or made it", {{kPosition, &PlaceArguments::at}},
+             "It is empty in the stage that made the node"),
+      method("elsewhere", query::elsewhere, "Where a node is in the same stage of other ranks and runs",
+             {{kPosition, &ElsewhereArguments::at},
+              {{"in", Argument::Type::Path, "a run, a rank or a dump; by default, those beside this one"},
+               &ElsewhereArguments::in}}),
       method("history", query::history,
              "Where a node first appears, each stage that changes it, and where it ends",
              {{kPosition, &PlaceArguments::at}}),

@@ -120,11 +120,12 @@ Record fields<Rendering>() {
 
 std::vector<Method> processMethods() {
   return {
-      method(
-          "render", render, "Another method's answer as coloured lines, for editors",
-          {{"method", &RenderArguments::method, "the method to call", Argument::Need::Positional},
-           {"arguments", &RenderArguments::arguments, "its arguments"},
-           {{"base", Argument::Type::Path, "show paths relative to this folder"}, &RenderArguments::base}}),
+      method("render", render, "Another method's answer as coloured lines, for editors",
+             {{"method", &RenderArguments::method, "the method to call", Argument::Need::Positional},
+              {"arguments", &RenderArguments::arguments, "its arguments"},
+              {{"base", Argument::Type::Path, "show paths relative to this folder"}, &RenderArguments::base},
+              {"width", &RenderArguments::width,
+               "fit the lines into this many columns, cutting no word or shape"}}),
       method("commands", commands, "The arguments of every method, for completion in editors",
              {{"keys", &CommandsArguments::keys, "also the keys of every result"}}),
       method("status", status, "The open folders and the memory that they take", {}),

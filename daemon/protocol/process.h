@@ -38,6 +38,7 @@ struct RenderArguments {
   std::string method;
   Value arguments;
   Place base;
+  uint32_t width = 0;
 };
 struct Rendering {
   Listing<Page::Line> lines;

@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/memory.h"
 #include "support/text.h"
+#include "text/narrow.h"
 #include "text/table.h"
 
 namespace irnav::wire {
@@ -68,6 +69,7 @@ Rendering render(Request& request, const RenderArguments& arguments) {
       call(request.workspace, findMethod(arguments.method), arguments.arguments, request.task);
   Page page(arguments.base.path);
   answer.toText(page);
+  if (arguments.width > 0) page = wrapped(page, arguments.width);
   request.warnings = answer.warnings;
   return {request.capped(Listing<Page::Line>{page.lines()}), request.warnings};
 }

@@ -20,17 +20,65 @@ NodeId ownCounterpart(const StagePair& stages, NodeId node, Direction direction)
   return links.empty() ? kNone : links[0].end(direction);
 }
 
+// The next stage in that direction, which is kNone at the end. Its node is kNone if that stage lacks it.
+Station stationAfter(OpenRun& run, Station here, Direction direction) {
+  const Hop hop{run.next(here.stage, {here.node}, direction), direction};
+  return {hop.to, hop.to == kNone ? kNone : ownCounterpart(run.pair(here.stage, hop), here.node, direction)};
+}
+
 // Appends where the node is in each stage in that direction. Gives the first stage that lacks it, or kNone.
 StageId extend(OpenRun& run, std::vector<Station>& stations, Direction direction) {
   while (true) {
-    const auto [stage, node] = stations.back();
-    run.prepareAhead(stage, direction);
-    const Hop hop{run.next(stage, {node}, direction), direction};
-    if (hop.to == kNone) return kNone;
-    const NodeId next = ownCounterpart(run.pair(stage, hop), node, direction);
-    if (next == kNone) return hop.to;
-    stations.push_back({hop.to, next});
+    run.prepareAhead(stations.back().stage, direction);
+    const Station next = stationAfter(run, stations.back(), direction);
+    if (next.node == kNone) return next.stage;
+    stations.push_back(next);
   }
+}
+
+// The node at a position, in a stage that is no view. Its node is kNone if there is none.
+Station stationAt(OpenRun& run, const Place& position) {
+  const Cursor cursor = run.request().cursor(position);
+  const std::vector<NodeId> nodes = nodesToFollow(cursor);
+  const StageId stage = run.findStart(cursor.stage);
+  if (stage == kNone || nodes.empty()) return {};
+  if (nodes.size() > 1) run.request().warnOnce("the reference is ambiguous; this is the first candidate");
+  run.keep(stage, cursor.stage);
+  const StageId shown = run.folder().stages[stage].viewOf;
+  if (shown == kNone) return {stage, nodes[0]};
+  return {shown, ownCounterpart(run.pair(shown, stage), nodes[0], Direction::Backward)};
+}
+
+// `before` is the stage that lacks the node, or kNone.
+Match firstAppearance(OpenRun& run, Station first, StageId before) {
+  Reason reason = {Reason::Kind::InFirstStage};
+  if (before != kNone) {
+    const size_t alike = run.pair(before, first.stage).lookAlikes(first.node, Direction::Backward).size();
+    reason = {Reason::Kind::NotIn, alike, run.folder().stages[before].name};
+  }
+  return {.node = first.node, .relation = Relation::New, .reason = reason};
+}
+
+// What a step makes of the node, with its own counterpart first. It is empty if the step does nothing to it.
+// Without `to.node`, it is the step that loses the node.
+std::vector<Match> effectOfStep(OpenRun& run, Station from, Station to) {
+  const StagePair stages = run.pair(from.stage, to.stage);
+  if (stages.isIdentical()) return {};
+  std::vector<Match> matches = stages.cross(Direction::Forward, [&](const Crossing& crossing) {
+    return crossOnce(crossing, from.node, run.folder().stages[to.stage].name, run.request().task);
+  });
+  const auto own = to.node == kNone ? matches.begin() : std::ranges::find(matches, to.node, &Match::node);
+  if (own == matches.end() || own->relation == Relation::Same) return {};
+  if (own->relation == Relation::Gone) own->goneIn = to.stage;
+  std::rotate(matches.begin(), own, own + 1);
+  return matches;
+}
+
+Listing<MatchInfo> matchesInStage(OpenRun& run, StageId id, const std::vector<Match>& matches) {
+  const OpenStage stage = run.open(id);
+  Listing<MatchInfo> listed;
+  for (const Match& match : matches) listed.push_back(matchInfo(run.folder(), id, stage, match));
+  return run.request().capped(std::move(listed));
 }
 
 class HistoryWriter {
@@ -38,27 +86,12 @@ class HistoryWriter {
   explicit HistoryWriter(OpenRun& run) : run_(run), folder_(run.folder()), task_(run.request().task) {}
 
   void addStart(Station first, StageId before) {
-    Reason reason = {Reason::Kind::InFirstStage};
-    if (before != kNone) {
-      const size_t alike = run_.pair(before, first.stage).lookAlikes(first.node, Direction::Backward).size();
-      reason = {Reason::Kind::NotIn, alike, folder_.stages[before].name};
-    }
-    addRow(first.stage, {.node = first.node, .relation = Relation::New, .reason = reason}, {});
+    addRow(first.stage, firstAppearance(run_, first, before), {});
   }
 
-  // Adds a row if the step does anything to the node. Without `to.node`, it is the step that loses the node.
   void addStep(Station from, Station to) {
-    const StagePair stages = run_.pair(from.stage, to.stage);
-    if (stages.isIdentical()) return;
-    std::vector<Match> matches = stages.cross(Direction::Forward, [&](const Crossing& crossing) {
-      return crossOnce(crossing, from.node, folder_.stages[to.stage].name, task_);
-    });
-    const auto own = to.node == kNone ? matches.begin() : std::ranges::find(matches, to.node, &Match::node);
-    if (own == matches.end() || own->relation == Relation::Same) return;
-    Match match = *own;
-    if (match.relation == Relation::Gone) match.goneIn = to.stage;
-    matches.erase(own);
-    addRow(to.stage, match, matches);
+    const std::vector<Match> matches = effectOfStep(run_, from, to);
+    if (!matches.empty()) addRow(to.stage, matches[0], {matches.begin() + 1, matches.end()});
   }
 
   void addEnd(Station last) {
@@ -92,18 +125,8 @@ class HistoryWriter {
 
 std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& arguments) {
   OpenRun run(request, arguments.at.path);
-  const Folder& folder = run.folder();
-  const Cursor cursor = request.cursor(arguments.at);
-  const std::vector<NodeId> nodes = nodesToFollow(cursor);
-  Station start{run.findStart(cursor.stage), nodes.empty() ? kNone : nodes[0]};
-  if (start.stage == kNone || start.node == kNone) return {};
-  if (nodes.size() > 1)
-    request.warnings.emplace_back("the reference is ambiguous; this is the first candidate");
-  run.keep(start.stage, cursor.stage);
-  if (const StageId shown = folder.stages[start.stage].viewOf; shown != kNone) {
-    start = {shown, ownCounterpart(run.pair(shown, start.stage), start.node, Direction::Backward)};
-    if (start.node == kNone) return {};
-  }
+  const Station start = stationAt(run, arguments.at);
+  if (start.node == kNone) return {};
 
   std::vector<Station> stations = {start};
   const StageId before = extend(run, stations, Direction::Backward);
@@ -122,6 +145,33 @@ std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& a
   // Further back, a node of a shared function has the lines of all its callers. The history is of this one's.
   addOrigin(rows.front(), cursor.stage, nodes[0]);
   return rows;
+}
+
+Listing<MatchInfo> query::nextChange(Request& request, const PlaceArguments& arguments) {
+  OpenRun run(request, arguments.at.path);
+  for (Station here = stationAt(run, arguments.at); here.node != kNone;) {
+    const Station next = stationAfter(run, here, Direction::Forward);
+    if (next.stage == kNone) break;
+    const std::vector<Match> matches = effectOfStep(run, here, next);
+    if (!matches.empty()) return matchesInStage(run, next.stage, matches);
+    here = next;
+  }
+  return {};
+}
+
+Listing<MatchInfo> query::previousChange(Request& request, const PlaceArguments& arguments) {
+  OpenRun run(request, arguments.at.path);
+  const Station start = stationAt(run, arguments.at);
+  if (start.node == kNone) return {};
+  for (Station here = stationAfter(run, start, Direction::Backward); here.node != kNone;) {
+    const Station before = stationAfter(run, here, Direction::Backward);
+    const std::vector<Match> matches = before.node == kNone
+                                           ? std::vector{firstAppearance(run, here, before.stage)}
+                                           : effectOfStep(run, before, here);
+    if (!matches.empty()) return matchesInStage(run, here.stage, matches);
+    here = before;
+  }
+  return {};
 }
 
 }  // namespace irnav

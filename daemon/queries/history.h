@@ -13,6 +13,9 @@ struct HistoryRow : MatchInfo {
 
 namespace query {
 std::vector<HistoryRow> history(Request& request, const PlaceArguments& arguments);
-}
+// The next and the previous row of that history. They read only the stages on the way there.
+Listing<MatchInfo> nextChange(Request& request, const PlaceArguments& arguments);
+Listing<MatchInfo> previousChange(Request& request, const PlaceArguments& arguments);
+}  // namespace query
 
 }  // namespace irnav

@@ -32,11 +32,14 @@ class ShownOperands {
   }
 
   std::vector<ShownOperand> all() {
+    constexpr size_t kBytesRead = 400;  // A constant is folded long before this.
     const std::span<const Atom> constants = stage_.traits().constants(id_);
     std::vector<ShownOperand> operands;
     for (uint32_t slot = 0; slot < constants.size(); ++slot) {
-      if (!constants[slot].empty())
-        operands.push_back({foldedConstant(constants[slot].text()), NodeKind::Constant, slot});
+      if (constants[slot].empty()) continue;
+      const std::string_view text = constants[slot].text();
+      operands.push_back({foldedConstant(text), NodeKind::Constant, slot});
+      operands.back().bareConstant = foldedConstant(stage_.reader().bareConstant(text.substr(0, kBytesRead)));
     }
     for (const Reference& reference : dump_.references(id_)) {
       const bool inConstant = reference.slot < constants.size() && !constants[reference.slot].empty();

@@ -19,6 +19,7 @@ struct ShownOperand {
   std::optional<uint32_t> line = {};
   std::optional<uint32_t> column = {};
   std::optional<std::string> label = {};
+  std::string bareConstant = {};  // It is what people are shown of a constant: `1` for `I64(1)`.
 };
 
 // Where a row's hints go when an editor draws them into the dump's own text.

@@ -70,6 +70,9 @@ class Reader {
   // Colours for whole lines cut from a stage. None where another grammar colours the format.
   virtual std::vector<Token> colour(std::string_view /*text*/) const { return {}; }
 
+  // A constant without what only states its type, for a view that has little room.
+  virtual std::string bareConstant(std::string_view text) const { return std::string(text); }
+
   // Files near a run or dump folder that may hold a failed compilation, best first. They need not exist.
   virtual std::vector<std::string> failureFilesNear(const std::string& /*folder*/) const { return {}; }
 

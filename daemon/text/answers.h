@@ -17,6 +17,7 @@ void writeText(const Listing<struct Token>& tokens, const struct ExcerptArgument
 void writeText(const Listing<struct ShownRow>& rows, const struct ShowArguments& arguments, Page& page);
 
 void writeText(const Listing<struct MatchInfo>& matches, Page& page);
+void writeText(const Listing<struct Counterpart>& matches, Page& page);
 void writeText(const std::vector<struct HistoryRow>& rows, Page& page);
 void writeText(const std::vector<StageInfo>& stages, Page& page);
 void writeText(const std::vector<struct StageRow>& rows, Page& page);

@@ -47,6 +47,7 @@ class DescriptionText {
       : node_(node), brief_(brief), page_(page) {}
 
   void write() {
+    if (node_.source && leadsWithSource()) writeOwnLine(*node_.source);
     Phrase& title = page_.line(node_).add(spellNode(node_)).addApart(spellWholeType(node_.type, !brief_));
     title.addApart(dimmed(node_.weight ? "weight" : "")).addApart(dimmed(node_.input ? "input" : ""));
     writeNodes("may be", node_.candidates);
@@ -56,7 +57,7 @@ class DescriptionText {
     if (node_.returns) writeNodes("returns", Listing<NodeInfo>{{*node_.returns}});
     writeFacts();
     writeNodes("gradient of", node_.forward);
-    writeNodes("gradients", node_.gradients);
+    if (!brief_) writeNodes("gradients", node_.gradients);
     writeAttributes();
     writeOrigin();
     std::string_view first = "notes";
@@ -81,10 +82,17 @@ class DescriptionText {
       Listing<FrameInfo> lines = node_.sources;
       for (FrameInfo& line : lines) line.origin.reset();
       framesTable(lines, false, page_).writeTo(page_, kLabelWidth, heading("sources"));
-    } else if (node_.source) {
+    } else if (node_.source && !leadsWithSource()) {
       const Listing<FrameInfo> frames = brief_ ? Listing<FrameInfo>{{*node_.source}} : node_.frames;
       framesTable(frames, true, page_).writeTo(page_, kLabelWidth, heading("source"));
     }
+  }
+
+  bool leadsWithSource() const { return brief_ && node_.source && node_.source->user; }
+
+  void writeOwnLine(const FrameInfo& frame) {
+    page_.line(targetOf(frame)).add(spellSource(frame)).addApart(plain(shortened(trim(frame.text), 160)));
+    if (frame.shared) page_.line().add(warning("This line may be another use's of the same code."));
   }
 
   Phrase& label(std::string_view text, const Place& target = {}) {
@@ -110,6 +118,7 @@ class DescriptionText {
     fact("ranks", node_.ranks, TokenKind::Number);
     fact("peer", node_.peer, TokenKind::Plain);
     if (node_.nodes) label("size").add(counted(*node_.nodes, "node"));
+    if (brief_ && node_.cell) return;  // The Cell says the same in fewer words.
     fact("scope", statement.fullName.empty() || brief_ ? node_.scope : statement.fullName,
          TokenKind::Namespace);
     if (brief_) return;
@@ -120,14 +129,14 @@ class DescriptionText {
   }
 
   void writeAttributes() {
-    constexpr size_t kPageWidth = 100;
+    const size_t pageWidth = brief_ ? 72 : 100;
     const std::vector<Attribute>& all = node_.statement.attributes;
-    const size_t mostLines = brief_ ? 3 : 200;
+    const size_t mostLines = brief_ ? 1 : 200;
     size_t lines = 0;
-    size_t width = kPageWidth;
+    size_t width = pageWidth;
     for (size_t at = 0; at < all.size(); ++at) {
       const Phrase pair = spellAttribute(all[at], brief_ ? 60 : 400);
-      if (width + pair.width() + 3 <= kPageWidth) {
+      if (width + pair.width() + 3 <= pageWidth) {
         page_.lastLine().add(",  ");
       } else if (lines == mostLines) {
         page_.lastLine().addApart(spellMore(all.size() - at));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "queries/elsewhere.h"
 #include "queries/history.h"
 #include "support/text.h"
 #include "text/answers.h"
@@ -50,6 +51,15 @@ void writeText(const Listing<MatchInfo>& matches, Page& page) {
     if (!match.what.empty()) line.add(fmt::format(": {}", fmt::join(namesOf(match.what), ", ")), colour);
     line.add(dimmed(fmt::format("  ({})", evidenceFor(match))));
     if (matches.size() == 1) writeDetails(node, 4, page);
+  }
+}
+
+void writeText(const Listing<Counterpart>& matches, Page& page) {
+  for (const Counterpart& node : matches) {
+    Phrase& line = page.line(node).add(heading(node.where)).addApart(spellTypedNode(node));
+    line.add("  ").add(nameOf(node.match.relation), relationColour(node.match.relation));
+    line.addApart(page.spell(node));
+    writeDetails(node, 4, page);
   }
 }
 

@@ -27,8 +27,11 @@ void Phrase::cutTo(size_t width) {
     last = spans_.back();
     width_ -= displayWidth(last.text);
   }
-  const std::string_view kept =
-      last.kind == TokenKind::Variable ? "" : leadingCells(last.text, width - width_ - 1);
+  std::string_view kept = last.kind == TokenKind::Variable ? "" : leadingCells(last.text, width - width_ - 1);
+  if (last.kind == TokenKind::Number || last.kind == TokenKind::Constant) {
+    const size_t itemEnd = kept.find_last_of("([ ");
+    kept = kept.substr(0, itemEnd == std::string_view::npos ? 0 : itemEnd + 1);
+  }
   add(std::string(kept) + "…", last.kind);
 }
 

@@ -30,8 +30,8 @@ class Phrase {
   Phrase& addApart(const Phrase& other) { return add(empty() || other.empty() ? "" : "  ").add(other); }
   // Pads with spaces up to that terminal column, which counts from 0. It adds at least one.
   Phrase& padTo(size_t column) { return add(std::string(width_ < column ? column - width_ : 1, ' ')); }
-  // Ends it with an ellipsis if it is wider than that. A node's name is never cut, since it would read as
-  // the name of another.
+  // Ends it with an ellipsis if it is wider than that. A node's name or a number is never cut, since it
+  // would read as another.
   void cutTo(size_t width);
   Phrase& alignRight();
 
@@ -65,6 +65,7 @@ class Page {
   Phrase& line(const Place& target = {}) { return lines_.emplace_back(Line{{}, target}); }
   // The same after an empty line.
   Phrase& paragraph(const Place& target = {});
+  Phrase& lineAt(size_t index) { return lines_[index]; }
   Phrase& lastLine() { return lines_.back(); }
 
   // `path:line:column`, or as much of it as the place has.

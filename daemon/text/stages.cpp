@@ -21,10 +21,10 @@ void writeStage(const StageRow& row, Page& page) {
   const bool idle = row.changed == false;
   Phrase& line = page.line(row);
   const auto addCount = [&](std::optional<size_t> count, char sign, TokenKind kind) {
-    line.add(fmt::format("{:>7}", count > 0U ? fmt::format("{}{}", sign, count.value_or(0)) : ""), kind);
+    line.add(fmt::format("{:>8}", count > 0U ? fmt::format("{}{}", sign, count.value_or(0)) : ""), kind);
   };
   if (row.changed) {
-    line.add(fmt::format("{:>7}", row.nodes.value_or(0)), idle ? TokenKind::Comment : TokenKind::Number);
+    line.add(fmt::format("{:>8}", row.nodes.value_or(0)), idle ? TokenKind::Comment : TokenKind::Number);
     addCount(row.added, '+', TokenKind::Added);
     addCount(row.removed, '-', TokenKind::Removed);
     addCount(row.modified, '~', TokenKind::Changed);
@@ -42,7 +42,9 @@ void writeStage(const StageRow& row, Page& page) {
 void writeText(const std::vector<StageRow>& rows, Page& page) {
   for (const auto& [title, members] : groupedBy(rows, trackHeading)) {
     if (title.empty()) continue;
-    (page.lines().empty() ? page.line() : page.paragraph()).add(heading(title));
+    const bool isFirst = page.lines().empty();
+    (isFirst ? page.line() : page.paragraph()).add(heading(title));
+    if (isFirst && members[0]->changed) page.line().add(dimmed("   nodes   added removed changed  stage"));
     for (const StageRow* row : members) writeStage(*row, page);
   }
 }

@@ -1,4 +1,4 @@
-"""Real Helix in tmux, configured by `irnav setup helix` and nothing else but a theme."""
+"""Real Helix in an 80-column terminal, configured by `irnav setup helix` and nothing else but a theme."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from support import (
     MATMUL_LINE,
     MLIR,
     MLIR_OF_UNKNOWN_DIALECT,
+    NARROW,
     OPTIMIZED,
     OPTIMIZED_MATMUL_LINE,
     RELU_LINE,
@@ -21,12 +22,28 @@ from support import (
     children_of,
     column_of,
     eventually,
+    publish,
     run,
+    snippet,
 )
 
 IRNAV = BUILD / "irnav"
 SCOPES = ["variable", "variable.parameter", "function", "type", "comment", "keyword"]
 COLOURS = {scope: 101 + number for number, scope in enumerate(SCOPES)}
+
+# The menu scrolls, so an action is reached by its place in it.
+ACTIONS = [
+    "History of this node",
+    "Next stage that changes this node",
+    "Previous stage that changed this node",
+    "This node on other ranks and in other runs",
+    "Trace its inputs",
+    "Trace its users",
+    "Python source of this node",
+    "Diff with the stage before",
+    "Compact view of this stage",
+    "List the stages",
+]
 
 CONFIG = """\
 theme = "probe"
@@ -47,18 +64,22 @@ language-servers = ["llvm"]
 """
 
 
+def write_theme(config):
+    (config / "themes").mkdir(parents=True)
+    (config / "config.toml").write_text(CONFIG)
+    theme = [f'"{scope}" = "#0000{blue:02x}"' for scope, blue in COLOURS.items()]
+    (config / "themes/probe.toml").write_text("\n".join([*theme, '"ui.selection" = { bg = "gray" }']))
+
+
 class Helix(Terminal):
     def __init__(self, folder, place, languages=""):
         config = folder / "helix"
-        (config / "themes").mkdir(parents=True)
-        (config / "config.toml").write_text(CONFIG)
+        write_theme(config)
         (config / "languages.toml").write_text(languages)
-        theme = [f'"{scope}" = "#0000{blue:02x}"' for scope, blue in COLOURS.items()]
-        (config / "themes/probe.toml").write_text("\n".join([*theme, '"ui.selection" = { bg = "gray" }']))
         environment = {"XDG_CONFIG_HOME": str(folder), "XDG_CACHE_HOME": str(folder)}
         run(IRNAV, "setup", "helix", env={**os.environ, **environment})
         self.log = config / "helix.log"
-        super().__init__(folder, ["hx", place], environment)
+        super().__init__(folder, ["hx", place], environment, NARROW)
         self.expect(r"\d+:\d+ +\d+ char")
 
     def jump(self, keys, name, line):
@@ -69,11 +90,12 @@ class Helix(Terminal):
             retry=lambda: "No configured language server" in self.screen() and self.type(keys),
         )
 
-    def choose_action(self, from_last):
+    def choose_action(self, title):
         self.type(" a")
-        self.expect("List the stages")
-        self.type("\x10" * from_last + "\r")
-        self.expect(r"\.irnav +\d+:\d+ ")
+        self.expect("History of this node", retry=lambda: "No " in self.screen() and self.type(" a"))
+        self.type("\x0e" * next(row for row, each in enumerate(ACTIONS) if each.startswith(title)) + "\r")
+        if title in ["Compact view", "List the stages"]:
+            self.expect(r"\.irnav +\d+:\d+ ")
 
     def server(self, name="irnav"):
         return eventually(lambda: children_of(self.pid).get(name), self.screen)
@@ -136,7 +158,7 @@ def test_the_list_of_stages_leads_to_the_node(tmp_path):
     with Helix(tmp_path, place(OPTIMIZED, OPTIMIZED_MATMUL_LINE, "%14")) as helix:
         helix.jump("gd", OPTIMIZED, 262)
         helix.jump("\x0f", OPTIMIZED, OPTIMIZED_MATMUL_LINE)
-        helix.choose_action(from_last=1)
+        helix.choose_action("List the stages")
         helix.type("/graph_build\r")
         helix.jump("gd", KERNEL_GRAPH, MATMUL_LINE)
 
@@ -144,7 +166,7 @@ def test_the_list_of_stages_leads_to_the_node(tmp_path):
 def test_the_compact_view_opens_on_the_node(tmp_path):
     with Helix(tmp_path, place(KERNEL_GRAPH, MATMUL_LINE, "%13")) as helix:
         helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
-        helix.choose_action(from_last=2)
+        helix.choose_action("Compact view")
         helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
 
 
@@ -172,3 +194,46 @@ def test_the_other_mlir_server_still_answers(tmp_path):
     with Helix(tmp_path, "a.mlir:3:19", OTHER_MLIR_SERVER) as helix:
         helix.server()
         helix.expect("expects different type")
+
+
+def test_the_compact_view_is_coloured(tmp_path):
+    with Helix(tmp_path, place(KERNEL_GRAPH, MATMUL_LINE, "%13")) as helix:
+        helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
+        helix.choose_action("Compact view")
+        for scope, text in [("variable", "%14"), ("function", "MatMul"), ("type", "Float32")]:
+            helix.expect(rf"38;2;0;0;{COLOURS[scope]}m{text}", colours=True)
+
+
+def test_hover_starts_with_the_python_line(tmp_path):
+    with Helix(tmp_path, place(KERNEL_GRAPH, MATMUL_LINE, "%13")) as helix:
+        helix.jump("gd", KERNEL_GRAPH, RELU_LINE)
+        helix.type(" k")
+        helix.expect(r"train\.py:\d+ +x = self\.relu.*\n.*%13 = ReLU +Float32 \(4, 120\)")
+
+
+def test_the_next_stage_that_changes_the_node(tmp_path):
+    with Helix(tmp_path, place(OPTIMIZED, OPTIMIZED_MATMUL_LINE, "%14")) as helix:
+        helix.jump("gd", OPTIMIZED, 262)
+        helix.choose_action("Next stage that changes")
+        helix.expect(r"add_recomputation_0033\.ir +262:")
+        helix.expect("checkpoint")
+
+
+def test_the_node_in_another_run(tmp_path):
+    name = "graph_build_0_0094.ir"
+    with Helix(tmp_path, f"{BUILD}/examples/precision-a/dump/{name}:1") as helix:
+        helix.type("/= PrimFunc_MatMul\r")
+        helix.choose_action("This node on other ranks")
+        helix.expect("irnav: precision-b .*MatMul")
+
+
+def test_the_grammar_alone_as_the_manual_says(tmp_path):
+    url = publish(tmp_path / "published")
+    config = tmp_path / ".config/helix"
+    write_theme(config)
+    languages = snippet("grammar.md", "Helix", "toml").replace("URL", url)
+    (config / "languages.toml").write_text('use-grammars = { only = ["mindir"] }\n' + languages)
+    environment = {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(config.parent)}
+    run("bash", "-ec", snippet("grammar.md", "Helix", "sh"), env={**os.environ, **environment})
+    with Terminal(tmp_path, ["hx", place(KERNEL_GRAPH, MATMUL_LINE, "%13")], environment, NARROW) as helix:
+        helix.expect(rf"38;2;0;0;{COLOURS['function']}mPrimFunc_MatMul", colours=True)

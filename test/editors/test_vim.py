@@ -99,6 +99,15 @@ def test_stepping_and_the_jump_list(tmp_path):
         vim.go("\x0f", "_0017.ir", OPTIMIZED_MATMUL_LINE)
 
 
+def test_the_next_change_and_another_run(tmp_path):
+    with Vim(tmp_path, LENET / OPTIMIZED, OPTIMIZED_MATMUL_LINE) as vim:
+        vim.go("]h", "add_recomputation_0033.ir", OPTIMIZED_MATMUL_LINE)
+        vim.go("[h", OPTIMIZED, OPTIMIZED_MATMUL_LINE)
+        vim.type(f":edit {BUILD}/examples/precision-a/dump/graph_build_0_0094.ir\r/= PrimFunc_MatMul\r\\r")
+        vim.expect_value("expand('%:p:h:h:t')", "precision-b")
+        vim.expect_value("matchstr(getline('.'), 'MatMul')", "MatMul")
+
+
 def test_the_list_of_stages_leads_to_the_node(tmp_path):
     with Vim(tmp_path, LENET / OPTIMIZED, OPTIMIZED_MATMUL_LINE) as vim:
         vim.type("\\s")

@@ -18,6 +18,13 @@ local function on_operand(options)
 end
 
 return function(test)
+  test("Neovim's own RPC channel outlives a notification that the daemon cannot use", function()
+    local channel = vim.fn.jobstart({ files.build .. "/irnav", "serve", "--stdio" }, { rpc = true })
+    vim.rpcnotify(channel, "cancel", 1, "two")
+    assert(vim.rpcrequest(channel, "hello").protocol == 1)
+    vim.fn.jobstop(channel)
+  end)
+
   test("the editor goes on while the daemon is stuck, shows that it waits, and can cancel", function()
     local editor = on_operand()
     local pid = editor:daemon_pid()

@@ -36,6 +36,27 @@ return function(test)
     editor:expect("place", "01_cast_0001.ir:7")
   end)
 
+  test("]h and [h pass over the stages that leave the node alone", function()
+    local editor = Editor.open(files.lenet(OPT_A), 275):type("]h")
+    editor:expect("place", "opt_pass_19_add_recomputation_0033.ir:275"):expect_in("messages", "checkpoint")
+    editor:type("2[h"):expect_in("place", "03_auto_monad_0003.ir")
+    editor:type("2[h"):expect_in("messages", "no earlier stage changes this node")
+  end)
+
+  test("the node is found on another rank, and in a run that is named", function()
+    local init = [[function vim.ui.select(items, options, pick) vim.g.label = options.format_item(items[1]) pick(items[1]) end]]
+    local run = files.folder()
+    for rank, text in ipairs({ files.RELU, files.CAST, files.RELU }) do
+      vim.fn.mkdir(("%s/a/dump/rank_%d"):format(run, rank - 1), "p")
+      files.write(("%s/a/dump/rank_%d/00_parse_0000.ir"):format(run, rank - 1), text)
+    end
+    local editor = Editor.open(run .. "/a/dump/rank_0/00_parse_0000.ir", 6, nil, { init = init }):type("\\r")
+    editor:expect("vim.fn.expand('%:p:h:t')", "rank_1"):expect_in("line", "%2(b) = Neg")
+    editor:expect_in("vim.g.label", "rank_1  same  Neg")
+    local other = files.scratch("00_parse_0000.ir", files.RELU)
+    editor:type(":Irnav elsewhere --in " .. vim.fs.dirname(other) .. "<CR>"):expect("vim.fn.expand('%:p')", other)
+  end)
+
   test("stepping stays in the compact view", function()
     local editor = Editor.open(two_stages(), 6):type("\\c"):expect_in("line", "%1 = Neg(")
     editor:type("]s"):expect_in("line", "%2 = Neg("):expect("vim.bo.filetype", "irnav")

@@ -7,6 +7,7 @@
 #include "frontends/lsp/features.h"
 #include "frontends/lsp/uri.h"
 #include "queries/diff.h"
+#include "queries/elsewhere.h"
 #include "queries/explain.h"
 #include "queries/history.h"
 #include "queries/show.h"
@@ -15,6 +16,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "text/answers.h"
+#include "text/spelling.h"
 
 namespace irnav::lsp {
 namespace {
@@ -34,6 +36,11 @@ void writeTrace(Context& context, const Place& at, Page& page) {
   writeText(context.ask(query::trace, arguments), arguments, page);
 }
 
+template <auto kQuery>
+void writeMatches(Context& context, const Place& at, Page& page) {
+  writeText(context.ask(kQuery, {at.withoutColumn()}), page);
+}
+
 void writeSource(Context& context, const Place& at, Page& page) {
   writeText(context.ask(query::source, {at, context.editor.sourceMap}), page);
 }
@@ -46,7 +53,10 @@ void writeDiff(Context& context, const Place& at, Page& page) {
 
 void writeCompactView(Context& context, const Place& at, Page& page) {
   const ShowArguments arguments = {{at}};
-  writeText(context.ask(query::show, arguments), arguments, page);
+  writeText(rowsAtOnce(context, arguments, false), arguments, page);
+  if (context.outbox.pending)
+    context.tell(Severity::Information,
+                 "the source lines are being worked out: ask again in a moment to see them");
 }
 
 void writeStages(Context& context, const Place& at, Page& page) {
@@ -59,6 +69,7 @@ struct Action {
   std::string_view title;
   About about;
   void (*write)(Context& context, const Place& at, Page& page);
+  bool jumps = false;  // If all its lines lead to one place, the editor goes there instead of showing them.
 
   std::string command() const { return fmt::format("irnav.action.{}", name); }
 };
@@ -68,6 +79,10 @@ using enum Action::About;
 constexpr auto kActions = std::to_array<Action>({
     {"explain", "Explain the failure", Failure, writeFailure},
     {"history", "History of this node", Node, writeHistory},
+    {"nextChange", "Next stage that changes this node", Node, writeMatches<query::nextChange>, true},
+    {"previousChange", "Previous stage that changed this node", Node, writeMatches<query::previousChange>,
+     true},
+    {"elsewhere", "This node on other ranks and in other runs", Node, writeMatches<query::elsewhere>, true},
     {"trace", "Trace its inputs", Node, writeTrace<false>},
     {"traceDown", "Trace its users", Node, writeTrace<true>},
     {"source", "Python source of this node", Node, writeSource},
@@ -108,6 +123,26 @@ uint32_t lineLeadingTo(const Place& place, const Page& page) {
   return found;
 }
 
+// The text of one match in one line, and without its place, since the editor is there by then.
+std::string whatHappened(const Page& page) {
+  Phrase text;
+  for (const Page::Line& line : page.lines()) {
+    Phrase rest;
+    for (const auto& [part, kind] : line.spans()) rest.add(kind == TokenKind::Path ? "" : part);
+    text.addApart(plain(trim(rest.text())));
+  }
+  return text.text().substr(text.text().find_first_not_of(": "));
+}
+
+std::vector<std::string> linesOfMessage(const Page& page) {
+  constexpr size_t kMostLines = 30;
+  std::vector<std::string> lines;
+  for (const Page::Line& line : std::span(page.lines()).first(std::min(page.lines().size(), kMostLines)))
+    lines.push_back(line.text());
+  if (page.lines().size() > kMostLines) lines.push_back(spellMore(page.lines().size() - kMostLines).text());
+  return lines;
+}
+
 }  // namespace
 
 Value commandNames() {
@@ -131,7 +166,8 @@ Value codeActions(Context& context, const Value& parameters) {
         Value::map({{"title", action.title},
                     {"command", action.command()},
                     {"arguments", Value::list({path, line, column > 0 ? column : Value()})}});
-    actions.push(Value::map({{"title", action.title}, {"command", command}}));
+    const Value literal = Value::map({{"title", action.title}, {"command", command}});
+    actions.push(context.editor.takesActionLiterals ? literal : command);
   }
   return actions;
 }
@@ -147,12 +183,22 @@ Value executeCommand(Context& context, const Value& parameters) {
     context.tell(Severity::Information, fmt::format("{}: nothing found", action->name));
     return {};
   }
+  const Place& first = page.lines()[0].target;
+  std::vector<std::string> lines = linesOfMessage(page);
+  if (action->jumps &&
+      std::ranges::all_of(page.lines(), [&](const auto& line) { return line.target == first; })) {
+    if (context.editor.showsDocuments) context.tell(Severity::Information, whatHappened(page));
+    context.outbox.shown = {context.uri(first.path), context.range(first), std::move(lines)};
+    return Value::map({{"uri", context.outbox.shown->uri}});
+  }
   const bool listsStages = action->write == writeStages;
-  if (listsStages || action->write == writeCompactView)
-    context.outbox.reportLine = lineLeadingTo(place, page);
-  context.outbox.report = context.reports.write(fmt::format("{}-{}", action->name, fileName(place.path)),
-                                                page, listsStages ? place.withoutColumn() : Place());
-  return Value::map({{"uri", uriOf(context.outbox.report)}});
+  const uint32_t row = listsStages || action->write == writeCompactView ? lineLeadingTo(place, page) : 0;
+  const std::string report = context.reports.write(fmt::format("{}-{}", action->name, fileName(place.path)),
+                                                   page, listsStages ? place.withoutColumn() : Place());
+  const Value cursor = Value::map({{"line", row}, {"character", 0}});
+  lines.push_back("The answer is also in " + report);
+  context.outbox.shown = {uriOf(report), rangeOf(cursor, cursor), std::move(lines)};
+  return Value::map({{"uri", uriOf(report)}});
 }
 
 }  // namespace irnav::lsp

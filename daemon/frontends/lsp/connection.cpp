@@ -134,6 +134,7 @@ void Connection::answer(const Feature& feature, Message request) {
   job.finish = [this, work = subject.work, outbox](bool /*succeeded*/) {
     progress_.end(work);
     if (!outbox->isQuiet) deliver(*outbox);
+    if (outbox->pending) workOutSources(*outbox->pending);
   };
   start(std::move(job));
 }
@@ -141,17 +142,19 @@ void Connection::answer(const Feature& feature, Message request) {
 void Connection::deliver(const Outbox& outbox) {
   for (const std::string& warning : outbox.warnings) {
     if (warningsShown_.size() == limits::kProblemsPerFile) warningsShown_.clear();
-    if (warningsShown_.insert(warning).second) show(Severity::Warning, warning);
+    if (warningsShown_.insert(warning).second) show(Severity::Warning, {warning});
   }
-  for (const auto& [severity, message] : outbox.messages) show(severity, message);
-  if (outbox.report.empty()) return;
-  // Helix does this without saying that it can.
-  const Value cursor = Value::map({{"line", outbox.reportLine}, {"character", 0}});
+  for (const auto& [severity, message] : outbox.messages) show(severity, {message});
+  if (!outbox.shown) return;
+  const auto showAsMessage = [this, lines = outbox.shown->lines] { show(Severity::Information, lines); };
+  if (!editor_->showsDocuments) {
+    showAsMessage();
+    return;
+  }
   ask("window/showDocument",
-      Value::map(
-          {{"uri", uriOf(outbox.report)}, {"takeFocus", true}, {"selection", rangeOf(cursor, cursor)}}),
-      [this, report = outbox.report](bool shown) {
-        if (!shown) show(Severity::Information, "the answer is in " + report);
+      Value::map({{"uri", outbox.shown->uri}, {"takeFocus", true}, {"selection", outbox.shown->selection}}),
+      [showAsMessage](bool wasShown) {
+        if (!wasShown) showAsMessage();
       });
 }
 
@@ -165,9 +168,10 @@ void Connection::ask(std::string_view method, const Value& parameters, std::func
   send(encodeRequest(lastRequest_, method, parameters));
 }
 
-void Connection::show(Severity severity, const std::string& message) {
-  notify("window/showMessage", Value::map({{"type", static_cast<int>(severity)},
-                                           {"message", "irnav: " + withoutLinks(printable(message))}}));
+void Connection::show(Severity severity, std::vector<std::string> lines) {
+  for (std::string& line : lines) line = withoutLinks(printable(line));
+  notify("window/showMessage",
+         Value::map({{"type", static_cast<int>(severity)}, {"message", "irnav: " + join(lines, "\n")}}));
 }
 
 }  // namespace irnav::lsp

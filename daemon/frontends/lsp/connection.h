@@ -42,13 +42,14 @@ class Connection : public Session {
   void deliver(const Outbox& outbox);
   void notify(std::string_view method, const Value& parameters);
   void ask(std::string_view method, const Value& parameters, std::function<void(bool succeeded)> onReply);
-  void show(Severity severity, const std::string& message);
+  void show(Severity severity, std::vector<std::string> lines);
 
   // connection_documents.cpp
   void synchronise(const Message& notification);
   void setBuffer(const std::string& path, std::shared_ptr<Buffer> buffer);
   void close(const std::string& path, const std::string& uri);
   void watchFolderOf(const std::string& path);
+  void workOutSources(const Place& row);
   void diagnose(const std::string& path);
 
   Workspace& workspace_;
@@ -57,7 +58,8 @@ class Connection : public Session {
   ProgressBars progress_;
   std::shared_ptr<const Editor> editor_;  // null until `initialize`
   std::map<std::string, WatchedFolder> folders_;
-  std::map<std::string, bool> diagnosing_;  // by path: whether to do it again afterwards
+  std::map<std::string, bool> diagnosing_;   // by path: whether to do it again afterwards
+  std::set<std::string> workingOutSources_;  // by path
   std::map<int64_t, std::function<void(bool)>> awaitedReplies_;
   std::set<std::string> warningsShown_;
   int64_t lastRequest_ = 0;

@@ -91,6 +91,23 @@ void Connection::watchFolderOf(const std::string& path) {
   start(std::move(job));
 }
 
+void Connection::workOutSources(const Place& row) {
+  if (!workingOutSources_.insert(row.path).second) return;
+  auto isAtHand = std::make_shared<bool>(false);
+  Job job = {.heldBytes = row.path.size()};
+  job.work = [&workspace = workspace_, row, isAtHand](const Task& task) {
+    workspace.open(row.path, row.line, task).provenance();
+    // If it did not fit into memory, asking the editor to refresh would only start this again.
+    *isAtHand = workspace.open(row.path, row.line, task).hasProvenanceAtHand();
+    return Value();
+  };
+  job.finish = [this, path = row.path, isAtHand](bool /*succeeded*/) {
+    workingOutSources_.erase(path);
+    if (*isAtHand && editor_->refreshesHints) ask("workspace/inlayHint/refresh", {}, [](bool /*done*/) {});
+  };
+  start(std::move(job));
+}
+
 // One at a time for each file, so that the last to be published is the newest.
 void Connection::diagnose(const std::string& path) {
   if (const auto [entry, isNew] = diagnosing_.try_emplace(path, false); !isNew) {

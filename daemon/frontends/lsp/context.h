@@ -23,6 +23,10 @@ struct Editor {
   bool nestsSymbols = false;
   bool readsMarkdown = true;
   bool showsProgress = false;
+  bool showsDocuments = false;
+  bool takesActionLiterals = false;  // else a code action is a bare command
+  bool wantsAllTokens = true;
+  bool refreshesHints = false;
   std::string root;
   std::vector<std::string> sourceMap;                      // FROM=TO, for source files
   std::map<std::string, std::shared_ptr<Buffer>> buffers;  // by path
@@ -36,8 +40,15 @@ struct Outbox {
   bool isQuiet = false;  // nobody asked, so neither messages nor warnings are shown
   std::vector<std::pair<Severity, std::string>> messages;
   std::vector<std::string> warnings;  // of queries, which repeat them with every answer
-  std::string report;                 // to be opened
-  uint32_t reportLine = 0;            // for the cursor, from 0
+
+  // The answer of a code action: a place to open, and its text for an editor that cannot open it.
+  struct Shown {
+    std::string uri;
+    Value selection;
+    std::vector<std::string> lines;
+  };
+  std::optional<Shown> shown;
+  std::optional<Place> pending;  // a row whose source line is still to be worked out
 };
 
 class Context {

@@ -39,6 +39,7 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"textDocument/documentLink", sourceLinks, Automatic},
     {"textDocument/inlayHint", inlayHints, Automatic},
     {"textDocument/semanticTokens/range", semanticTokens, Automatic},
+    {"textDocument/semanticTokens/full", allSemanticTokens, Automatic},
     {"textDocument/codeAction", codeActions, Automatic},
     {"irnav/call", callMethod, Extension},
 });
@@ -73,6 +74,12 @@ Editor editorFrom(const Value& initializeParameters) {
           capabilities["textDocument"]["documentSymbol"]["hierarchicalDocumentSymbolSupport"].flag(),
       .readsMarkdown = hoverFormats.isNull() || holds(hoverFormats, "markdown"),
       .showsProgress = capabilities["window"]["workDoneProgress"].flag(),
+      // Helix shows documents without saying that it can.
+      .showsDocuments = capabilities["window"]["showDocument"]["support"].flag() ||
+                        initializeParameters["clientInfo"]["name"] == Value("helix"),
+      .takesActionLiterals = capabilities["textDocument"]["codeAction"].has("codeActionLiteralSupport"),
+      .wantsAllTokens = capabilities["textDocument"]["semanticTokens"]["requests"]["full"] != Value(false),
+      .refreshesHints = capabilities["workspace"]["inlayHint"]["refreshSupport"].flag(),
       .root = pathOf(root.string()).value_or(""),
       .sourceMap = stringsIn(initializeParameters["initializationOptions"]["sourceMap"]),
   };
@@ -89,7 +96,8 @@ Value initializeResult(const Editor& editor) {
     capabilities.set(std::string(name) + "Provider", true);
   }
   capabilities.set("documentLinkProvider", Value::map({{"resolveProvider", false}}));
-  capabilities.set("semanticTokensProvider", Value::map({{"legend", tokenLegend()}, {"range", true}}));
+  capabilities.set("semanticTokensProvider",
+                   Value::map({{"legend", tokenLegend()}, {"range", true}, {"full", editor.wantsAllTokens}}));
   capabilities.set("executeCommandProvider", Value::map({{"commands", commandNames()}}));
   return Value::map({{"capabilities", capabilities},
                      {"serverInfo", Value::map({{"name", "irnav"}, {"version", version()}})}});

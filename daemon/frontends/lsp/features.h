@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "frontends/lsp/context.h"
+#include "queries/show.h"
 
 namespace irnav::lsp {
 
@@ -47,6 +48,10 @@ Value outgoingCalls(Context& context, const Value& parameters);
 // decorations.cpp
 Value inlayHints(Context& context, const Value& parameters);
 Value semanticTokens(Context& context, const Value& parameters);
+// The rows of `show`. Source lines that would keep the editor waiting are left out, and worked out
+// afterwards.
+Listing<ShownRow> rowsAtOnce(Context& context, ShowArguments arguments, bool isAskedAgain);
+Value allSemanticTokens(Context& context, const Value& parameters);
 Value tokenLegend();
 Value diagnostics(Context& context, const std::string& path);
 

@@ -103,6 +103,14 @@ Value requestId(std::string_view bytes) {
 
 Message invalid(Value id, std::string error) { return {.id = std::move(id), .error = std::move(error)}; }
 
+// Only a request may be answered. Neovim closes its channel on a reply that it did not ask for, and it sends
+// notifications of its own, in another form than ours.
+Message unlessNotification(Message message, std::string_view bytes) {
+  const bool isShortList = bytes.size() > 1 && (static_cast<uint8_t>(bytes[0]) & 0xF0U) == 0x90U;
+  if (message.kind != Message::Kind::Invalid || !isShortList || bytes[1] != 2) return message;
+  return {.kind = Message::Kind::Notification};
+}
+
 Message callFrom(Message::Kind kind, const Value& id, const Value& method, Value& params) {
   if (!method.isString()) return invalid(id, "the method's name must be a string");
   // Lua cannot tell an empty map from an empty list.
@@ -180,7 +188,7 @@ std::optional<Message> Decoder::next() {
   const std::string_view bytes = std::string_view(buffer_).substr(start_, at_ - start_);
   if (framing == Framing::Complete) {
     restart();
-    return interpret(bytes);
+    return unlessNotification(interpret(bytes), bytes);
   }
   Message refusal = invalid(skipping_ ? Value() : requestId(bytes),
                             fmt::format("the message is too large: the limit is {} and {} values",
@@ -192,7 +200,7 @@ std::optional<Message> Decoder::next() {
     }
   }
   skipping_ = true;
-  return refusal;
+  return unlessNotification(std::move(refusal), bytes);
 }
 
 }  // namespace irnav::rpc

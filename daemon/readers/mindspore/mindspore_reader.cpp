@@ -1,6 +1,7 @@
 #include "readers/mindspore/mindspore_reader.h"
 
 #include "readers/mindspore/arrange.h"
+#include "readers/mindspore/bare_numbers.h"
 #include "readers/mindspore/colours.h"
 #include "readers/mindspore/details_reader.h"
 #include "readers/mindspore/error_log.h"
@@ -102,6 +103,8 @@ class MindsporeReader final : public Reader {
   }
 
   std::vector<Token> colour(std::string_view text) const override { return colourTokens(text); }
+
+  std::string bareConstant(std::string_view text) const override { return withBareNumbers(text); }
 
   std::vector<std::string> failureFilesNear(const std::string& folder) const override {
     return mindspore::failureFilesNear(folder);

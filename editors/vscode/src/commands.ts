@@ -3,9 +3,9 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Pages } from "./pages.ts";
 import { reveal } from "./places.ts";
-import type { Arguments, Frame, Match, Method, Place, Stage } from "./protocol.ts";
+import type { Arguments, Frame, Match, Method, Place } from "./protocol.ts";
 import { type Server, sourceMap, tell } from "./server.ts";
-import { goToMatch, pickStage, stageArgument, stageAt, stageBefore } from "./stages.ts";
+import { goToMatch, pickStage, stageArgument } from "./stages.ts";
 
 type Command = (place: Place, token: vscode.CancellationToken) => Promise<void>;
 
@@ -48,11 +48,9 @@ export function placeCommands(server: Server, pages: Pages): Record<string, Comm
   };
 
   const diff: Command = async (place, token) => {
-    const stages = await server.call<Stage[]>("stages", { ...file(place), quick: true }, token);
-    const current = stageAt(stages, place);
-    const before = current && stageBefore(stages, current);
-    if (!current || !before) return tell("No stage comes before this one on its track.");
-    await pages.open("diff", { from: stageArgument(before), to: stageArgument(current) }, place, token);
+    const [before] = await server.call<Place[]>("stage_before", stage(place), token);
+    if (!before) return tell("No earlier stage differs from this one.");
+    await pages.open("diff", { from: stageArgument(before), to: stageArgument(place) }, place, token);
   };
 
   const find: Command = async (place, token) => {

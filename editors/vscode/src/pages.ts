@@ -3,7 +3,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { Arguments, Page, Place } from "./protocol.ts";
-import type { Server } from "./server.ts";
+import { complain, type Server } from "./server.ts";
 import { characterAt } from "./text.ts";
 
 export const PAGE_SCHEME = "irnav";
@@ -46,7 +46,9 @@ export class Pages
   /** Opens the answer beside the dump, with the cursor on the row that leads to `about` or nearest before it. */
   async open(method: string, args: Arguments, about: Place, token: vscode.CancellationToken): Promise<void> {
     const question: Question = { method, arguments: args, base: dirname(about.path) };
-    const page = await this.server.call<Page>("render", { ...question }, token);
+    // Source lines can take the reading of other stages, so the compact view comes first without them.
+    const first = method === "show" ? { ...question, arguments: { ...args, quick: true } } : question;
+    const page = await this.server.call<Page>("render", { ...first }, token);
     // The question is in the address, so that a page comes back when the window is reloaded.
     const title = `/${method} ${basename(about.path)}.irnav`;
     const uri = vscode.Uri.from({ scheme: PAGE_SCHEME, path: title, query: JSON.stringify(question) });
@@ -59,6 +61,14 @@ export class Pages
       viewColumn: fromPage ? vscode.ViewColumn.Active : vscode.ViewColumn.Beside,
       selection: new vscode.Range(row, 0, row, 0),
     });
+    if (first !== question) this.complete(uri, question).catch(complain);
+  }
+
+  private async complete(uri: vscode.Uri, question: Question): Promise<void> {
+    const page = await this.server.call<Page>("render", { ...question });
+    if (!this.pages.has(uri.toString())) return;
+    this.pages.set(uri.toString(), page);
+    this.changes.fire(uri);
   }
 
   placeAt(document: vscode.TextDocument, line: number): Place | undefined {

@@ -1,6 +1,12 @@
 // The connection to `irnav lsp`. Definitions, references, hover and the like need nothing more than starting it.
 import * as vscode from "vscode";
-import { ErrorCodes, LanguageClient, ResponseError, State } from "vscode-languageclient/node";
+import {
+  ErrorCodes,
+  type InitializeParams,
+  LanguageClient,
+  ResponseError,
+  State,
+} from "vscode-languageclient/node";
 import type { Arguments } from "./protocol.ts";
 import { withoutLinks } from "./text.ts";
 
@@ -20,6 +26,14 @@ function runActionAsOwnCommand(command: string): Thenable<unknown> {
 }
 
 class Client extends LanguageClient {
+  // Once VS Code has asked for a whole file's colours, it stops asking for those of the visible lines. A large
+  // dump has only the latter.
+  protected override fillInitializeParams(parameters: InitializeParams): void {
+    super.fillInitializeParams(parameters);
+    const tokens = parameters.capabilities.textDocument?.semanticTokens;
+    if (tokens) tokens.requests.full = false;
+  }
+
   // A failure to start is told once, by Server, with what to do about it.
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);

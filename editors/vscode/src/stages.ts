@@ -7,26 +7,13 @@ import { type Server, tell } from "./server.ts";
 import { withoutIcons } from "./text.ts";
 
 /** The stage that a place lies in. A log holds many. */
-export function stageAt(stages: Stage[], { path, line = 1 }: Place): Stage | undefined {
+function stageAt(stages: Stage[], { path, line = 1 }: Place): Stage | undefined {
   const inFile = stages.filter((stage) => stage.path === path);
   return inFile.findLast((stage) => stage.line <= line) ?? inFile[0];
 }
 
-/** The last stage before `current` on its track. */
-export function stageBefore(stages: Stage[], current: Stage): Stage | undefined {
-  return stages
-    .slice(0, stages.indexOf(current))
-    .findLast(
-      (stage) =>
-        !stage.view &&
-        stage.compilation === current.compilation &&
-        stage.track === current.track &&
-        stage.rank === current.rank,
-    );
-}
-
-export function stageArgument(stage: Stage): string {
-  return `${stage.path}:${stage.line}`;
+export function stageArgument({ path, line = 1 }: Place): string {
+  return `${path}:${line}`;
 }
 
 function explanation(match: Match): string {

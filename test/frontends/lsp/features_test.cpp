@@ -7,6 +7,10 @@
 namespace irnav::testing {
 namespace {
 
+constexpr std::string_view kCapableEditor =
+    R"({"capabilities": {"window": {"showDocument": {"support": true}},
+  "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}})";
+
 using Spans = std::vector<std::string>;
 
 constexpr std::string_view kInBytes = R"({"capabilities": {
@@ -179,12 +183,14 @@ TEST_CASE("the failing node of a failed compilation has a diagnostic") {
 }
 
 TEST_CASE("each code action opens a report whose lines lead back into the dumps") {
-  LspClient client("{}");
+  LspClient client(kCapableEditor);
   const Value actions =
       client.result("textDocument/codeAction", linesIn(optimised(), kMatMulLine, kMatMulLine));
-  CHECK(actions.size() == 7);
+  CHECK(actions.size() == 10);
   std::map<std::string, std::string> reports;
   for (const Value& action : actions.items()) {
+    if (contains(action["title"].string(), " stage that ") || contains(action["title"].string(), " ranks "))
+      continue;
     client.result("workspace/executeCommand", action["command"]);
     const std::string report = lsp::pathOf(client.await("window/showDocument")["uri"].string()).value_or("");
     CHECK(isInside(report, client.temporary.path()));
@@ -207,7 +213,7 @@ TEST_CASE("each code action opens a report whose lines lead back into the dumps"
 }
 
 TEST_CASE("the list of stages hides the idle ones, and leads to the node in each") {
-  LspClient client("{}");
+  LspClient client(kCapableEditor);
   const auto open = [&](std::string_view command) {
     client.result("workspace/executeCommand",
                   Value::map({{"command", command}, {"arguments", Value::list({optimised(), 276, 9})}}));
@@ -226,6 +232,63 @@ TEST_CASE("the list of stages hides the idle ones, and leads to the node in each
 
   const auto [compact, nodeRow] = open("irnav.action.show");
   CHECK(nodeRow == rowOf(compact, "%15 = MatMul"));
+}
+
+Value actionOnMatMul(std::string_view name) {
+  return Value::map({{"command", fmt::format("irnav.action.{}", name)},
+                     {"arguments", Value::list({optimised(), kMatMulLine + 1})}});
+}
+
+TEST_CASE("an action whose answer is one node goes there, and says what happened to it") {
+  LspClient client(kCapableEditor);
+  client.result("workspace/executeCommand", actionOnMatMul("nextChange"));
+  const Value shown = client.await("window/showDocument");
+  CHECK(shown["uri"].string().ends_with("add_recomputation_0033.ir"));
+  CHECK(spanOf(shown["selection"]) == "274:2-2");
+  CHECK(contains(client.await("window/showMessage")["message"].string(), "+checkpoint"));
+}
+
+TEST_CASE("a plain editor is offered bare commands, and gets their answers as messages") {
+  LspClient client("{}");
+  const Value actions =
+      client.result("textDocument/codeAction", linesIn(optimised(), kMatMulLine, kMatMulLine));
+  REQUIRE(actions.at(0)["command"] == Value("irnav.action.history"));
+  client.result("workspace/executeCommand", actions.at(0));
+  CHECK(
+      contains(client.await("window/showMessage")["message"].string(), "\nchanged   03_auto_monad_0003.ir"));
+  client.result("workspace/executeCommand", actionOnMatMul("nextChange"));
+  CHECK(contains(client.await("window/showMessage")["message"].string(), "add_recomputation_0033.ir:275"));
+  CHECK(std::ranges::count(client.received, "window/showDocument", &lsp::Message::method) == 0);
+}
+
+TEST_CASE("the colours of a whole file are those of its ranges, even beyond what one answer holds") {
+  LspClient client("{}");
+  CHECK(client.capabilities["semanticTokensProvider"]["full"] == Value(true));
+  const auto whole = [&](const std::string& path) {
+    return client.result("textDocument/semanticTokens/full", document(path));
+  };
+  CHECK(whole(optimised()) ==
+        client.result("textDocument/semanticTokens/range", linesIn(optimised(), 0, 99999)));
+
+  constexpr size_t kNodes = (limits::kResultItems / 3) + 1000;
+  std::string text = "subgraph @f() {\n";
+  for (size_t at = 0; at < kNodes; ++at) text += fmt::format("  %{} = Neg(%0)\n", at);
+  const TempFolder dumps;
+  CHECK(whole(dumps.write("many.ir", text))["data"].size() == 5 * (2 + 3 * kNodes));
+  CHECK(whole(dumps.write("large.ir", text + "#" + std::string(4 * limits::kMiB, ' '))).isNull());
+}
+
+TEST_CASE("hints come without waiting for source lines, and the editor is told when those are known") {
+  LspClient client(R"({"capabilities": {"workspace": {"inlayHint": {"refreshSupport": true}}}})");
+  const auto hints = [&] {
+    return toJson(
+        client.result("textDocument/inlayHint", linesIn(optimised(), kMatMulLine, kMatMulLine + 1)));
+  };
+  const std::string first = hints();
+  CHECK(contains(first, "(4, 84)"));
+  CHECK(!contains(first, "train.py"));
+  client.await("workspace/inlayHint/refresh");
+  CHECK(contains(hints(), "train.py:26"));
 }
 
 TEST_CASE("a shape is hinted before the attributes, unless the line prints it") {
@@ -257,7 +320,7 @@ TEST_CASE("actions are offered to Zed, which asks for every kind by name, but no
     question.set("context", Value::map({{"only", kinds}}));
     return client.result("textDocument/codeAction", question).size();
   };
-  CHECK(countFor(Value::list({"", "quickfix"})) == 7);
+  CHECK(countFor(Value::list({"", "quickfix"})) == 10);
   CHECK(countFor(Value::list({"source.fixAll"})) == 0);
 }
 

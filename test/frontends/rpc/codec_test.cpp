@@ -36,6 +36,17 @@ TEST_CASE("messages are the same however they are split or joined") {
   CHECK(messages[2].id == 9);
 }
 
+TEST_CASE("a wrong notification is passed over, since nothing may answer one") {
+  const std::string bytes =
+      GENERATE("\x93\x02\xB0nvim_error_event\x92\x01\xA1x"s, "\x93\x02\x07\x90"s, "\x92\x02\xA1x"s,
+               "\x93\x02\xA1x"s + std::string(5000, '\x91') + "\x90",
+               encodeNotification("x", Value::map({{"a", std::string(2 * limits::kMiB, 'x')}})));
+  const auto messages = decode(bytes + hello(), GENERATE(size_t{1}, 4096));
+  REQUIRE(messages.size() == 2);
+  CHECK(messages[0].kind == Kind::Notification);
+  CHECK(messages[1].id == 9);
+}
+
 TEST_CASE("a wrong message is refused, under its id if it has one, and the next is read") {
   const auto [bytes, id, cause] = GENERATE(table<std::string, Value, std::string>({
       {"\x2A", {}, "not a msgpack-RPC message"},

@@ -46,6 +46,28 @@ TEST_CASE("within a width, padding and then operands give way to the shape") {
   CHECK(contains(textWithin(1), "Float32 (4, 84)"));
 }
 
+TEST_CASE("a narrow view drops whole columns, and cuts no number") {
+  const Value whole = Value::map({{"path", kernels()}});
+  const int width = GENERATE(36, 37, 44, 58, 78, 100, 130);
+  const std::string text = askForText("show", Value(whole).set("width", width));
+  for (const std::string_view line : split(text, '\n')) {
+    INFO(width << ": " << line);
+    CHECK(displayWidth(line) <= static_cast<size_t>(width));
+    if (contains(line, " %5 = ")) CHECK(contains(line, "(4, 16, 10, 10)") == (width > 36));
+    if (contains(line, " %15 = ")) CHECK(contains(line, "train.py:26") == (width >= 78));
+  }
+}
+
+TEST_CASE("the text writes numbers without their types, and the result keeps them") {
+  const Fixture fixture(R"(subgraph @net() {
+  «node»%0(a) = Op(I64(1), (I64(-2), U8(3)), F32(0.5), "I64(4)", MyI64(5))
+}
+)");
+  const Value whole = Value::map({{"path", fixture.at("node")["path"]}});
+CHECK(contains(askForText("show", whole), R"-(Op(1, (-2, 3), 0.5, "I64(4)", MyI64(5)))-"));
+CHECK(ask("show", whole).at(1)["operands"].at(0)["text"] == Value("I64(1)"));
+}
+
 TEST_CASE("the failing node carries the error") {
   const std::string path = example("shape-error/rank_0/om/analyze_fail.ir");
   const Value rows = ask("show", Value::map({{"path", path}}));

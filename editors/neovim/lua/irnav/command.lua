@@ -14,7 +14,7 @@ local view = require("irnav.view")
 local M = {}
 
 -- For completion before the daemon has run.
-local USUAL_METHODS = { "calls", "comm", "explain", "history", "ops", "outline", "scopes", "source", "trace" }
+local USUAL_METHODS = { "calls", "comm", "explain", "history", "ops", "outline", "scopes", "shapes", "source", "trace", "verify" }
 local STAGE_TAKERS = { "compare", "diff", "follow", "stage" }
 
 local POSITION = { name = "path", type = "position", required = true }
@@ -140,7 +140,7 @@ function commands.diff(asked)
   end
   if #sides < 2 then
     local here = view.statement()
-    sides[1] = sides[1] or task.ask("previous_stage", here)[1] or task.fail("no earlier stage differs from this one")
+    sides[1] = sides[1] or stepping.stage_before(here)
     sides[2] = type(sides[1]) == "string" and vim.fs.dirname(here.path) or here
   end
   list.ask("diff", vim.tbl_extend("keep", asked.flags, { from = sides[1], to = sides[2] }))

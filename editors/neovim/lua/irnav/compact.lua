@@ -11,7 +11,7 @@ local SIGN_COLUMNS = 2
 local SPARE_COLUMNS = 8 -- a window may grow by this much before the view is laid out anew
 local READ_WAIT_MS = 2000
 
-local views = {} ---@type table<string, {buf: integer, stamp: string, columns: integer}> by path
+local views = {} ---@type table<string, {buf: integer, stamp: string, columns: integer, completing?: irnav.Task}> by path
 local is_creating = false
 
 ---@param path string
@@ -51,6 +51,13 @@ local function create(path)
   return buf
 end
 
+---@param buf integer
+---@param lines irnav.Line[]
+local function fill(buf, lines)
+  page.fill(buf, lines)
+  vim.api.nvim_exec_autocmds("User", { pattern = "IrnavViewFilled", modeline = false, data = { buf = buf } })
+end
+
 ---The view of a dump, made or brought up to date.
 ---@async
 ---@param path string
@@ -64,11 +71,20 @@ function M.buffer(path, columns)
   end
   local spare = existing() and columns - views[path].columns or -1
   if spare < 0 or spare > SPARE_COLUMNS or views[path].stamp ~= stamp then
-    local lines = page.render("show", { path = path, width = math.max(columns - SIGN_COLUMNS, 1) })
+    local arguments = { path = path, width = math.max(columns - SIGN_COLUMNS, 1) }
+    local lines = page.render("show", vim.tbl_extend("force", arguments, { quick = true }))
     local buf = existing() or create(path)
+    task.cancel(views[path] and views[path].completing)
     views[path] = { buf = buf, stamp = stamp, columns = columns }
-    page.fill(buf, lines)
-    vim.api.nvim_exec_autocmds("User", { pattern = "IrnavViewFilled", modeline = false, data = { buf = buf } })
+    fill(buf, lines)
+    -- Source lines can take the reading of other stages, so they fill in afterwards.
+    ---@async
+    views[path].completing = task.background(function()
+      local whole = page.render("show", arguments)
+      if page.of(buf) and not vim.deep_equal(page.texts(whole), page.texts(lines)) then
+        fill(buf, whole)
+      end
+    end)
   end
   return views[path].buf
 end

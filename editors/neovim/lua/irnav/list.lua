@@ -65,6 +65,7 @@ function M.show(title, lines)
   vim.bo[buf].filetype = "irnav"
   page.dress(win)
   vim.opt_local.winfixheight = true
+  vim.opt_local.signcolumn = "no"
   vim.opt_local.statusline = " irnav %{b:irnav_list}%=<CR> go   p show   Q quickfix   q close "
 end
 
@@ -76,7 +77,7 @@ function M.ask(method, arguments)
   local is_still_here = view.watch_focus()
   local near = arguments.path or (type(arguments.to) == "table" and arguments.to.path or nil)
   local stages = near and task.try("stages", { path = near, quick = true })
-  local lines = page.render(method, arguments, page.root_of(stages or {}) or near)
+  local lines = page.render(method, arguments, page.root_of(stages or {}) or near, vim.o.columns)
   if #lines == 0 then
     message.info(method .. " found nothing")
   elseif is_still_here() then

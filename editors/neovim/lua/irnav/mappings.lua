@@ -85,6 +85,7 @@ local MAPPINGS = {
   trace = command("<LocalLeader>t", "Trace upstream", "trace"),
   python = command("<LocalLeader>p", "Go to the Python line", "python"),
   explain = command("<LocalLeader>e", "Explain the failure", "explain"),
+  verify = command("<LocalLeader>v", "Check the shapes", "verify"),
   cancel = command("<C-c>", "Cancel what is running", "cancel"),
   next_node = motion("]n", "Next node", "node", 1),
   previous_node = motion("[n", "Previous node", "node", -1),

@@ -73,7 +73,7 @@ function M.hover(arguments, at)
   local place = at or view.cursor()
   arguments = vim.tbl_extend("force", place, arguments)
   local described = task.ask("describe", arguments)
-  local lines = described.path and page.render("describe", arguments, place.path) or {}
+  local lines = described.path and page.render("describe", arguments, place.path, vim.o.columns - 4) or {}
   if not is_still_here() then
     return
   elseif #lines == 0 then

@@ -43,10 +43,11 @@ end
 ---@param method string
 ---@param arguments table
 ---@param near? string a file or folder that paths are shown relative to
+---@param width? integer of the window, which no line will exceed unless one word does
 ---@return irnav.Line[]
-function M.render(method, arguments, near)
+function M.render(method, arguments, near, width)
   local base = near and (vim.fn.isdirectory(near) == 1 and near or vim.fs.dirname(near))
-  local rendered = task.ask("render", { method = method, arguments = arguments, base = base })
+  local rendered = task.ask("render", { method = method, arguments = arguments, base = base, width = width })
   for _, warning in ipairs(rendered.warnings or {}) do
     table.insert(rendered.lines, M.note("warning: " .. warning, "warning"))
   end
@@ -89,10 +90,11 @@ function M.fill(buf, lines, origin)
   end)
 end
 
----Pages are tables with line numbers of their own.
+---Pages are tables with line numbers of their own. What is too wide wraps, so that nothing is out of sight.
 ---@param win integer
 function M.dress(win)
-  local options = { wrap = false, number = false, relativenumber = false, spell = false, list = false }
+  local options = { wrap = true, linebreak = true, foldenable = false, number = false, relativenumber = false, spell = false, list = false }
+  options.statuscolumn, options.foldcolumn = "", "0"
   for name, value in pairs(options) do
     vim.api.nvim_set_option_value(name, value, { scope = "local", win = win })
   end

@@ -25,6 +25,11 @@ local NAMES_FIRST_AFTER_MS = 250
 local Picker = {}
 Picker.__index = Picker
 
+---@return integer columns without the border, the margin and the sign
+local function text_width()
+  return vim.o.columns - 6
+end
+
 ---@param stage irnav.Place
 ---@return string
 local function key_of(stage)
@@ -64,7 +69,7 @@ function Picker:layout(lines)
     width = math.max(width, vim.api.nvim_strwidth(line.text) + 2)
   end
   width = math.min(width, vim.o.columns - 4)
-  local height = math.max(math.min(#lines, vim.o.lines - 6), 1)
+  local height = math.max(math.min(#lines + 1, vim.o.lines - 6), 2) -- with the headings
   return {
     relative = "editor",
     row = math.floor((vim.o.lines - height) / 2) - 2,
@@ -86,11 +91,15 @@ function Picker:show(listing)
     return
   end
   local lines, stages = self.shows_all and listing.all or listing.changed, listing.stages
+  -- The headings of the columns go into the window bar, where they stay in sight.
+  local headings = lines[2] and lines[2].text:match("^ +nodes [%l ]*$")
+  lines = headings and vim.list_extend({ lines[1] }, lines, 3) or lines
   local selected = view.place(self.win) or self.here
   page.fill(self.buf, lines, self.origin)
   vim.api.nvim_win_set_config(self.win, self:layout(lines))
   page.dress(self.win)
   vim.api.nvim_set_option_value("signcolumn", "yes:1", { scope = "local", win = self.win })
+  vim.api.nvim_set_option_value("winbar", "  " .. (headings or "  stage"), { scope = "local", win = self.win })
   vim.api.nvim_buf_clear_namespace(self.buf, namespace, 0, -1)
   local current = row_of(lines, stages, self.here)
   if current then
@@ -117,7 +126,7 @@ function Picker:show_names_if_slow(stages)
     ---@async
     task.background(function()
       local root = page.root_of(stages)
-      local names = not self.listing and page.render("stages", { path = self.here.path, quick = true }, root)
+      local names = not self.listing and page.render("stages", { path = self.here.path, quick = true }, root, text_width())
       if names and not self.listing then
         self:show({ stages = stages, all = names, changed = names })
       end
@@ -143,8 +152,8 @@ function Picker:load()
       else
         self:show_names_if_slow(stages)
         local root = page.root_of(stages)
-        local all = page.render("stages", { path = self.here.path }, root)
-        local changed = page.render("stages", { path = self.here.path, changed = true, ends = true }, root)
+        local all = page.render("stages", { path = self.here.path }, root, text_width())
+        local changed = page.render("stages", { path = self.here.path, changed = true, ends = true }, root, text_width())
         self:show({ stages = stages, all = all, changed = changed })
       end
     end

@@ -262,7 +262,7 @@ end
 function SideBySide.open(other, at)
   local is_still_here = view.watch_focus()
   local here = at or view.statement()
-  other = other or task.ask("previous_stage", here)[1] or task.fail("no earlier stage differs from this one")
+  other = other or require("irnav.stepping").stage_before(here)
   local is_other_later = vim.fs.dirname(other.path) == vim.fs.dirname(here.path)
     and select(2, stage_at(other)) > select(2, stage_at(here))
   local places = is_other_later and { here, other } or { other, here }

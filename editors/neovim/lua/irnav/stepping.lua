@@ -102,6 +102,15 @@ function M.go_to(stage, at)
   end
 end
 
+---The stage that a diff compares this one with.
+---@async
+---@param place irnav.Place
+---@return irnav.Place
+function M.stage_before(place)
+  local stage = task.ask("stage_before", place)[1] or task.fail("no earlier stage differs from this one")
+  return { path = stage.path, line = stage.line }
+end
+
 ---The stage that a name means: a path, a file name, or a stage's name if only one has it.
 ---@async
 ---@param name string

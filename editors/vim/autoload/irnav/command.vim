@@ -18,9 +18,9 @@ function! s:position_for(name) abort
   elseif a:name ==# 'python' || irnav#is_step(a:name)
     return [irnav#place#statement()]
   elseif a:name ==# 'diff'
-    let before = irnav#program#ask(['previous-stage', irnav#place#statement()])
+    let before = irnav#program#ask(['stage-before', irnav#place#statement()])
     if empty(before)
-      throw 'irnav: no node is here, or no earlier stage differs'
+      throw 'irnav: no earlier stage differs from this one'
     endif
     return [before[0].path . ':' . before[0].line, irnav#place#statement()]
   endif

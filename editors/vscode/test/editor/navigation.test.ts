@@ -80,6 +80,29 @@ test("next stage, and back", async () => {
   await code.isAt(OPTIMIZED.name, OPTIMIZED.matMul);
 });
 
+test("the next stage that changes the node", async () => {
+  await code.open(dump(OPTIMIZED.name), OPTIMIZED.matMul, "%15");
+  await press("Shift+Alt+]");
+  await code.isAt("opt_pass_19_add_recomputation_0033.ir", OPTIMIZED.matMul);
+});
+
+test("the node in the run beside this one", async () => {
+  cpSync(join(folder, "dump"), join(folder, "second"), { recursive: true });
+  await code.open(dump(KERNEL.name), KERNEL.relu, "%13");
+  await code.command("irnav: This Node on Other Ranks and in Other Runs");
+  await editor.locator(".breadcrumbs-control", { hasText: "second" }).waitFor();
+  await code.isAt(KERNEL.name, KERNEL.relu);
+  rmSync(join(folder, "second"), { recursive: true });
+});
+
+test("a method without a command of its own", async () => {
+  await code.open(dump(KERNEL.name), KERNEL.matMul, "%13");
+  await code.command("irnav: Ask Another Question");
+  await page.locator(".quick-input-title", { hasText: "Ask irnav" }).waitFor();
+  await code.pick("check", "check");
+  await lineWith("unparsed").waitFor();
+});
+
 test("picking a stage keeps the cursor on the node", async () => {
   await code.open(dump(OPTIMIZED.name), OPTIMIZED.matMul, "%15");
   await press("Alt+\\");
@@ -93,6 +116,7 @@ test("a line of the compact view leads to its node", async () => {
   await code.command("irnav: Compact View");
   await editor.locator(".tab.active", { hasText: "show" }).waitFor();
   await lineWith("MatMul").locator("span[class^=mtk]:not(.mtk1)").first().waitFor();
+  await lineWith("train.py:26").waitFor();
   await press("ArrowUp");
   await press("ArrowUp");
   await press("Enter");
