@@ -4,6 +4,7 @@ project(irnav VERSION 0.1.0 DESCRIPTION "Navigate compiler IR dumps like source 
 option(IRNAV_TESTS "Build the tests, which need Catch2" OFF)
 option(IRNAV_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 set(IRNAV_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+set(IRNAV_STATIC_ROOT "" CACHE PATH "Link statically, from the Debian packages that are unpacked in this folder")
 option(CMAKE_UNITY_BUILD "Compile the files of each folder together, which takes half the time" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -27,6 +28,7 @@ set_target_properties(mindir_parser PROPERTIES POSITION_INDEPENDENT_CODE ON UNIT
 add_library(mindir MODULE $<TARGET_OBJECTS:mindir_parser>)
 set_target_properties(mindir PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY parser LINKER_LANGUAGE C)
 
+include(cmake/bundle.cmake)
 add_subdirectory(daemon)
 add_subdirectory(examples)
 include(cmake/install.cmake)

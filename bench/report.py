@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import os
+import platform
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -161,6 +162,28 @@ def other_formats(_: Path) -> Iterator[Row]:
         yield Row(row["measure"], f"{row['value']:,.1f}{row['unit']}", must)
 
 
+def static_program(runs: Path) -> Iterator[Row]:
+    static = BUILD / f"dist/irnav-{platform.machine()}-linux"
+    if not static.exists():
+        yield Row(
+            "The static program, against `build/irnav`", "not measured", detail="run `scripts/dist` first"
+        )
+        return
+    folder = runs / "gpt-24l/dump"
+    large, early = folder / "01_type_inference_0001.ir", folder / "opt_pass_1_rewriter_before_opt_a_0015.ir"
+    line, column = first_operand(large)
+    place = f"{early}:{middle_matmul(early)['line']}"
+    questions = {
+        "index": folder,
+        "definition": f"{large}:{line}:{column}",
+        "next-stage": place,
+        "history": place,
+    }
+    for name, target in questions.items():
+        result = paired(command(static, name, str(target)), command(IRNAV, name, str(target)))
+        yield against(f"The static program's `{name}` in `gpt-24l`, against `build/irnav`", result, "1.1x")
+
+
 GROUPS = {
     "index": indexing,
     "navigate": navigation,
@@ -168,6 +191,7 @@ GROUPS = {
     "sources": sources,
     "grammar": parsing,
     "mlir": other_formats,
+    "static": static_program,
 }
 
 

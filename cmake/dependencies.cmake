@@ -1,7 +1,6 @@
 # Debian 12 and conda-forge name some of these differently, and ship a few with pkg-config files only.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(TreeSitter REQUIRED IMPORTED_TARGET tree-sitter)
@@ -11,3 +10,10 @@ pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
+
+if(IRNAV_STATIC_ROOT)
+  include(cmake/static.cmake)
+else()
+  find_package(fmt REQUIRED)
+endif()

@@ -1,5 +1,4 @@
-# What `cmake --install` and the Debian package hold. The folders are fixed and every link is relative, because
-# the program finds the parser from its own place: so a prefix can be moved.
+# What `cmake --install` and the Debian package hold. Every link is relative, so that a prefix can be moved.
 set(share share/irnav)
 
 install(TARGETS irnav RUNTIME DESTINATION bin)

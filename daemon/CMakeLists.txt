@@ -37,9 +37,7 @@ irnav_embed(mindir_highlights ${PROJECT_SOURCE_DIR}/queries/mindir/highlights.sc
 
 target_include_directories(irnav_frontends SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 irnav_embed(helix_languages ${PROJECT_SOURCE_DIR}/editors/helix/languages.toml)
-foreach(query highlights locals textobjects)
-  irnav_embed(helix_${query} ${PROJECT_SOURCE_DIR}/queries/helix/${query}.scm)
-endforeach()
+target_link_libraries(irnav_frontends PRIVATE irnav_bundle)
 
 add_executable(irnav main.cpp)
 irnav_configure(irnav)

@@ -3,16 +3,15 @@
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 debian_packages=(g++ cmake ninja-build pkg-config libtree-sitter-dev libuv1-dev libmsgpack-dev libcli11-dev
-  nlohmann-json3-dev libfmt-dev libxxhash-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev catch2 graphviz)
+  nlohmann-json3-dev libfmt-dev libxxhash-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libzstd-dev
+  catch2 graphviz ccache mold)
 conda_packages=(cxx-compiler cmake ninja pkg-config libtree-sitter libuv msgpack-c cli11
-  nlohmann_json fmt xxhash tomlplusplus libutf8proc utfcpp catch2)
-debian_packages+=(ccache mold)
-conda_packages+=(ccache)
+  nlohmann_json fmt xxhash tomlplusplus libutf8proc utfcpp zstd catch2 ccache)
 cmake_options=()
 
 can_use_debian() {
   command -v dpkg-query >/dev/null || return 1
-  [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null || [ -z "$(missing_from_debian "${debian_packages[@]}")" ]
+  [ -z "$(missing_from_debian "${debian_packages[@]}")" ] || can_become_root
 }
 
 # Debian's packages where they can be had. IRNAV_PACKAGES=conda takes conda-forge's, which need no root.

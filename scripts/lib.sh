@@ -27,6 +27,12 @@ one_at_a_time() {
   exec {lock}>&-
 }
 
+# Having sudo is not enough: the user must be allowed to use it, and be there to give a password if it asks.
+can_become_root() {
+  [ "$(id -u)" -eq 0 ] || sudo -n true 2>/dev/null ||
+    { [ -t 0 ] && command -v sudo >/dev/null && id -nG | grep -qwE 'sudo|wheel|admin'; }
+}
+
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -44,6 +50,7 @@ need_debian() {
   command -v dpkg-query >/dev/null || die "this is not Debian: install the equivalents of $* yourself"
   mapfile -t missing < <(missing_from_debian "$@")
   [ ${#missing[@]} -gt 0 ] || return 0
+  can_become_root || die "installing from Debian takes root. Ask for: ${missing[*]}"
   one_at_a_time apt install_from_debian "${missing[@]}"
 }
 
@@ -57,6 +64,25 @@ install_from_debian() {
 # is_provided NAME SPEC...: whether $tools/NAME was completely installed from these specs.
 is_provided() { [ "$(cat "$tools/$1/.specs" 2>/dev/null)" = "${*:2}" ]; }
 
+# need_unpacked_debian NAME ARCHITECTURE PACKAGE...: the packages' files under $tools/NAME.
+# It keeps its own package lists, so it takes no root, and the machine gains no foreign architecture.
+need_unpacked_debian() { is_provided "$@" || one_at_a_time "$1" unpack_from_debian "$@"; }
+
+unpack_from_debian() {
+  is_provided "$@" && return 0
+  local state=$tools/$1/.apt package
+  say "unpacking from Debian into $tools/$1: ${*:3}"
+  rm -rf "${tools:?}/$1"
+  mkdir -p "$state/lists/partial"
+  local apt=(apt-get -qq -o "Dir::State=$state" -o Dir::State::Status=/dev/null -o "Dir::Cache=$state"
+    -o "APT::Architecture=$2" -o "APT::Architectures=$2" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update >&2
+  (cd "$state" && "${apt[@]}" download "${@:3}" >&2)
+  for package in "$state"/*.deb; do dpkg-deb --extract "$package" "$tools/$1"; done
+  rm -rf "$state"
+  echo "${*:2}" >"$tools/$1/.specs"
+}
+
 # need_python NAME REQUIREMENT...: a virtual environment in $tools/NAME.
 need_python() { is_provided "$@" || one_at_a_time "$1" install_from_pypi "$@"; }
 
@@ -69,6 +95,22 @@ install_from_pypi() {
   echo "${*:2}" >"$tools/$1/.specs"
 }
 
+# Debian packages no conda client, and rattler is the conda project's own installer library. It is installed without
+# a virtual environment, because Debian's Python can make one only after root has added a package.
+need_rattler() {
+  is_provided rattler library && return 0
+  command -v python3 >/dev/null || need_debian python3 ca-certificates
+  local pip=(python3 -m pip)
+  if ! "${pip[@]}" --version &>/dev/null; then
+    command -v apt-get >/dev/null || die "installing without root takes conda, mamba, micromamba or pip"
+    need_unpacked_debian pip "$(dpkg --print-architecture)" python3-pip-whl
+    pip=(python3 "$(echo "$tools"/pip/usr/share/python-wheels/pip-*.whl)/pip")
+  fi
+  rm -rf "$tools/rattler"
+  "${pip[@]}" install --quiet --disable-pip-version-check --target "$tools/rattler" py-rattler >&2
+  echo library >"$tools/rattler/.specs"
+}
+
 # need_conda NAME SPEC...: a conda-forge environment in $tools/NAME.
 need_conda() { is_provided "$@" || one_at_a_time conda install_from_conda "$@"; }
 
@@ -76,12 +118,12 @@ install_from_conda() {
   is_provided "$@" && return 0
   say "installing from conda-forge into $tools/$1: ${*:2}"
   rm -rf "${tools:?}/$1"
-  if command -v micromamba >/dev/null; then
-    micromamba create --quiet --yes --prefix "$tools/$1" --override-channels --channel conda-forge "${@:2}" >&2
+  local client
+  if client=$(command -v micromamba || command -v mamba || command -v conda); then
+    "$client" create --quiet --yes --prefix "$tools/$1" --override-channels --channel conda-forge "${@:2}" >&2
   else
-    # Debian packages no conda client; rattler is the conda project's own installer library.
-    need_python rattler py-rattler
-    "$tools/rattler/bin/python" "$root/scripts/conda_install.py" "$tools/$1" "${@:2}"
+    need_rattler
+    PYTHONPATH=$tools/rattler python3 "$root/scripts/conda_install.py" "$tools/$1" "${@:2}"
   fi
   echo "${*:2}" >"$tools/$1/.specs"
 }

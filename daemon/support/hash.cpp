@@ -5,6 +5,10 @@
 
 #include "support/wide_hash.h"
 
+#ifdef __aarch64__
+static_assert(XXH_VECTOR != XXH_SCALAR, "xxHash has fallen back to scalar code");
+#endif
+
 namespace irnav {
 
 Hash hashOf(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }

@@ -8,6 +8,8 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace irnav {
@@ -19,7 +21,6 @@ constexpr size_t kBlock = 64;
 // Each of these writes the positions of the newlines in text[from, to) to `out`, and returns where it
 // stopped.
 
-// The C library's memchr is vectorised on every server, Arm included.
 uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_t* out) {
   while (const void* found = std::memchr(text + from, '\n', to - from)) {
     from = static_cast<const char*>(found) - text;
@@ -28,7 +29,6 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
   return out;
 }
 
-#ifdef __x86_64__
 // Most blocks hold no newline or one. Storing the first unconditionally avoids a branch that cannot be
 // predicted.
 [[gnu::always_inline]] inline uint32_t* storeBits(uint64_t bits, size_t base, uint32_t* out) {
@@ -39,6 +39,7 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
   return out;
 }
 
+#ifdef __x86_64__
 [[gnu::target("avx2,bmi")]] uint32_t* findNewlinesAvx2(const char* text, size_t from, size_t to,
                                                        uint32_t* out) {
   const __m256i newline = _mm256_set1_epi8('\n');
@@ -61,6 +62,22 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
   }
   return findNewlinesPortably(text, from, to, out);
 }
+#elif defined(__aarch64__)
+// NEON cannot gather one bit from each byte. So each match keeps its own bit of a byte, and three rounds of
+// adding neighbours pack a block into 64 bits.
+uint32_t* findNewlinesNeon(const char* text, size_t from, size_t to, uint32_t* out) {
+  const uint8x16_t newline = vdupq_n_u8('\n');
+  const uint8x16_t ownBit = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+  const auto matches = [&](size_t at) {
+    return vandq_u8(vceqq_u8(vld1q_u8(reinterpret_cast<const uint8_t*>(text + at)), newline), ownBit);
+  };
+  for (; from + kBlock <= to; from += kBlock) {
+    const uint8x16_t quarters = vpaddq_u8(vpaddq_u8(matches(from), matches(from + 16)),
+                                          vpaddq_u8(matches(from + 32), matches(from + 48)));
+    out = storeBits(vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(quarters, quarters)), 0), from, out);
+  }
+  return findNewlinesPortably(text, from, to, out);
+}
 #endif
 
 uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out) {
@@ -68,6 +85,8 @@ uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out) 
   if (__builtin_cpu_supports("avx512bw")) return findNewlinesAvx512(text, from, to, out);
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
     return findNewlinesAvx2(text, from, to, out);
+#elif defined(__aarch64__)
+  return findNewlinesNeon(text, from, to, out);
 #endif
   return findNewlinesPortably(text, from, to, out);
 }

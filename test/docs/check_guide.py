@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 GUIDE = ROOT / "docs" / "guide.md"
 BUILD = ROOT / "build"
+PROGRAM_FOLDER = os.environ.get("IRNAV_PROGRAM_FOLDER", BUILD)
 BLOCK = re.compile(r"^```console\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
@@ -21,7 +22,7 @@ def transcript(command: str, folder: str) -> str:
     result = subprocess.run(
         ["bash", "-c", command],
         cwd=folder,
-        env={**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"},
+        env={**os.environ, "PATH": f"{PROGRAM_FOLDER}{os.pathsep}{os.environ['PATH']}"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

@@ -1,5 +1,6 @@
 """Builds a clone of this repository, installs it both ways, deletes it, and then uses each copy."""
 
+import ctypes
 import json
 import os
 import shutil
@@ -87,11 +88,11 @@ def test_neovim_colours_and_navigates_with_no_configuration(dump, tmp_path):
     assert output == f"variable {RELU_LINE}"
 
 
-def test_setup_helix_finds_the_installed_parser(prefix, tmp_path):
+@pytest.mark.usefixtures("prefix")
+def test_setup_helix_needs_no_build_folder(tmp_path):
     run("irnav", "setup", "helix")
     config = tmp_path / "CONFIG_HOME/helix"
-    parser = (prefix / "lib/irnav/parser/mindir.so").read_bytes()
-    assert (config / "runtime/grammars/mindir.so").read_bytes() == parser
+    assert ctypes.CDLL(config / "runtime/grammars/mindir.so").tree_sitter_mindir()
     assert 'command = "irnav"' in (config / "languages.toml").read_text()
 
 

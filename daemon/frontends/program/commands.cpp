@@ -17,6 +17,7 @@ std::vector<Command> processCommands() {
   commands.push_back(rpc::serveCommand());
   commands.push_back(rpc::statusCommand());
   commands.push_back(setupCommand());
+  commands.push_back(demoCommand());
   commands.push_back(completionsCommand());
   return commands;
 }

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include "frontends/setup/completions.h"
-#include "frontends/setup/helix.h"
-#include "support/error.h"
+#include "frontends/setup/demo.h"
+#include "frontends/setup/editors.h"
+#include "frontends/setup/host.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -14,16 +15,12 @@ using Type = Argument::Type;
 using Need = Argument::Need;
 
 int runSetup(const Value& arguments) {
-  const std::string& editor = arguments["editor"].string();
-  if (editor != "helix") {
-    throw BadRequest(fmt::format(
-        "setup is for helix only, not '{}'. Neovim, Zed and VS Code take a plugin: see docs/editors.md",
-        editor));
-  }
-  HelixSetup setup = defaultHelixSetup();
-  if (arguments.has("config_dir")) setup.configFolder = arguments["config_dir"].string();
-  setup.dryRun = arguments["dry_run"].flag();
-  for (const std::string& line : setUpHelix(setup)) fmt::print("{}\n", printable(line));
+  const SetupRequest request = {.editor = arguments["editor"].string(),
+                                .folder = arguments["config_dir"].string(),
+                                .program = thisProgram(),
+                                .undo = arguments["undo"].flag(),
+                                .dryRun = arguments["dry_run"].flag()};
+  for (const std::string& line : setUpEditor(request)) fmt::print("{}\n", printable(line));
   return kExitAnswer;
 }
 
@@ -36,11 +33,19 @@ int printCompletions(const Value& arguments) {
 
 Command setupCommand() {
   return {"setup",
-          "Give Helix the parser, the queries and the language entry",
-          {{"editor", Type::String, "helix", Need::Positional},
-           {"config_dir", Type::Path, "Helix's configuration folder, by default ~/.config/helix"},
+          "Install irnav's plugin, parser and queries for an editor",
+          {{"editor", Type::String, "neovim, vim, helix, zed or vscode", Need::Positional},
+           {"config_dir", Type::Path, "the editor's folder, if it is not the usual one"},
+           {"undo", Type::Flag, "take out what setup put in"},
            {"dry_run", Type::Flag, "say what would change, and write nothing"}},
           runSetup};
+}
+
+Command demoCommand() {
+  return {"demo",
+          "Unpack a real dump of LeNet, and open it",
+          {{"folder", Type::Path, "where to unpack it, by default ~/.cache/irnav/demo"}},
+          [](const Value& arguments) { return runDemo(arguments["folder"].string()); }};
 }
 
 Command completionsCommand() {

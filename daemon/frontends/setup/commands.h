@@ -5,6 +5,7 @@
 namespace irnav {
 
 Command setupCommand();
+Command demoCommand();
 Command completionsCommand();
 
 }  // namespace irnav

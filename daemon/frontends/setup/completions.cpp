@@ -20,7 +20,7 @@ bool takesPath(const Argument& argument) {
 // Separated by spaces; empty for free text.
 std::string choicesOf(const Argument& argument) {
   if (argument.name == "color") return "auto always never";
-  if (argument.name == "editor") return "helix";
+  if (argument.name == "editor") return "neovim vim helix zed vscode";
   if (argument.name == "shell") return "bash zsh fish";
   if (argument.name != "method") return {};
   std::vector<std::string> names;

@@ -73,6 +73,24 @@ bool addServer(std::string& text, const toml::table& language) {
   return true;
 }
 
+// Undoes addServer. An entry that lists the server in another way is the user's own, and stays.
+void removeServer(std::string& text, const toml::table& language) {
+  const toml::array* servers = language["language-servers"].as_array();
+  if (servers == nullptr || servers->empty() || servers->back().value_or(std::string_view()) != "irnav")
+    return;
+  const size_t end = offsetOf(text, servers->back().source().end);
+  // An empty list would turn off the servers that Helix itself has for the language.
+  for (const std::string_view added :
+       {"\nlanguage-servers = [\"irnav\"]", R"(, language-servers = ["irnav"])"}) {
+    if (std::string_view(text).substr(0, end + 1).ends_with(added)) {
+      text.erase(end + 1 - added.size(), added.size());
+      return;
+    }
+  }
+  constexpr std::string_view kLast = R"(, "irnav")";
+  if (std::string_view(text).substr(0, end).ends_with(kLast)) text.erase(end - kLast.size(), kLast.size());
+}
+
 struct Block {
   size_t begin = 0;
   size_t size = 0;  // 0 at the end of a text that has none
@@ -178,6 +196,20 @@ HelixLanguages withIrnav(std::string_view text, const std::string& path, std::st
 
   parse(result.text, path, "irnav's entries do not fit this file's layout, so add them by hand");
   return result;
+}
+
+std::string withoutIrnav(std::string_view text, const std::string& path) {
+  std::string rest(text);
+  const Block block = findBlock(rest, path);
+  if (block.size == 0) return rest;
+  const size_t gap = text.substr(0, block.begin).ends_with("\n\n") ? 1 : 0;
+  rest.erase(block.begin - gap, block.size + gap);
+  for (const char* name : kLanguages) {
+    const toml::table users = parseUsersPart(rest, path);
+    const toml::table* language = findLanguage(users, name);
+    if (language != nullptr && !users["language-server"]["irnav"]) removeServer(rest, *language);
+  }
+  return rest;
 }
 
 }  // namespace irnav

@@ -19,4 +19,7 @@ struct HelixLanguages {
 // or would not be with our entries.
 HelixLanguages withIrnav(std::string_view text, const std::string& path, std::string_view command);
 
+// Takes out irnav's block, and with it the server's name from the user's own entries.
+std::string withoutIrnav(std::string_view text, const std::string& path);
+
 }  // namespace irnav

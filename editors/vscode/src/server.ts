@@ -1,4 +1,5 @@
 // The connection to `irnav lsp`. Definitions, references, hover and the like need nothing more than starting it.
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 import {
   ErrorCodes,
@@ -74,9 +75,12 @@ export class Server {
   private async launch(): Promise<Client> {
     await this.stop();
     const command = vscode.workspace.getConfiguration("irnav").get<string>("path") || "irnav";
+    // `irnav setup vscode` leaves a link to the program in this folder, for when it is not on PATH.
+    const linked = `${process.env.XDG_DATA_HOME || `${homedir()}/.local/share`}/irnav/vscode`;
+    const env = { ...process.env, PATH: `${process.env.PATH ?? "/usr/bin"}:${linked}` };
     const client = new Client(
       "irnav",
-      { command, args: ["lsp"] },
+      { command, args: ["lsp"], options: { env } },
       {
         documentSelector: DUMPS,
         outputChannel: this.log,

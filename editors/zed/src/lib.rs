@@ -14,7 +14,13 @@ impl zed::Extension for Irnav {
         _id: &LanguageServerId,
         worktree: &Worktree,
     ) -> Result<Command> {
-        let command = worktree.which("irnav").ok_or(concat!(
+        // `irnav setup zed` leaves a link to the program in the extension's working folder.
+        let linked = || {
+            std::fs::symlink_metadata("irnav")
+                .ok()
+                .map(|_| "irnav".into())
+        };
+        let command = worktree.which("irnav").or_else(linked).ok_or(concat!(
             "irnav is not on PATH. Install it, or add to Zed's settings: ",
             r#""lsp": {"irnav": {"binary": {"path": "/path/to/irnav", "arguments": ["lsp"]}}}"#
         ))?;

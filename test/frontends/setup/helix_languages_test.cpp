@@ -1,15 +1,11 @@
-#include "frontends/setup/helix.h"
-
-#include <filesystem>
-
 #include "frontends/setup/helix_languages.h"
+
 #include "support/error.h"
 #include "testing/testing.h"
 
 namespace irnav::testing {
 namespace {
 
-namespace fs = std::filesystem;
 using Strings = std::vector<std::string>;
 
 HelixLanguages extend(std::string_view text, std::string_view command = "irnav") {
@@ -55,6 +51,7 @@ TEST_CASE("irnav joins the servers of the user's own entry, after them") {
   const HelixLanguages result = extend(entry + before + "\n");
   CHECK(result.text.starts_with(entry + after + "\n"));
   CHECK(result.kept == Strings{"your own entry for the language mlir"});
+  if (!contains(before, "[]")) CHECK(withoutIrnav(result.text, "languages.toml") == entry + before + "\n");
 }
 
 TEST_CASE("a whole entry of the user's stands in for ours") {
@@ -81,53 +78,6 @@ TEST_CASE("a file that cannot be extended is refused with its place") {
   CHECK(refusalOf("a = 1\n[[language\n").starts_with("languages.toml:2: not valid TOML"));
   CHECK(contains(refusalOf("# >>> irnav\na = 1\n"), "but not \"# <<< irnav\""));
   CHECK(contains(refusalOf("language = [{ name = 'rust' }]\n"), "add them by hand"));
-}
-
-struct Home : TempFolder {
-  HelixSetup setup = {
-      .configFolder = path("helix"), .parser = write("mindir.so", "parser"), .command = "irnav"};
-  std::string run() const { return join(setUpHelix(setup), "\n"); }
-};
-
-TEST_CASE("setup copies the parser and the queries, and then has nothing to do") {
-  const Home home;
-  CHECK(contains(home.run(), "created    runtime/grammars/mindir.so"));
-  CHECK(readFile(home.path("helix/runtime/grammars/mindir.so")) == "parser");
-  for (const std::string& query : filesUnder(sourcePath("queries/helix"))) {
-    const std::string name = fs::path(query).filename();
-    CHECK(readFile(home.path("helix/runtime/queries/mindir/" + name)) == readFile(query));
-  }
-  const Strings files = filesUnder(home.path());
-  CHECK(home.run().ends_with("Helix was already set up."));
-  CHECK(filesUnder(home.path()) == files);
-}
-
-TEST_CASE("setup keeps a copy of what it replaces, and a link stays a link") {
-  const Home home;
-  home.write("helix/runtime/queries/mindir/highlights.scm", "; mine");
-  fs::create_symlink(home.write("dotfiles/languages.toml", "# mine\n"), home.path("helix/languages.toml"));
-  CHECK(contains(home.run(), "(the old one is highlights.scm.~1~)"));
-  CHECK(readFile(home.path("helix/runtime/queries/mindir/highlights.scm.~1~")) == "; mine");
-  CHECK(readFile(home.path("helix/languages.toml.~1~")) == "# mine\n");
-  CHECK(fs::is_symlink(home.path("helix/languages.toml")));
-  CHECK(contains(readFile(home.path("dotfiles/languages.toml")), "source.mindir"));
-}
-
-TEST_CASE("setup writes nothing in a dry run, or when it fails") {
-  Home home;
-  SECTION("dry run") {
-    home.setup.dryRun = true;
-    CHECK(contains(home.run(), "added the language mindir"));
-  }
-  SECTION("broken configuration") {
-    home.write("helix/languages.toml", "[[");
-    CHECK_THROWS_AS(home.run(), Error);
-  }
-  SECTION("no parser") {
-    home.setup.parser = home.path("missing.so");
-    CHECK_THROWS_AS(home.run(), Error);
-  }
-  CHECK_FALSE(fs::exists(home.path("helix/runtime")));
 }
 
 }  // namespace
