@@ -14,6 +14,9 @@ struct TypeDetails {
   std::string text;     // as printed
   std::string element;  // as NodeTraits::element
   std::optional<Shape> shape;
+  // These are computed, and are set where the dump's shape is stale or missing.
+  std::optional<Shape> inferredShape;
+  std::string inferredElement;
   std::optional<Shape> minShape;  // the bounds of a dynamic shape
   std::optional<Shape> maxShape;
   std::string symbolic;  // [s1<[2,inf]|2N>, 8]

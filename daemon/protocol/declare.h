@@ -122,6 +122,7 @@ std::vector<Method> stageMethods();
 std::vector<Method> describingMethods();
 std::vector<Method> flowMethods();
 std::vector<Method> searchMethods();
+std::vector<Method> shapeMethods();
 std::vector<Method> commMethods();
 std::vector<Method> folderMethods();
 std::vector<Method> viewingMethods();

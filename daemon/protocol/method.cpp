@@ -25,7 +25,7 @@ const std::vector<Method>& allMethods() {
     std::vector<Method> all;
     for (const auto group :
          {navigationMethods, followingMethods, stageMethods, describingMethods, flowMethods, searchMethods,
-          commMethods, folderMethods, viewingMethods, processMethods}) {
+          shapeMethods, commMethods, folderMethods, viewingMethods, processMethods}) {
       std::ranges::move(group(), std::back_inserter(all));
     }
     return all;

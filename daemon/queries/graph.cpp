@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/picture/diff_marks.h"
+#include "queries/common/nodes.h"
 #include "queries/common/open_run.h"
 #include "queries/common/selection.h"
 #include "support/error.h"
@@ -106,6 +107,11 @@ GraphPicture query::graph(Request& request, const GraphArguments& arguments) {
   const Program program = stage.trueProgram();
   const auto calls = callGraphOf(request, stage);
   Drawing drawing{program, *calls, request.task, arguments.all, stage.firstLine()};
+  drawing.inferredShape = [&](NodeId node) {
+    TypeDetails type;
+    addInferredType(type, stage, node);
+    return type.inferredShape;
+  };
   std::vector<std::string> legend;
   if (arguments.diff) {
     const StagePair stages = pairOf(request, request.open(*arguments.diff), stage);

@@ -106,11 +106,11 @@ size_t attachedBytes(std::string_view afterName, std::string_view debugName) {
 }
 
 // The type goes right after the name, since attributes can push the end of the line far off the screen.
-Inlays placeInlays(const Location& name, const NodeTraits& traits, std::string_view line) {
+Inlays placeInlays(const NodeInfo& row, const NodeTraits& traits, std::string_view line) {
   constexpr size_t kBytesSearched = 2000;  // A whole file can be one line.
-  const size_t nameEnd = name.column - 1 + name.length.value_or(0);
+  const size_t nameEnd = row.column - 1 + row.length.value_or(0);
   const std::string_view afterName = line.substr(std::min(nameEnd, line.size()), kBytesSearched);
-  if (containsWhole(afterName, traits.type.text())) return {};
+  if (!row.type.inferredShape && containsWhole(afterName, traits.type.text())) return {};
   return {nameEnd + attachedBytes(afterName, traits.debugName.text()) + 1};
 }
 
@@ -130,6 +130,7 @@ ShownRow shownRow(const OpenStage& stage, NodeId id, uint32_t depth) {
   if (!traits.shape.empty() && traits.deviceType != traits.element)
     row.type.deviceType = traits.deviceType.text();
   if (!traits.plainLayout) row.layout = traits.deviceFormat.text();
+  addInferredType(row.type, stage, id);
   row.backward = traits.backward;
   return row;
 }

@@ -26,9 +26,13 @@ std::vector<FlowStep> routeTo(uint32_t end, const OpenStage& stage, const Trace&
 Listing<TraceRow> originRow(const TraceArguments& arguments, const OpenStage& stage, const Trace& steps) {
   constexpr size_t kMostOthers = 19;
   const std::vector<uint32_t> origins = originsIn(steps, [&](NodeId node) {
-    const auto shape = parseShape(stage.traits().nodes[node].shape.text());
-    if (!shape || (arguments.shape && shape != arguments.shape)) return false;
-    return !arguments.dim || std::ranges::count(*shape, *arguments.dim) > 0;
+    const auto hasIt = [&](const std::optional<Shape>& shape) {
+      if (!shape || (arguments.shape && shape != arguments.shape)) return false;
+      return !arguments.dim || std::ranges::count(*shape, *arguments.dim) > 0;
+    };
+    TypeDetails type;
+    addInferredType(type, stage, node);
+    return hasIt(type.inferredShape) || hasIt(parseShape(stage.traits().nodes[node].shape.text()));
   });
   if (origins.empty()) return {};
   TraceRow origin = {flowStep(stage, steps[origins[0]])};

@@ -19,6 +19,9 @@
 
 namespace irnav {
 
+struct Refusal;
+struct Semantics;
+
 struct DumpFile {
   std::string path;
   std::vector<Section> sections;
@@ -55,6 +58,18 @@ class Reader {
   virtual Dump scan(const Source& stage, const Task& task) const = 0;
   virtual Traits readTraits(const Source& stage, const Dump& dump, const Task& task) const = 0;
   virtual Details readDetails(const Source& stage, const Dump& dump, NodeId node) const = 0;
+
+  // What each operator does to shapes. None where the format has no table of operators.
+  virtual std::optional<Semantics> readSemantics(const Program& program, const Task& task) const;
+
+  // The rank whose stages a folder of this name holds, in a parallel job.
+  virtual std::optional<int64_t> rankOfFolder(std::string_view /*name*/) const { return std::nullopt; }
+
+  // Whether this is the name of the stage in which a parallel compilation has just cut the program.
+  virtual bool cutsProgram(std::string_view /*stageName*/) const { return false; }
+
+  // What a log says about an operator whose parallel strategy the compiler refused, if it says so.
+  virtual std::optional<Refusal> readRefusal(const Source& log, const Task& task) const;
 
   // A small part of the stage, with `line` in it, that scans like a stage of its own: a value that resolves
   // inside its first graph resolves to the same in the whole. None where the format promises no such thing.

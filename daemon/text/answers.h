@@ -32,7 +32,9 @@ void writeText(const Listing<FrameInfo>& frames, Page& page);
 void writeText(const Listing<struct FoundNode>& nodes, Page& page);
 void writeText(const Listing<struct OpCount>& rows, const struct OpsArguments& arguments, Page& page);
 void writeText(const Listing<struct ScopeRow>& rows, Page& page);
-void writeText(const Listing<struct Collective>& rows, Page& page);
+void writeText(const struct CommReport& report, Page& page);
+void writeText(const struct Shapes& shapes, Page& page);
+void writeText(const struct Verdict& verdict, Page& page);
 void writeText(const struct GraphPicture& picture, Page& page);
 
 // These texts are also part of an answer's wire form.

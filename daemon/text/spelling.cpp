@@ -14,6 +14,15 @@ bool hasOtherDeviceType(const TypeDetails& type) {
   return type.shape && !type.deviceType.empty() && type.deviceType != type.element;
 }
 
+// It follows the stated type, if there is one: "⇒ (4, 40) inferred".
+Phrase spellInferred(const TypeDetails& type) {
+  if (!type.inferredShape) return {};
+  return dimmed(type.shape ? "⇒" : "")
+      .addWord({type.inferredElement == type.element ? "" : type.inferredElement, TokenKind::Type})
+      .addWord({formatShape(*type.inferredShape), TokenKind::Changed})
+      .addWord(dimmed("inferred"));
+}
+
 }  // namespace
 
 TokenKind colourOf(NodeKind kind) {
@@ -50,6 +59,7 @@ Phrase spellOperand(const Operand& operand) {
 Phrase spellType(const TypeDetails& type) {
   Phrase phrase(shortened(type.element, 32), TokenKind::Type);
   phrase.addWord(spellShape(type.shape))
+      .addWord(spellInferred(type))
       .addWord(warning(hasOtherDeviceType(type) ? "as " + type.deviceType : ""));
   return phrase.addWord({type.plainLayout ? "" : type.deviceFormat, TokenKind::Keyword});
 }
@@ -57,7 +67,9 @@ Phrase spellType(const TypeDetails& type) {
 Phrase spellWholeType(const TypeDetails& type, bool withUsualLayout) {
   Phrase phrase(shortened(!type.shape && type.containsTensor ? type.text : type.element, 100),
                 TokenKind::Type);
-  phrase.addWord(spellShape(type.shape)).addWord({shortened(type.symbolic, 100), TokenKind::Number});
+  phrase.addWord(spellShape(type.shape))
+      .addWord(spellInferred(type))
+      .addWord({shortened(type.symbolic, 100), TokenKind::Number});
   const bool otherShape = type.deviceShape && !type.deviceShape->empty() && type.deviceShape != type.shape;
   const bool namesLayout = !type.deviceFormat.empty() && (withUsualLayout || !type.plainLayout);
   if (!namesLayout && !otherShape && !hasOtherDeviceType(type)) return phrase;
@@ -99,6 +111,22 @@ Phrase spellLine(const Place& place) {
 }
 
 Phrase spellCount(size_t count) { return Phrase(std::to_string(count), TokenKind::Number).alignRight(); }
+
+Phrase spellRanks(const std::vector<int64_t>& ranks) {
+  constexpr size_t kMostRuns = 8;
+  std::vector<std::string> runs;
+  for (size_t first = 0, end = 1; first < ranks.size(); first = end++) {
+    while (end < ranks.size() && ranks[end] > ranks[end - 1] && ranks[end] - 1 == ranks[end - 1]) ++end;
+    if (end - first == 2) --end;
+    if (runs.size() == kMostRuns) {
+      runs.push_back(fmt::format("… {} in all", ranks.size()));
+      break;
+    }
+    runs.push_back(end - first == 1 ? std::to_string(ranks[first])
+                                    : fmt::format("{}–{}", ranks[first], ranks[end - 1]));
+  }
+  return plain(ranks.size() == 1 ? "rank " : "ranks ").add(join(runs, ", "), TokenKind::Number);
+}
 
 Phrase spellMore(size_t count) { return dimmed(count == 0 ? "" : fmt::format("… {} more", count)); }
 

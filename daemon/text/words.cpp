@@ -29,6 +29,11 @@ std::string_view nameOf(FrameOrigin origin) {
   return wordFor(origin, "own", "merged", "forward", "served", "fused");
 }
 
+std::string_view nameOf(Purpose purpose) {
+  return wordFor(purpose, "user", "redistribution", "forward", "gradient", "optimiser", "pipeline",
+                 "bookkeeping");
+}
+
 std::string_view nameOf(Track::Kind kind) { return wordFor(kind, "main", "branch", "side"); }
 
 std::string evidenceFor(const Match& match) {

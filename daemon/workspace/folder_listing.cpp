@@ -45,21 +45,26 @@ class Lister {
   std::vector<std::string> namesIn(const Pending& folder) {
     std::vector<std::string> names;
     try {
-      names = listFolder(folder.path, limits::kFolderEntries + 1 - entries_);
+      names = listFolder(folder.path, mostEntries_ + 1 - entries_);
     } catch (const Error& error) {
       if (folder.depth == 0) throw;
       listing_.warnings.emplace_back(error.what());
     }
     entries_ += names.size();
-    if (entries_ > limits::kFolderEntries) {
+    if (entries_ > mostEntries_) {
       throw Error(fmt::format("{} holds more than the limit of {} files: name the dump folder itself",
-                              extent_.root, limits::kFolderEntries));
+                              extent_.root, mostEntries_));
     }
     return names;
   }
 
   void enter(const Pending& folder) {
     listing_.folders.push_back(folder.path);
+    const auto isRank = [&](const Reader* reader) {
+      return reader->rankOfFolder(fileName(folder.path)).has_value();
+    };
+    if (folder.depth > 0 && std::ranges::any_of(allReaders(), isRank))
+      mostEntries_ = std::min(mostEntries_ + limits::kEntriesPerRank, limits::kJobEntries);
     for (const std::string& name : namesIn(folder)) {
       if (name.starts_with('.')) continue;
       std::string path = joinPath(folder.path, name);
@@ -99,6 +104,7 @@ class Lister {
   std::deque<Pending> pending_;
   std::set<std::pair<uint64_t, uint64_t>> visited_;
   size_t entries_ = 0;
+  size_t mostEntries_ = limits::kFolderEntries;
 };
 
 }  // namespace

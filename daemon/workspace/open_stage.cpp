@@ -4,11 +4,13 @@
 #include <mutex>
 
 #include "analysis/provenance/true_traits.h"
+#include "analysis/shapes/inference.h"
 #include "support/error.h"
 #include "support/line_reader.h"
 #include "workspace/content.h"
 #include "workspace/file_catalog.h"
 #include "workspace/stage_provenance.h"
+#include "workspace/workspace.h"
 
 namespace irnav {
 
@@ -26,6 +28,16 @@ struct OpenStage::LazyProvenance {
   std::optional<Traits> trueTraits;
 };
 
+struct OpenStage::LazyShapes {
+  struct Operators {
+    std::optional<Semantics> semantics;
+    size_t memoryBytes() const { return semantics ? semantics->memoryBytes() : sizeof(*this); }
+  };
+  std::mutex mutex;
+  std::shared_ptr<const Operators> operators;
+  std::shared_ptr<const Inference> inference;
+};
+
 OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std::shared_ptr<Content> content,
                      std::optional<Source> opened, Workspace& workspace, const Task& task)
     : file_(std::move(file)),
@@ -34,6 +46,7 @@ OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std
       content_(std::move(content)),
       source_(std::make_shared<LazySource>()),
       provenance_(std::make_shared<LazyProvenance>()),
+      shapes_(std::make_shared<LazyShapes>()),
       workspace_(&workspace),
       task_(&task) {
   source_->file = std::move(opened);
@@ -63,11 +76,13 @@ void OpenStage::verifyUnchanged() const {
 }
 
 const Traits& OpenStage::traits() const {
-  return content_->traits([&] {
-    Traits traits = reader().readTraits(source(), dump(), *task_);
-    verifyUnchanged();
-    return traits;
-  });
+  return content_->traits([&] { return transientTraits(); });
+}
+
+Traits OpenStage::transientTraits() const {
+  Traits traits = reader().readTraits(source(), dump(), *task_);
+  verifyUnchanged();
+  return traits;
 }
 
 Details OpenStage::details(NodeId node) const {
@@ -90,6 +105,28 @@ Program OpenStage::trueProgram() const {
   const std::scoped_lock lock(provenance_->mutex);
   if (!provenance_->trueTraits) provenance_->trueTraits = withTrueScopes(traits(), origins);
   return {dump(), *provenance_->trueTraits};
+}
+
+const Semantics* OpenStage::semantics() const {
+  const std::scoped_lock lock(shapes_->mutex);
+  if (!shapes_->operators) {
+    shapes_->operators = workspace_->remember<LazyShapes::Operators>(
+        mix(hashOf("semantics"), contentId()), *task_,
+        [&] { return LazyShapes::Operators{reader().readSemantics(program(), *task_)}; });
+  }
+  const std::optional<Semantics>& known = shapes_->operators->semantics;
+  return known ? &*known : nullptr;
+}
+
+const Inference& OpenStage::inference() const {
+  const Semantics* operators = semantics();
+  const std::scoped_lock lock(shapes_->mutex);
+  if (!shapes_->inference) {
+    shapes_->inference = workspace_->remember<Inference>(mix(hashOf("inference"), contentId()), *task_, [&] {
+      return inferShapes(program(), *operators, *task_);
+    });
+  }
+  return *shapes_->inference;
 }
 
 std::string OpenStage::lines(uint32_t first, uint32_t last) const {

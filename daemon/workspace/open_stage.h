@@ -18,6 +18,7 @@ namespace irnav {
 class Content;
 class Workspace;
 struct FileRecord;
+struct Inference;
 struct Provenance;
 
 // Equal for stages with equal bytes, and never reused for other bytes.
@@ -35,6 +36,7 @@ class OpenStage {
   const Dump& dump() const;
   const Traits& traits() const;  // read at first use
   Program program() const { return {dump(), traits()}; }
+  Traits transientTraits() const;  // read anew and not kept, for a question that goes through many stages
   Details details(NodeId node) const;
 
   // Where its nodes really came from. At first use this may read the stages before it.
@@ -42,6 +44,11 @@ class OpenStage {
   bool hasProvenanceAtHand() const;
   // The program with those stacks and scopes in place of the printed ones.
   Program trueProgram() const;
+
+  // What its operators do, and the shapes that follow. The first is null for a format without shape rules,
+  // and the second must then not be asked for.
+  const Semantics* semantics() const;
+  const Inference& inference() const;
 
   // The stage's text; Node::begin and Node::end are offsets into it. Throws FileChanged if it was rewritten.
   const Source& source() const;
@@ -59,6 +66,7 @@ class OpenStage {
  private:
   struct LazySource;
   struct LazyProvenance;
+  struct LazyShapes;
   void verifyUnchanged() const;
 
   std::shared_ptr<const FileRecord> file_;
@@ -67,6 +75,7 @@ class OpenStage {
   std::shared_ptr<Content> content_;
   std::shared_ptr<LazySource> source_;
   std::shared_ptr<LazyProvenance> provenance_;
+  std::shared_ptr<LazyShapes> shapes_;
   Workspace* workspace_;
   const Task* task_;
 };

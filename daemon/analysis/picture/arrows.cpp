@@ -61,7 +61,9 @@ class Arrows {
         positions_.emplace(uint64_t{boxOf_[producer]} << 32 | boxOf_[user], bundles_.size());
     if (added) bundles_.push_back({{boxOf_[producer], boxOf_[user], {}, true}});
     Bundle& bundle = bundles_[position->second];
-    const std::string_view shape = traits.shape.text();
+    std::string shape(traits.shape.text());
+    if (const auto inferred = drawing_.inferredShape ? drawing_.inferredShape(value) : std::nullopt)
+      shape += (shape.empty() ? "" : " ⇒ ") + formatShape(*inferred) + " inferred";
     bundle.mixed =
         bundle.mixed || (!shape.empty() && !bundle.arrow.label.empty() && shape != bundle.arrow.label);
     if (bundle.arrow.label.empty()) bundle.arrow.label = shape;

@@ -3,12 +3,15 @@
 // so.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "analysis/flow/call_graph.h"
 #include "analysis/picture/picture.h"
+#include "model/shape.h"
 
 namespace irnav {
 
@@ -29,6 +32,8 @@ struct Drawing {
   uint32_t firstLine = 1;        // of the stage in its file
   std::vector<Mark> marks = {};  // by NodeId, or empty
   std::vector<RemovedNode> removed = {};
+  // It gives a node's computed shape where the dump's is stale or missing.
+  std::function<std::optional<Shape>(NodeId)> inferredShape = {};
 
   Mark markOf(NodeId node) const { return marks.empty() ? Mark::None : marks[node]; }
   bool draws(NodeId node) const;

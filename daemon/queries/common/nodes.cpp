@@ -6,6 +6,7 @@
 
 #include "analysis/flow/operands.h"
 #include "analysis/provenance/provenance.h"
+#include "analysis/shapes/inference.h"
 #include "analysis/viewing/positions.h"
 #include "support/text.h"
 
@@ -198,6 +199,7 @@ NodeInfo fullNode(const OpenStage& stage, NodeId node) {
   info.type.deviceType = traits.deviceType.text();
   info.type.deviceFormat = traits.deviceFormat.text();
   info.type.plainLayout = traits.plainLayout;
+  addInferredType(info.type, stage, node);
   addOrigin(info, stage, node);
   return info;
 }
@@ -235,6 +237,20 @@ FrameOrigin frameOriginOf(const OpenStage& stage, NodeId node, size_t index) {
   return index > 0 || isMerged ? FrameOrigin::Merged : FrameOrigin::Own;
 }
 
+const Abstract* correctedTensor(const OpenStage& stage, NodeId node) {
+  const Semantics* semantics = stage.dump().role(node) == Role::Graph ? nullptr : stage.semantics();
+  if (semantics == nullptr || (semantics->stated[node] && semantics->partition != Partition::Stale))
+    return nullptr;
+  return stage.inference().correction(*semantics, node);
+}
+
+void addInferredType(TypeDetails& type, const OpenStage& stage, NodeId node) {
+  if (const Abstract* tensor = correctedTensor(stage, node)) {
+    type.inferredShape = tensor->shape;
+    type.inferredElement = tensor->element.name;
+  }
+}
+
 FrameInfo frameInfo(const Frame& frame) {
   FrameInfo info = {{frame.path, frame.line, std::max(frame.column, 1U)}};
   if (frame.column > 0 || frame.endLine > frame.line) info.endLine = frame.endLine;
@@ -252,6 +268,8 @@ void addType(TypeDetails& known, const TypeDetails& stated) {
   merged.text = shortened(stated.text, kLongestText);
   if (merged.element.empty()) merged.element = known.element;
   if (!merged.shape) merged.shape = known.shape;
+  merged.inferredShape = known.inferredShape;
+  merged.inferredElement = known.inferredElement;
   if (merged.deviceType.empty()) merged.deviceType = known.deviceType;
   if (merged.deviceFormat.empty()) {
     merged.deviceFormat = known.deviceFormat;

@@ -11,6 +11,8 @@
 
 namespace irnav {
 
+struct Abstract;
+
 // "%15 = MatMul(%13, %14)". It needs only the skeleton, and so do the next three.
 std::string shortDescription(const Dump& dump, NodeId node);
 Location locationOf(const OpenStage& stage, NodeId node);
@@ -34,6 +36,10 @@ void addOrigin(NodeInfo& info, const OpenStage& stage, NodeId node);
 
 // Whose stack the node's origin at this index is.
 FrameOrigin frameOriginOf(const OpenStage& stage, NodeId node, size_t index);
+
+// The node's computed tensor where the dump's shape is stale or missing, else null. fullNode() adds it.
+const Abstract* correctedTensor(const OpenStage& stage, NodeId node);
+void addInferredType(TypeDetails& type, const OpenStage& stage, NodeId node);
 
 FrameInfo frameInfo(const Frame& frame);
 StageInfo stageInfo(const Stage& stage);

@@ -66,8 +66,12 @@ class Request {
   template <typename Item>
   Listing<Item> capped(Listing<Item> list) {
     for (; list.size() > limits::kResultItems; list.pop_back()) ++list.omitted;
-    if (list.omitted > 0) warnOfCut(list.size(), list.omitted);
+    warnIfCut(list);
     return list;
+  }
+  template <typename Item>
+  void warnIfCut(const Listing<Item>& list) {
+    if (list.omitted > 0) warnOfCut(list.size(), list.omitted);
   }
 
  private:

@@ -8,7 +8,9 @@
 #include "readers/mindspore/file_names.h"
 #include "readers/mindspore/lines.h"
 #include "readers/mindspore/names.h"
+#include "readers/mindspore/refusal_reader.h"
 #include "readers/mindspore/scanner.h"
+#include "readers/mindspore/semantics_reader.h"
 #include "readers/mindspore/statement.h"
 #include "readers/mindspore/traits_reader.h"
 #include "support/limits.h"
@@ -100,6 +102,19 @@ class MindsporeReader final : public Reader {
 
   Details readDetails(const Source& stage, const Dump& dump, NodeId node) const override {
     return mindspore::readDetails(stage, dump, node);
+  }
+
+  std::optional<Semantics> readSemantics(const Program& program, const Task& task) const override {
+    return mindspore::readSemantics(program, task);
+  }
+
+  std::optional<int64_t> rankOfFolder(std::string_view name) const override {
+    return isRankFolder(name) ? parseInteger(name.substr(name.rfind('_') + 1)) : std::nullopt;
+  }
+  bool cutsProgram(std::string_view stageName) const override { return stageName == "step_parallel_end"; }
+
+  std::optional<Refusal> readRefusal(const Source& log, const Task& task) const override {
+    return mindspore::readRefusal(log, task);
   }
 
   std::vector<Token> colour(std::string_view text) const override { return colourTokens(text); }
