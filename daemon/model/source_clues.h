@@ -25,7 +25,7 @@ struct SourceClues {
     Entry,       // of the dictionary that is operand 0
   };
 
-  Atom keys;  // of a Dictionary or an Entry, one on each line
+  Atom keys;        // of a Dictionary or an Entry, one on each line
   Atom path;        // of the Cell in its scope, wrappers included: network.backbone.layers.0
   Atom member;      // of a call: the path that its line calls, from the calling Cell: norm, layers.*
   Atom gradientOf;  // of a gradient node: the operator of its forward node

@@ -2,6 +2,7 @@
 #include "queries/calls.h"
 #include "queries/explain.h"
 #include "queries/trace.h"
+#include "text/findings.h"
 
 namespace irnav::wire {
 
@@ -99,6 +100,24 @@ Record fields<Repeat>() {
 }
 
 template <>
+Record fields<Suspect>() {
+  const auto rule = [](const Suspect& node) { return std::string(node.fault ? ruleOf(*node.fault) : ""); };
+  const auto message = [](const Suspect& node) { return node.fault ? messageOf(*node.fault) : ""; };
+  return record<Suspect, NodeInfo>("suspect", "A node that may be the cause of a failure",
+                                   {{"rule", rule, "The rule that it breaks, as in `verify`"},
+                                    {"message", message, "What is wrong with it"}});
+}
+
+template <>
+Record fields<RefusedStrategy>() {
+  return record<RefusedStrategy>(
+      "refusal", "An operator whose strategy the compiler would not take",
+      {{"name", &RefusedStrategy::name, "What the log calls it, such as `MatMulInfo33`"},
+       {"op", &RefusedStrategy::op, "The operator", kAlways},
+       {"strategy", &RefusedStrategy::strategy, "Into how many parts each axis of each operand is cut"}});
+}
+
+template <>
 Record fields<Explanation>() {
   return record<Explanation, TracedInputs>(
       "explanation", "Why a compilation failed",
@@ -114,6 +133,10 @@ Record fields<Explanation>() {
         "That other line, which belongs to another use of the same code"},
        {"cycle", &Explanation::isCycle,
         "A pass made a cycle. `stack` is then the cycle, and `node` closes it"},
+       {"candidates", &Explanation::candidates,
+        "The operators that first went wrong, if not the failing one; or, with no `node`, all that fit the "
+        "log"},
+       {"refused", &Explanation::refused, "The strategy that a parallel compilation refused"},
        {"log", &Explanation::log, "Where the error stands in the log that was read"},
        {"traceback", &Explanation::traceback, "The log's traceback, innermost first, if there is no dump"},
        {"missing_dump", &Explanation::missingDump, "The dump that the log refers to, if it was not found"},

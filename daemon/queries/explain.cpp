@@ -4,10 +4,19 @@
 
 #include "queries/common/failure_files.h"
 #include "queries/common/source_files.h"
+#include "queries/parallel_failure.h"
 
 namespace irnav {
 
 namespace {
+
+void addCausesBeforeCut(const FailureAfterCut& cut, Explanation& result) {
+  if (cut.source && cut.source->user && !(result.source && result.source->user)) {
+    result.source = cut.source;
+    if (result.node) result.node->source = cut.source;
+  }
+  for (const Finding& cause : cut.causes) result.candidates.push_back({cause, cause});
+}
 
 Explanation explainDump(Request& request, const ExplainArguments& arguments, const OpenStage& stage) {
   const Program program = stage.program();
@@ -52,21 +61,40 @@ Explanation explainDump(Request& request, const ExplainArguments& arguments, con
     if (outer->isOperator || within.showsTensor()) result.within = std::move(within);
   }
   result.repeats = repeatsIn(program, failure.stack);
+  addCausesBeforeCut(failureAfterCut(request, stage, node), result);
   return result;
 }
 
 Explanation explainLog(const ExplainArguments& arguments, const ErrorLog& log) {
   Explanation result = {{}, arguments.at.path, log.failure.message, log.failure.compilerStack};
   result.missingDump = log.failureFile;
-  SourceFiles files(arguments.map, arguments.at.path);
   // Outside a compiled graph, the interpreter's own traceback leads to the line that failed.
   const bool usesCallers = log.failure.traceback.empty() && !log.inGraph;
-  for (const Frame& frame : usesCallers ? log.callers : log.failure.traceback)
-    result.traceback.push_back(files.resolve(frame));
+  const std::vector<Frame>& frames = usesCallers ? log.callers : log.failure.traceback;
+  SourceFiles files(arguments.map, arguments.at.path, frames);
+  for (const Frame& frame : frames) result.traceback.push_back(files.resolve(frame));
   if (!result.traceback.empty()) result.source = nearestUserFrame(result.traceback);
   const auto caller = std::ranges::find_if(log.callers, &Frame::user);
   if (!result.source && caller != log.callers.end()) result.calledFrom = files.resolve(*caller);
   return result;
+}
+
+void addRefusal(const ExplainArguments& arguments, const RefusedOperator& refused, Explanation& result) {
+  SourceFiles files(arguments.map, arguments.at.path, refused.refusal.frames);
+  if (!refused.refusal.frames.empty()) result.traceback.clear();
+  for (const Frame& frame : refused.refusal.frames) result.traceback.push_back(files.resolve(frame));
+  if (!result.traceback.empty()) {
+    result.source = nearestUserFrame(result.traceback);
+    result.calledFrom.reset();
+  }
+  if (!refused.stage.empty()) result.path = refused.stage;
+  if (refused.node) result.node = {*refused.node};
+  if (refused.node && !result.source) result.source = refused.node->source;
+  for (const Operand& operand : refused.operands) result.operands.push_back({operand});
+  for (const NodeInfo& node : refused.candidates) result.candidates.push_back({node});
+  result.message = refused.refusal.reason.empty() ? result.message : refused.refusal.reason;
+  result.refused = {refused.refusal.name, refused.refusal.op,
+                    refused.strategy.empty() ? refused.refusal.strategy : refused.strategy};
 }
 
 }  // namespace
@@ -86,6 +114,8 @@ std::optional<Explanation> query::explain(Request& request, const ExplainArgumen
   Explanation result = stage ? explainDump(request, arguments, *stage) : explainLog(arguments, *log);
   result.log = {arguments.at.path, log->line};
   if (result.message.empty()) result.message = log->failure.message;
+  if (const auto refused = stage ? std::nullopt : refusedOperator(request, arguments.at.path))
+    addRefusal(arguments, *refused, result);
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include "analysis/flow/failure.h"
 #include "queries/operand_origins.h"
+#include "queries/verify.h"
 
 namespace irnav {
 
@@ -20,6 +21,18 @@ struct StackStep : NodeInfo {
 
 struct EnclosingStep : StackStep, TracedInputs {};
 
+// A node that fits what the log says, or one that went wrong before the node that failed.
+struct Suspect : NodeInfo {
+  std::optional<Finding> fault = {};
+};
+
+// An operator whose strategy the compiler would not take.
+struct RefusedStrategy {
+  std::string name;  // as in the log: MatMulInfo33
+  std::string op;
+  Strategy strategy;
+};
+
 struct Explanation : TracedInputs {
   std::string path;
   std::string message;
@@ -33,6 +46,8 @@ struct Explanation : TracedInputs {
   std::optional<std::vector<Repeat>> repeats;
   std::optional<FrameInfo> nodeSource;
   bool isCycle = false;
+  Listing<Suspect> candidates;
+  std::optional<RefusedStrategy> refused;
 
   // These are set where a log was read.
   std::optional<Place> log;

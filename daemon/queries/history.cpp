@@ -143,7 +143,7 @@ std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& a
   }
   std::vector<HistoryRow> rows = std::move(writer).take();
   // Further back, a node of a shared function has the lines of all its callers. The history is of this one's.
-  addOrigin(rows.front(), cursor.stage, nodes[0]);
+  addOrigin(rows.front(), run.open(start.stage), start.node);
   return rows;
 }
 

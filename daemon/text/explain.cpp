@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include "text/answers.h"
+#include "text/findings.h"
 #include "text/frames.h"
 #include "text/origins.h"
 #include "text/spelling.h"
@@ -123,6 +124,45 @@ void writeWithoutDump(const Explanation& failure, Page& page) {
       dimmed("With that file beside the log, explain also shows the node and where its operands came from."));
 }
 
+void writeSuspects(const Listing<Suspect>& suspects, Page& page) {
+  constexpr size_t kMostSuspects = 12;
+  const auto shown = std::span(suspects).first(std::min(suspects.size(), kMostSuspects));
+  Table table;
+  for (const Suspect& suspect : shown) {
+    if (const auto& fault = suspect.fault) {
+      page.paragraph(suspect).add(heading("It first goes wrong at ")).add(page.spell(suspect));
+      page.line(suspect).add("  ").add(messageOf(*fault), TokenKind::Error);
+      writeEvidence(*fault, page);
+    } else {
+      table.row(suspect, {page.spell(suspect),
+                          spellTypedNode(suspect),
+                          spellSource(suspect.source),
+                          {suspect.cell.value_or(""), TokenKind::Namespace}});
+    }
+  }
+  if (!suspects.empty() && !suspects.front().fault)
+    page.paragraph().add(heading(counted(suspects.size(), "node") + " fit the log"));
+  if (shown.size() < suspects.size()) table.remark(0, spellMore(suspects.size() - shown.size()));
+  table.writeTo(page, 2);
+}
+
+Phrase spellStrategy(const Strategy& strategy) {
+  std::vector<std::string> cuts;
+  for (const Shape& operand : strategy) cuts.push_back(formatShape(operand));
+  return {"(" + join(cuts, ", ") + ")", TokenKind::Number};
+}
+
+void writeRefusal(const Explanation& failure, const RefusedStrategy& refused, Page& page) {
+  if (failure.node) writeStepWithInputs("Refused node", *failure.node, failure, page);
+  if (!refused.strategy.empty())
+    page.line().add("  ").add(dimmed("strategy ")).add(spellStrategy(refused.strategy));
+  writeSuspects(failure.candidates, page);
+  writeWithoutDump(failure, page);
+  if (failure.node || !failure.candidates.empty()) return;
+  page.paragraph().add(
+      dimmed("No dump in or under the log's folder has this operator, so its node is not known."));
+}
+
 void writeCycle(const Explanation& failure, Page& page) {
   page.paragraph().add(heading("The cycle")).add(", in which each node uses the next");
   Table table;
@@ -210,6 +250,10 @@ void writeText(const Explanation& failure, const ExplainArguments& arguments, Pa
     page.line().add(
         "A pass made a cycle: " + counted(failure.stack.size(), "node") + " depend on each other.",
         TokenKind::Error);
+  if (const auto& refused = failure.refused)
+    page.line().add(fmt::format("The compiler refused the strategy of a {}{}:", refused->op,
+                                refused->name.empty() ? "" : ", which the log calls " + refused->name),
+                    TokenKind::Error);
   if (!failure.isCycle || !failure.message.empty()) writeMessage(failure.message, arguments.all, page);
   if (const auto& frame = failure.source) {
     page.paragraph(targetOf(*frame)).add(heading(frame->user ? "Your code " : "Nearest source "));
@@ -220,6 +264,7 @@ void writeText(const Explanation& failure, const ExplainArguments& arguments, Pa
         .add(warning("That is the call on the stack. The nodes name another use of the same code, "));
     writeQuotedFrame(*frame, page);
   }
+  if (failure.refused) return writeRefusal(failure, *failure.refused, page);
   if (failure.log && failure.log->path == failure.path) return writeWithoutDump(failure, page);
   if (failure.isCycle) return writeCycle(failure, page);
   if (!failure.node) {
@@ -228,6 +273,7 @@ void writeText(const Explanation& failure, const ExplainArguments& arguments, Pa
         .add(warning(" marks no failing node; it may be cut short."));
     return;
   }
+  writeSuspects(failure.candidates, page);
   writeStepWithInputs("Failing node", *failure.node, failure, page);
   if (failure.branches) writeBranchResults(*failure.branches, page);
   OriginsText origins(page);

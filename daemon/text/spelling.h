@@ -20,10 +20,10 @@ Phrase spellChange(const ChangingNode& node);               // ← Float32 (4, 1
 Phrase spellSource(const std::optional<FrameInfo>& frame);  // train.py:24
 Phrase spellAttribute(const Attribute& attribute, size_t longestValue);  // axis: I64(1)
 Phrase spellShape(const std::optional<Shape>& shape);                    // (4, 84)
-Phrase spellLine(const Place& place);  // 207, for the first column of a table
-Phrase spellCount(size_t count);       // 12, for a column of counts
+Phrase spellLine(const Place& place);                  // 207, for the first column of a table
+Phrase spellCount(size_t count);                       // 12, for a column of counts
 Phrase spellRanks(const std::vector<int64_t>& ranks);  // ranks 0–3, 8
-Phrase spellMore(size_t count);        // … 3 more; nothing for 0
+Phrase spellMore(size_t count);                        // … 3 more; nothing for 0
 
 // The long form of a type, with a tuple's items, symbolic sizes, and all that differs on the device.
 Phrase spellWholeType(const TypeDetails& type, bool withUsualLayout = false);

@@ -99,8 +99,12 @@ class Aligner {
 
   // What reads a step that is only one of several is itself only one of several.
   bool hasSureInputs(StepId step) const {
-    const auto isSure = [&](StepId carrier) { return found_[carrier].standsForAll || found_[carrier].steps.size() == 1; };
-    return std::ranges::all_of(later_.execution.inputsOf(step), [&](const Execution::Input& input) { return std::ranges::all_of(carriers_[input.step], isSure); });
+    const auto isSure = [&](StepId carrier) {
+      return found_[carrier].standsForAll || found_[carrier].steps.size() == 1;
+    };
+    return std::ranges::all_of(later_.execution.inputsOf(step), [&](const Execution::Input& input) {
+      return std::ranges::all_of(carriers_[input.step], isSure);
+    });
   }
 
   // Calls `visit` with each written step whose value may reach this step.

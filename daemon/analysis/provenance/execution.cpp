@@ -257,7 +257,8 @@ class Executor {
       if (second == kNone || values_[second].kind != Symbolic::Kind::Tuple) return second;
       return add({Symbolic::Kind::Tuple, node, values_[second].parts});
     }
-    if (first == kNone || values_[first].kind != Symbolic::Kind::Tuple || values_[first].id == kNone) return first;
+    if (first == kNone || values_[first].kind != Symbolic::Kind::Tuple || values_[first].id == kNone)
+      return first;
     const Symbolic& dictionary = values_[first];
     const auto keys = split(traits_.clues[dictionary.id].keys.text(), '\n');
     const auto at = static_cast<size_t>(std::ranges::find(keys, clues.keys.text()) - keys.begin());

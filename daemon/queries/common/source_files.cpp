@@ -51,7 +51,14 @@ uint32_t lineWithText(const std::vector<std::string>& lines, const Frame& frame)
 
 }  // namespace
 
-SourceFiles::SourceFiles(const std::vector<std::string>& map, const OpenStage& stage) : stage_(stage) {
+SourceFiles::SourceFiles(const std::vector<std::string>& map, const OpenStage& stage)
+    : SourceFiles(map, stage.path(), stage.traits().frames) {
+  stage_ = &stage;
+}
+
+SourceFiles::SourceFiles(const std::vector<std::string>& map, std::string_view logPath,
+                         std::span<const Frame> quoted)
+    : quoted_(quoted) {
   for (const std::string& mapping : map) {
     const size_t equals = mapping.find('=');
     if (equals == std::string::npos || equals == 0 || equals + 1 == mapping.size()) {
@@ -64,7 +71,7 @@ SourceFiles::SourceFiles(const std::vector<std::string>& map, const OpenStage& s
     mappings_.emplace_back(std::move(there), absolutePath(mapping.substr(equals + 1)));
   }
   std::ranges::stable_sort(mappings_, [](auto& a, auto& b) { return a.first.size() > b.first.size(); });
-  for (std::string_view folder = parentPath(stage.path());
+  for (std::string_view folder = parentPath(logPath);
        nearFolders_.size() < kFoldersAbove && folder.size() > 1; folder = parentPath(folder)) {
     nearFolders_.emplace_back(folder);
   }
@@ -74,7 +81,7 @@ SourceFiles::SourceFiles(const std::vector<std::string>& map, const OpenStage& s
 bool SourceFiles::quotesMostly(const std::string& path, const std::vector<std::string>& lines) const {
   const std::unordered_set<std::string_view> here(lines.begin(), lines.end());
   std::unordered_set<std::string_view> quoted;
-  for (const Frame& frame : stage_.traits().frames) {
+  for (const Frame& frame : quoted_) {
     if (frame.path == path && !trim(frame.text).empty()) quoted.insert(trim(frame.text));
   }
   const size_t kept =
@@ -139,7 +146,7 @@ FrameInfo SourceFiles::resolve(const Frame& frame) {
 
 Listing<FrameInfo> SourceFiles::framesOf(NodeId node, bool allStacks) {
   constexpr size_t kMostFrames = 10000;
-  const Provenance& provenance = stage_.provenance();
+  const Provenance& provenance = stage_->provenance();
   const Attribution& attribution = provenance.nodes[node];
   const size_t count = allStacks || attribution.basis == Basis::Fused ? attribution.origins.size() : 1;
   Listing<FrameInfo> frames;
@@ -150,7 +157,7 @@ Listing<FrameInfo> SourceFiles::framesOf(NodeId node, bool allStacks) {
       FrameInfo& info = frames.emplace_back(resolve(*frame));
       info.shared = info.shared || (attribution.doubtful && frame == provenance.table.source(stack));
       info.stack = at;
-      info.origin = frameOriginOf(stage_, node, at);
+      info.origin = frameOriginOf(*stage_, node, at);
     }
   }
   return frames;

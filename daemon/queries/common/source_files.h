@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ class SourceFiles {
  public:
   // Each item of `map` is THERE=HERE. A malformed one throws BadRequest.
   SourceFiles(const std::vector<std::string>& map, const OpenStage& stage);
+  // For frames that a log quotes. Only `resolve` can be used.
+  SourceFiles(const std::vector<std::string>& map, std::string_view logPath, std::span<const Frame> quoted);
 
   // The frame with the local file as its path, if there is one. If the quoted text has moved within that
   // file, the line follows it.
@@ -34,7 +37,8 @@ class SourceFiles {
   const std::vector<Candidate>& candidatesFor(const std::string& path);
   bool quotesMostly(const std::string& path, const std::vector<std::string>& lines) const;
 
-  const OpenStage& stage_;
+  const OpenStage* stage_ = nullptr;
+  std::span<const Frame> quoted_;
   std::vector<std::pair<std::string, std::string>> mappings_;
   std::vector<std::string> nearFolders_;
   std::map<std::string, std::vector<Candidate>> candidates_;

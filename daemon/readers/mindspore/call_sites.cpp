@@ -141,7 +141,8 @@ class SiteFinder {
 
   // In f(*pair) the tuple may have been made on an earlier line. One that is made for the call has no name.
   bool packsArguments(NodeId operand, NodeId call) const {
-    const bool isMadeHere = dump_.role(operand) == Role::MakeTuple || clues_[operand].packing == SourceClues::Packing::Dictionary;
+    const bool isMadeHere =
+        dump_.role(operand) == Role::MakeTuple || clues_[operand].packing == SourceClues::Packing::Dictionary;
     const Frame& function = traits_.frames[clues_[dump_.graph(dump_.node(call).graph).header].site];
     return isMadeHere && traits_.frames[clues_[operand].site].line > function.line &&
            traits_.nodes[operand].label.empty();

@@ -59,13 +59,13 @@ TEST_CASE("a narrow view drops whole columns, and cuts no number") {
 }
 
 TEST_CASE("the text writes numbers without their types, and the result keeps them") {
-  const Fixture fixture(R"(subgraph @net() {
+  const Fixture fixture(R"-(subgraph @net() {
   «node»%0(a) = Op(I64(1), (I64(-2), U8(3)), F32(0.5), "I64(4)", MyI64(5))
 }
-)");
+)-");
   const Value whole = Value::map({{"path", fixture.at("node")["path"]}});
-CHECK(contains(askForText("show", whole), R"-(Op(1, (-2, 3), 0.5, "I64(4)", MyI64(5)))-"));
-CHECK(ask("show", whole).at(1)["operands"].at(0)["text"] == Value("I64(1)"));
+  CHECK(contains(askForText("show", whole), R"-(Op(1, (-2, 3), 0.5, "I64(4)", MyI64(5)))-"));
+  CHECK(ask("show", whole).at(1)["operands"].at(0)["text"] == Value("I64(1)"));
 }
 
 TEST_CASE("the failing node carries the error") {
