@@ -1,6 +1,6 @@
-"""Runs the commands in the `console` blocks of docs/guide.md on the examples, and compares the output.
+"""Runs the commands in the `console` blocks of the guide on the examples, and compares the output.
 
-With --update, writes what the commands print into the guide instead.
+Names such as `errors` pick chapters. With --update, writes what the commands print into the guide instead.
 """
 
 import difflib
@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-GUIDE = ROOT / "docs" / "guide.md"
+CHAPTERS = [ROOT / "docs" / "guide.md", *sorted((ROOT / "docs" / "guide").glob("*.md"))]
 BUILD = ROOT / "build"
 PROGRAM_FOLDER = os.environ.get("IRNAV_PROGRAM_FOLDER", BUILD)
 BLOCK = re.compile(r"^```console\n(.*?)^```$", re.DOTALL | re.MULTILINE)
@@ -34,28 +34,35 @@ def transcript(command: str, folder: str) -> str:
     return f"$ {command}\n" + "".join(line.rstrip() + "\n" for line in result.stdout.splitlines())
 
 
+def replayed(written: str, folder: str) -> str:
+    def replay(block: re.Match[str]) -> str:
+        commands = [line[2:] for line in block[1].splitlines() if line.startswith("$ ")]
+        return "```console\n" + "".join(transcript(command, folder) for command in commands) + "```"
+
+    return BLOCK.sub(replay, written)
+
+
 def main() -> int:
-    written = GUIDE.read_text(encoding="utf-8")
-    if not BLOCK.search(written):
-        sys.exit(f"{GUIDE} has no console block")
+    names = set(sys.argv[1:]) - {"--update"}
+    chapters = {path: path.read_text(encoding="utf-8") for path in CHAPTERS if not names or path.stem in names}
+    if not any(BLOCK.search(written) for written in chapters.values()):
+        sys.exit("those chapters have no console block")
+    status = 0
     with tempfile.TemporaryDirectory() as scratch:
         # Links keep what the commands write out of the examples.
         for run in (BUILD / "examples").glob("*/run.txt"):
             Path(scratch, run.parent.name).symlink_to(run.parent)
-
-        def replay(block: re.Match[str]) -> str:
-            commands = [line[2:] for line in block[1].splitlines() if line.startswith("$ ")]
-            return "```console\n" + "".join(transcript(command, scratch) for command in commands) + "```"
-
-        actual = BLOCK.sub(replay, written)
-    if "--update" in sys.argv:
-        GUIDE.write_text(actual, encoding="utf-8")
-    elif actual != written:
-        lines = written.splitlines(keepends=True), actual.splitlines(keepends=True)
-        sys.stdout.writelines(difflib.unified_diff(*lines, "docs/guide.md", "irnav"))
+        for path, written in chapters.items():
+            actual = replayed(written, scratch)
+            if "--update" in sys.argv:
+                path.write_text(actual, encoding="utf-8")
+            elif actual != written:
+                lines = written.splitlines(keepends=True), actual.splitlines(keepends=True)
+                sys.stdout.writelines(difflib.unified_diff(*lines, str(path.relative_to(ROOT)), "irnav"))
+                status = 1
+    if status:
         print("The guide is out of date. If irnav is right, run scripts/test.d/guide --update and reread it.")
-        return 1
-    return 0
+    return status
 
 
 if __name__ == "__main__":
