@@ -21,6 +21,7 @@ irnav_layer(protocol irnav_text)
 irnav_layer(frontends irnav_protocol PkgConfig::Libuv PkgConfig::Msgpack CLI11::CLI11)
 
 target_include_directories(irnav_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
+target_include_directories(irnav_readers SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 # Every byte of every dump is hashed, so even a build for debugging optimises that.
 set_source_files_properties(support/hash.cpp support/wide_hash.c PROPERTIES COMPILE_OPTIONS -O3)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

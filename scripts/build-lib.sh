@@ -4,9 +4,9 @@
 
 debian_packages=(g++ cmake ninja-build pkg-config libtree-sitter-dev libuv1-dev libmsgpack-dev libcli11-dev
   nlohmann-json3-dev libfmt-dev libxxhash-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libzstd-dev
-  catch2 graphviz ccache mold)
+  libboost-dev catch2 graphviz ccache mold)
 conda_packages=(cxx-compiler cmake ninja pkg-config libtree-sitter libuv msgpack-c cli11
-  nlohmann_json fmt xxhash tomlplusplus libutf8proc utfcpp zstd catch2 ccache)
+  nlohmann_json fmt xxhash tomlplusplus libutf8proc utfcpp zstd libboost-headers catch2 ccache)
 cmake_options=()
 
 can_use_debian() {

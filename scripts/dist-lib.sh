@@ -35,7 +35,7 @@ write_notices() {
   local package
   printf 'irnav\n\n%s\n' "$(cat "$root/LICENSE")"
   for package in libc6 libstdc++6 libtree-sitter-dev libuv1-dev libmsgpack-dev libutf8proc-dev libutfcpp-dev \
-    libzstd-dev libfmt-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev; do
+    libzstd-dev libfmt-dev libxxhash-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libboost1.74-dev; do
     printf '\n\n%s\n\n' "$(dpkg-query -W -f '${source:Package} ${source:Version}\n' "$package" | sort -u)"
     cat "/usr/share/doc/$package/copyright" 2>/dev/null || echo "Debian's package $package has the licence."
   done
