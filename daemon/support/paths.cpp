@@ -12,6 +12,7 @@
 #include <memory>
 
 #include "support/error.h"
+#include "support/folder_entries.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -137,7 +138,7 @@ void throwFileError(const std::string& path, int errorNumber) {
       fmt::format("cannot read {}: {}", path, lowerCase(std::generic_category().message(errorNumber))));
 }
 
-std::vector<std::string> listFolder(const std::string& folder, size_t limit) {
+void forEachEntry(const std::string& folder, const std::function<bool(std::string_view)>& visit) {
   // Not opendir: TSan would not see the descriptor being made, and take it for one that libuv has closed.
   const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) throwFileError(folder, errno);
@@ -147,13 +148,18 @@ std::vector<std::string> listFolder(const std::string& folder, size_t limit) {
     close(descriptor);
     throwFileError(folder, cause);
   }
-  std::vector<std::string> names;
-  while (names.size() < limit) {
-    const dirent* entry = readdir(stream.get());
-    if (entry == nullptr) break;
+  while (const dirent* entry = readdir(stream.get())) {
     const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
+    if (name != "." && name != ".." && !visit(name)) return;
   }
+}
+
+std::vector<std::string> listFolder(const std::string& folder, size_t limit) {
+  std::vector<std::string> names;
+  forEachEntry(folder, [&](std::string_view name) {
+    if (names.size() < limit) names.emplace_back(name);
+    return names.size() < limit;
+  });
   return names;
 }
 

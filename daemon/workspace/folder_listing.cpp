@@ -6,13 +6,54 @@
 #include <cerrno>
 #include <deque>
 #include <filesystem>
+#include <mutex>
 #include <set>
 
+#include "readers/kernel_names.h"
+#include "readers/tensors/bulk.h"
 #include "support/error.h"
+#include "support/folder_entries.h"
 #include "support/limits.h"
 
 namespace irnav {
 namespace {
+
+// At most `limit` names, without those of tensor files. Passing over a million of those takes a while, so the
+// last such folder is remembered for as long as its stamp shows that no name came or went.
+std::vector<std::string> namesBesideTensors(const std::string& folder, const FileStamp& stamp, size_t limit) {
+  constexpr size_t kWorthRemembering = 2000;
+  static std::mutex mutex;
+  static std::pair<FileStamp, std::vector<std::string>> crowded;
+  if (const std::scoped_lock lock(mutex); crowded.first == stamp) return crowded.second;
+
+  const bool settled = stamp.isSettled();
+  std::vector<std::string> names;
+  size_t passed = 0;
+  forEachEntry(folder, [&](std::string_view name) {
+    if (tensors::isTensorFile(name)) {
+      ++passed;
+    } else {
+      names.emplace_back(name);
+    }
+    return names.size() < limit;
+  });
+  if (settled && passed >= kWorthRemembering && names.size() < limit) {
+    const std::scoped_lock lock(mutex);
+    crowded = {stamp, names};
+  }
+  return names;
+}
+
+// A tensor dump has its own copy of each kernel graph. That counts only where no other IR was saved.
+void dropCopiedGraphs(std::vector<FolderListing::File>& files) {
+  const auto isCopy = [](const FolderListing::File& file) {
+    return kernelGraphOfCopy(fileName(file.path)).has_value();
+  };
+  const auto isOriginal = [](const FolderListing::File& file) {
+    return isFinalKernelGraphFile(fileName(file.path));
+  };
+  if (std::ranges::any_of(files, isOriginal)) std::erase_if(files, isCopy);
+}
 
 class Lister {
  public:
@@ -31,6 +72,7 @@ class Lister {
       pending_.pop_front();
       if (visited_.emplace(folder.stamp.device, folder.stamp.inode).second) enter(folder);
     }
+    dropCopiedGraphs(listing_.files);
     std::sort(listing_.files.begin(), listing_.files.end(), [](auto& a, auto& b) { return a.path < b.path; });
     return std::move(listing_);
   }
@@ -45,7 +87,7 @@ class Lister {
   std::vector<std::string> namesIn(const Pending& folder) {
     std::vector<std::string> names;
     try {
-      names = listFolder(folder.path, mostEntries_ + 1 - entries_);
+      names = namesBesideTensors(folder.path, folder.stamp, mostEntries_ + 1 - entries_);
     } catch (const Error& error) {
       if (folder.depth == 0) throw;
       listing_.warnings.emplace_back(error.what());
@@ -75,7 +117,8 @@ class Lister {
           addUnusable(std::move(path), "a broken link");
       } else if (!stamp->isFolder()) {
         addFile(std::move(path), *stamp);
-      } else if (folder.depth < extent_.depth && (owner_ == nullptr || owner_->ownsSubfolder(name))) {
+      } else if (folder.depth < extent_.depth && (owner_ == nullptr || owner_->ownsSubfolder(name)) &&
+                 !tensors::holdsSteps(path)) {
         // Links go last, so that a folder is listed under its real name if that is in reach.
         const bool isLink = linkTarget(path).has_value();
         pending_.insert(isLink ? pending_.end() : pending_.begin(),

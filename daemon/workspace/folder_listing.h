@@ -25,8 +25,8 @@ struct FolderListing {
   bool settled = true;  // whether an equal fingerprint proves that nothing changed
 };
 
-// With `owner`, enters only the sub-folders that its compiler makes. Hidden names are passed over, and a
-// folder that links lead to twice is listed once. Throws above limits::kFolderEntries.
+// With `owner`, enters only the sub-folders that its compiler makes. Hidden names and dumped tensors are
+// passed over, and a folder that links lead to twice is listed once. Throws above limits::kFolderEntries.
 FolderListing listDumpFolder(const FolderExtent& extent, const Reader* owner);
 
 }  // namespace irnav

@@ -5,6 +5,7 @@
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/names.h"
 #include "support/error.h"
+#include "support/folder_entries.h"
 #include "support/limits.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -33,11 +34,13 @@ std::string_view withoutLeadingNumber(std::string_view text) {
 std::vector<std::string> entriesOf(const std::string& folder, std::string_view prefix) {
   std::vector<std::string> names;
   try {
-    names = listFolder(folder, limits::kFolderEntries);
+    forEachEntry(folder, [&](std::string_view name) {
+      if (name.starts_with(prefix)) names.emplace_back(name);
+      return names.size() < limits::kFolderEntries;
+    });
   } catch (const Error&) {
     return {};
   }
-  std::erase_if(names, [&](const std::string& name) { return !name.starts_with(prefix); });
   std::ranges::sort(names, naturallyBefore);
   return names;
 }
