@@ -66,7 +66,7 @@ void writeText(const Listing<Counterpart>& matches, Page& page) {
 void writeText(const std::vector<HistoryRow>& rows, Page& page) {
   constexpr size_t kIndent = 10;
   if (!rows.empty() && rows[0].source) {
-    page.line()
+    page.line(rows[0])
         .add(heading("source"))
         .padTo(kIndent)
         .add(spellSource(rows[0].source))

@@ -53,7 +53,19 @@ TEST_CASE("an operator without a rule takes the dump's word only for operands th
   const Inferred asStated(programText({"(2, 3)"}, kBody));
   CHECK(asStated.result() == "Float32 (7)");
   CHECK(asStated.inference.grounds[asStated.nodeOf("Mystery")] == Grounds::Stated);
-  CHECK(Inferred(programText({"(4, 3)"}, kBody)).result() == "?");
+
+  // In a stage that is cut over two ranks, the ReLU has half of what the dump states.
+  const Inferred cut(programText({"(2, 3)"}, R"(
+      _VirtualDataset(%a) {in_strategy: ((2, 1))}
+      TupleGetItem(%0, I64(0))
+      -> (4, 3)
+      ReLU(%1)
+      -> (4, 3)
+      Mystery(%2)
+      -> (7)
+      Neg(%3))"));
+  CHECK(cut.at("ReLU") == "Float32 (2, 3)");
+  CHECK(cut.result() == "?");
 }
 
 TEST_CASE("calls that unfold without end are cut short") {

@@ -89,7 +89,7 @@ TEST_CASE("hover keeps dump text out of Markdown") {
   LspClient client("{}");
   const Value hover = client.result("textDocument/hover", at(dumps.write("a.ir", kTwoGraphs), 5, 15));
   const std::string& text = hover["contents"]["value"].string();
-  CHECK(text.starts_with("````text\n%0"));
+  CHECK(text.starts_with("````text\nnet.py:2  y = ```f(x)\n%0"));
   CHECK(text.ends_with("\n````"));
   CHECK(contains(text, "(2, 8)"));
   CHECK(client.result("textDocument/hover", at(dumps.path("a.ir"), 8, 0)).isNull());
