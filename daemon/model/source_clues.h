@@ -28,6 +28,7 @@ struct SourceClues {
   Atom keys;        // of a Dictionary or an Entry, one on each line
   Atom path;        // of the Cell in its scope, wrappers included: network.backbone.layers.0
   Atom member;      // of a call: the path that its line calls, from the calling Cell: norm, layers.*
+  Atom weight;      // of a collective: the weight whose gradient or pieces it carries
   Atom gradientOf;  // of a gradient node: the operator of its forward node
   // Its line in the function that its graph was compiled from, as an index into Traits::frames. For a graph,
   // that function. kNone in what the compiler generated.

@@ -251,7 +251,7 @@ void writeText(const Explanation& failure, const ExplainArguments& arguments, Pa
         "A pass made a cycle: " + counted(failure.stack.size(), "node") + " depend on each other.",
         TokenKind::Error);
   if (const auto& refused = failure.refused)
-    page.line().add(fmt::format("The compiler refused the strategy of a {}{}:", refused->op,
+    page.line().add(fmt::format("The compiler refused the strategy of {}{}:", refused->op,
                                 refused->name.empty() ? "" : ", which the log calls " + refused->name),
                     TokenKind::Error);
   if (!failure.isCycle || !failure.message.empty()) writeMessage(failure.message, arguments.all, page);

@@ -12,6 +12,12 @@ return function(test)
     end)
   end)
 
+  test("what verify finds is a diagnostic", function()
+    local editor = Editor.open(files.example("parallel-wrong-slice/dump/rank_0/step_parallel_end_0020.ir"))
+    editor:expect("vim.tbl_map(function(found) return found.code end, vim.diagnostic.get(0))", { "slice" })
+    editor:expect_in("vim.diagnostic.get(0)[1].message", "train.py:")
+  end)
+
   test("trace goes up and down, and takes the command line's flags", function()
     local editor = Editor.open(files.lenet(KERNELS), 207):type("\\t"):expect_list("trace", "ReLU")
     editor:type("q:Irnav trace --down --depth 1<CR>"):expect_list("trace", "= BiasAdd")

@@ -43,6 +43,7 @@ class Completer {
     fill(&Completer::ofBody);
     fill(&Completer::ofServedIfForward);
     fill(&Completer::ofForward);
+    fill(&Completer::ofWeight);
     fill(&Completer::ofServed);
     fill(&Completer::printed);
   }
@@ -174,10 +175,28 @@ class Completer {
     return fused;
   }
 
+  // A pipeline sums a weight's gradient far from any node of the user's, so that goes with the weight's
+  // reader.
+  Attribution ofWeight(NodeId node) {
+    const Atom weight = traits_.clues[node].weight;
+    if (weight.empty() || dump_.entry() == kNone) return {};
+    if (weights_.empty()) {
+      for (const NodeId parameter : dump_.parameters(dump_.entry()))
+        weights_[traits_.nodes[parameter].label.hash()] = parameter;
+    }
+    const auto parameter = weights_.find(weight.hash());
+    if (parameter == weights_.end()) return {};
+    const NodeId reader = nearestKnown(parameter->second, true, [](NodeId /*other*/) { return true; });
+    return reader != kNone && hasUserLine(reader) ? serving(node, reader) : Attribution();
+  }
+
   Attribution ofServed(NodeId node) {
     if (!dump_.node(node).isOperation() || dump_.role(node) == Role::Return) return {};
     const NodeId served = servedBy(node);
-    if (served == kNone) return {};
+    return served == kNone ? Attribution() : serving(node, served);
+  }
+
+  Attribution serving(NodeId node, NodeId served) const {
     Attribution attribution = nodes_[served];
     if (attribution.basis != Basis::Served) attribution.served = served;
     attribution.basis = Basis::Served;
@@ -285,7 +304,8 @@ class Completer {
   Execution execution_;             // only of a stage with several graphs
   std::vector<StepId> firstSteps_;  // by node
   std::optional<std::unordered_map<Hash, std::vector<NodeId>>> byId_;
-  std::optional<std::string_view> top_;  // the path of the user's top Cell in the scopes
+  std::unordered_map<Hash, NodeId> weights_;  // by name
+  std::optional<std::string_view> top_;       // the path of the user's top Cell in the scopes
   std::unordered_map<const Stack*, StackId> printedStacks_;
 };
 

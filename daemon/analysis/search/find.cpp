@@ -37,6 +37,11 @@ AtomTest operatorTest(const std::vector<std::string>& ops) {
   });
 }
 
+// A fused kernel whose body is not printed is also found by the operators in it.
+bool hasOperator(const Dump& dump, NodeId node, AtomTest& test) {
+  return test(dump.op(node)) || std::ranges::any_of(dump.fusedOperators(node), std::ref(test));
+}
+
 AtomTest wholeTest(const std::string& pattern) {
   return AtomTest([&pattern](std::string_view text) { return matchesWhole(pattern, text); });
 }
@@ -54,7 +59,7 @@ class Matcher {
 
   bool accepts(NodeId node) {
     const NodeTraits& traits = program_.traits.nodes[node];
-    return isEligible(node) && (query_.ops.empty() || op_(program_.dump.op(node))) &&
+    return isEligible(node) && (query_.ops.empty() || hasOperator(program_.dump, node, op_)) &&
            (!query_.shape || shape_(traits.shape) || shape_(traits.deviceShape)) &&
            (query_.type.empty() || type_(traits.element) || type_(traits.deviceType)) &&
            (query_.format.empty() || format_(traits.deviceFormat)) &&
@@ -107,7 +112,7 @@ std::vector<Hit> findByOperator(const Dump& dump, const std::vector<std::string>
   AtomTest test = operatorTest(ops);
   std::vector<Hit> hits;
   for (NodeId node = 0; node < dump.nodeCount(); ++node) {
-    if (dump.role(node) != Role::Declaration && test(dump.op(node))) hits.push_back({node});
+    if (dump.role(node) != Role::Declaration && hasOperator(dump, node, test)) hits.push_back({node});
   }
   return hits;
 }

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "frontends/lsp/features.h"
-#include "queries/explain.h"
 #include "queries/show.h"
 #include "queries/tokens.h"
 #include "support/text.h"
@@ -38,35 +37,6 @@ ExcerptArguments excerptOf(const std::string& path, const Value& range) {
   const uint32_t first = lineAt(range["start"]);
   const uint32_t last = lineAt(range["end"]) - (range["end"]["character"].integer() == 0 ? 1 : 0);
   return {{path}, first, std::max(first, last)};
-}
-
-Value diagnosticOf(Value range, Severity severity, const std::string& message) {
-  return Value::map({{"range", std::move(range)},
-                     {"severity", static_cast<int>(severity)},
-                     {"source", "irnav"},
-                     {"message", message}});
-}
-
-std::string printableLines(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(trim(text), '\n')) lines.push_back(printable(trimRight(line)));
-  return join(lines, "\n");
-}
-
-Value relatedPlaces(Context& context, const Explanation& failure) {
-  Value related = Value::list();
-  const auto add = [&](const auto& place, const std::string& role) {
-    if (!place.path.starts_with('/')) return;
-    related.push(
-        Value::map({{"location", context.location(place)}, {"message", role + printable(place.text)}}));
-  };
-  if (failure.source) add(*failure.source, "source: ");
-  if (failure.receiver) add(*failure.receiver, "whose method this is: ");
-  for (const Operand& operand : failure.operands) add(operand, "operand: ");
-  for (const StackStep& step : failure.stack) {
-    if (step.line != failure.stack.back().line) add(step, "called from: ");
-  }
-  return related;
 }
 
 Value encodedTokens(Context& context, const std::string& path, const std::vector<Token>& tokens) {
@@ -147,21 +117,6 @@ Value allSemanticTokens(Context& context, const Value& parameters) {
     first = part.back().line;
     while (!tokens.empty() && tokens.back().line == first) tokens.pop_back();
   }
-}
-
-Value diagnostics(Context& context, const std::string& path) {
-  if (const std::string reason = context.whyUnsaved(path); !reason.empty()) {
-    const Value start = context.position(path, 1, 1);
-    return Value::list({diagnosticOf(rangeOf(start, start), Severity::Warning, printable(reason))});
-  }
-  // Asked about any other dump, `explain` would look for a failure in its folder.
-  if (!context.workspace.open(path, INT32_MAX, context.task).dump().failure()) return Value::list();
-  const Explanation failure =
-      context.ask(query::explain, {.at = {path}, .map = context.editor.sourceMap}).value_or(Explanation());
-  const std::string message = printableLines(failure.message);
-  Value diagnostic = diagnosticOf(failure.node ? context.range(*failure.node) : context.range(Place{path}),
-                                  Severity::Error, message.empty() ? "the compilation failed here" : message);
-  return Value::list({diagnostic.set("relatedInformation", relatedPlaces(context, failure))});
 }
 
 }  // namespace irnav::lsp

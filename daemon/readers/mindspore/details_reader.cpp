@@ -9,6 +9,7 @@
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/made_classes.h"
 #include "readers/mindspore/names.h"
+#include "readers/mindspore/sharding.h"
 #include "readers/mindspore/statement.h"
 #include "support/text.h"
 
@@ -27,10 +28,10 @@ void addAttributes(const AttributeTexts& attributes, Details& details) {
 }
 
 // The last of that name, without quotes or `I64(…)`.
+// The operator's own attributes come first. A node may repeat one of their keys with another meaning.
 std::string_view plainValue(const Details& details, std::string_view key) {
-  const auto found = std::find_if(details.attributes.rbegin(), details.attributes.rend(),
-                                  [&](const Attribute& attribute) { return attribute.key == key; });
-  if (found == details.attributes.rend()) return {};
+  const auto found = std::ranges::find(details.attributes, key, &Attribute::key);
+  if (found == details.attributes.end()) return {};
   std::string_view value = found->value;
   return consume(value, "I64") ? unwrapped(value, '(', ')') : unwrapped(value, '"', '"');
 }
@@ -132,18 +133,21 @@ std::string ranksOf(const Details& details) {
   return numbers ? formatShape(*numbers) : std::string(plainValue(details, "group_ranks"));
 }
 
-CommunicationDetails communicationOf(const Details& details) {
+CommunicationDetails communicationOf(std::string_view op, const Details& details) {
   using Way = CommunicationDetails::Way;
+  const std::string_view group = groupOf(details);
   const auto peer = [&](std::string_view word, std::string_view globalKey, std::string_view groupKey) {
-    if (const auto rank = plainValue(details, globalKey); !rank.empty())
-      return fmt::format("{} rank {}", word, rank);
-    const auto member = plainValue(details, groupKey);
-    return member.empty() ? std::string() : fmt::format("{} member {} of the group", word, member);
+    const std::string_view rank = plainValue(details, globalKey);
+    const std::string_view member = plainValue(details, groupKey);
+    if (rank.empty() && member.empty()) return std::string();
+    if (rank.empty() && !isWorldGroup(group)) return fmt::format("{} member {} of the group", word, member);
+    return fmt::format("{} rank {}", word, rank.empty() ? member : rank);
   };
-  const std::string to = peer("to", "dst_global_rank", "dest_rank");
-  const std::string from = peer("from", "src_global_rank", "src_rank");
+  // The gradient of a transfer keeps the attributes of its forward node, which went the other way.
+  const std::string to = isReceiving(op) ? "" : peer("to", "dst_global_rank", "dest_rank");
+  const std::string from = to.empty() ? peer("from", "src_global_rank", "src_rank") : "";
   const Way way = !to.empty() ? Way::Sends : !from.empty() ? Way::Receives : Way::Both;
-  return {std::string(groupOf(details)), ranksOf(details), to + from, way};
+  return {std::string(group), ranksOf(details), to + from, way};
 }
 
 // `FuncGraph::fg_38(…)  # fg_38=construct.38` calls @construct.38, which a failure dump may not print.
@@ -176,7 +180,8 @@ Details operationDetails(std::string_view text, const Dump& dump, NodeId node) {
   nameTypeConstants(dump.op(node).text(), details);
   addStrategy(details);
   addSideEffects(text, details);
-  if (dump.role(node) == Role::Collective) details.communication = communicationOf(details);
+  if (dump.role(node) == Role::Collective)
+    details.communication = communicationOf(dump.op(node).text(), details);
   return details;
 }
 

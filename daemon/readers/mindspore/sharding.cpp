@@ -11,7 +11,6 @@ namespace irnav::mindspore {
 namespace {
 
 bool isSending(std::string_view op) { return op.ends_with("Send") || op.ends_with("Isend"); }
-bool isReceiving(std::string_view op) { return op.ends_with("Receive") || op.ends_with("Irecv"); }
 
 // Where the compiler replaces an operator by several, it calls a collective among them AllReduce11.
 bool namesReplacement(std::string_view instance) {
@@ -52,6 +51,10 @@ std::vector<int64_t> membersIn(std::string_view attributes) {
 
 }  // namespace
 
+bool isReceiving(std::string_view op) { return op.ends_with("Receive") || op.ends_with("Irecv"); }
+
+bool isWorldGroup(std::string_view group) { return group.ends_with("_world_group"); }
+
 Sharding readSharding(std::string_view op, std::string_view attributes) {
   Sharding sharding{.purpose = purposeOf(op, attributes)};
   if (!contains(attributes, "strategy: ")) return sharding;
@@ -80,7 +83,7 @@ Collective readCollective(std::string_view op, std::string_view attributes,
     std::string& field = reduces ? collective.reduction : collective.group;
     if (field.empty()) field = word;
   }
-  collective.everyRank = collective.group.ends_with("_world_group");
+  collective.everyRank = isWorldGroup(collective.group);
   collective.shapesMayDiffer = op.ends_with('V') || op.ends_with("VC") || op.ends_with("VGE") ||
                                op.ends_with("Allv") || contains(op, "Neighbor") || contains(op, "Moe") ||
                                contains(op, "AllSwap") || contains(op, "SendIRecv") ||

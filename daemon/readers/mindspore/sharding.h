@@ -15,4 +15,9 @@ Sharding readSharding(std::string_view op, std::string_view attributes);
 Collective readCollective(std::string_view op, std::string_view attributes,
                           const std::vector<std::string_view>& operands);
 
+bool isReceiving(std::string_view op);
+
+// The group of all ranks, in which a member's number is its rank.
+bool isWorldGroup(std::string_view group);
+
 }  // namespace irnav::mindspore

@@ -5,6 +5,7 @@
 #include "readers/mindspore/borrowed_frames.h"
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/call_sites.h"
+#include "readers/mindspore/settings.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -74,6 +75,7 @@ void readSourceClues(const Dump& dump, Traits& traits) {
       entry->second = cluesInScope(scope, traits.atoms);
       entry->second.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
       entry->second.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
+      entry->second.weight = traits.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));
     }
     traits.clues[id] = entry->second;
     readPacking(dump, id, traits);

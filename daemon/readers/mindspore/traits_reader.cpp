@@ -242,6 +242,10 @@ class TraitsReader {
       if (!isIdentity(name)) key = mix(key, hashOf(name), hashOf(value));
     }
     node.attributes = memoised(attributeLists_, key, [&] {
+      // A transfer repeats these keys among the node's own attributes, with the number of a pipeline stage.
+      std::erase_if(attributes_, [&](const AttributeText& each) {
+        return (each.key == "dest_rank" || each.key == "src_rank") && contains(common, each.key);
+      });
       collectBlocks(common, attributes_);
       collectList(bracketed, '=', attributes_);
       return intern(comparableAttributes(attributes_));

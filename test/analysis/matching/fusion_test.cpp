@@ -53,6 +53,17 @@ TEST_CASE("the nodes of a kernel whose body is no longer printed lead to that ke
   CHECK(linksOf("user", fusedAddAndExp(), sealed) == Phrases{"still by user-of-pairs"});
 }
 
+TEST_CASE("a kernel whose body is not printed is found by the operators in it") {
+  const Fixture fixture(R"(subgraph @main(%para1_x) {
+  «kernel»%0(sealed) = GraphKernel_Add_Exp_fusion(%para1_x) primitive_attrs: {func_graph: seg_7, graph_kernel: "Add_Exp_fusion"}
+  Return(%0)
+}
+)");
+  const Value stage = Value::map({{"path", fixture.at("kernel")["path"]}});
+  CHECK(placesOf(ask("find", Value(stage).set("op", "Exp"))) == fixture.places("kernel"));
+  CHECK(ask("find", Value(stage).set("op", "Sqrt")).size() == 0);
+}
+
 TEST_CASE("each of two calls of one kernel graph becomes its own CallInline") {
   const std::string calls =
       "  %0(a) = call(@kernel_graph1, %para1_x)\n  %1(b) = call(@kernel_graph1, %para2_y)\n  %2(c) = Sub(%0, "

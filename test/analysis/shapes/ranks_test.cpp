@@ -41,6 +41,16 @@ TEST_CASE("ranks that meet, or whose partners were not dumped, have no fault") {
       faultsOfJob({{0, sends('a', 1) + sends('b', 7)}, {1, receives("shape: [4], dtype: F32", 0)}}).empty());
 }
 
+TEST_CASE("a transfer's peer is not the pipeline stage that the node names under the same key") {
+  const std::string group = R"(group: "nccl_world_group", group_rank_ids: (0, 1, 2, 3))";
+  const std::string send = "Send(%a) primitive_attrs: {" + group +
+                           ", dest_rank: I64(2)} cnode_primal_attrs: {dest_rank: I64(1)}\n";
+  const std::string receive =
+      "Receive(%a) primitive_attrs: {" + group + ", src_rank: I64(0), shape: [4], dtype: F32}\n";
+  CHECK(faultsOfJob({{0, send}, {1, ""}, {2, receive}}).empty());
+  CHECK(faultsOfJob({{0, send}, {1, ""}, {2, ""}}).size() == 1);
+}
+
 TEST_CASE("the first difference in a group is found, with its kind") {
   using Kind = RankFault::Kind;
   const auto [second, kind, position] = GENERATE(table<std::string, Kind, size_t>({

@@ -171,6 +171,16 @@ TEST_CASE("type definition and links lead to Python, wherever it is on this mach
         lsp::uriOf(python) + "#L2");
 }
 
+TEST_CASE("what verify finds is a diagnostic with the user's line") {
+  LspClient client("{}");
+  CHECK(client.open(example("parallel-mlp/dump/rank_0/step_parallel_end_0020.ir")).size() == 0);
+  const Value diagnostics =
+      client.open(example("parallel-wrong-slice/dump/rank_0/step_parallel_end_0020.ir"));
+  REQUIRE(diagnostics.size() == 1);
+  CHECK(diagnostics.at(0)["code"] == Value("slice"));
+  CHECK(diagnostics.at(0)["message"].string().starts_with("train.py:"));
+}
+
 TEST_CASE("the failing node of a failed compilation has a diagnostic") {
   LspClient client("{}");
   const Value diagnostics = client.open(example("shape-error/rank_0/om/analyze_fail.ir"));

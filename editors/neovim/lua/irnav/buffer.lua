@@ -19,10 +19,11 @@ function M.attach(buf)
     vim.bo[buf].swapfile = false
     vim.bo[buf].bufhidden = "unload" -- stepping would pile up gigabytes
   end
+  folders.add(buf, path)
   if vim.bo[buf].filetype == "mindir" then
     require("irnav.folds").start(buf)
+    require("irnav.findings").show(buf, path)
   end
-  folders.add(buf, path)
   mappings.add(buf)
 end
 

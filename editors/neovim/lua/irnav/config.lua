@@ -2,6 +2,7 @@ local M = {}
 
 ---@class irnav.Options
 ---@field cmd? string[] starts a daemon that speaks msgpack-RPC on its standard streams
+---@field diagnostics? boolean whether each stage that is opened is verified
 ---@field fold_frames? boolean whether a node's source frames start folded
 ---@field mappings? boolean|table<string, string|false> false for none, or the key for each action to change
 ---@field max_parse_bytes? integer larger dumps are coloured by the daemon, not by tree-sitter
@@ -11,6 +12,7 @@ local M = {}
 ---@type table<string, string[]>
 local TYPES = {
   cmd = { "table" },
+  diagnostics = { "boolean" },
   fold_frames = { "boolean" },
   mappings = { "boolean", "table" },
   max_parse_bytes = { "number" },
@@ -19,7 +21,13 @@ local TYPES = {
 }
 
 ---@type irnav.Options
-local DEFAULTS = { fold_frames = true, mappings = true, max_parse_bytes = 4 * 1024 * 1024, source_map = {} }
+local DEFAULTS = {
+  diagnostics = true,
+  fold_frames = true,
+  mappings = true,
+  max_parse_bytes = 4 * 1024 * 1024,
+  source_map = {},
+}
 
 ---@type irnav.Options
 M.options = DEFAULTS
