@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "readers/mindspore/attributes.h"
 #include "readers/mindspore/brackets.h"
@@ -28,12 +29,16 @@ void addAttributes(const AttributeTexts& attributes, Details& details) {
 }
 
 // The last of that name, without quotes or `I64(…)`.
-// The operator's own attributes come first. A node may repeat one of their keys with another meaning.
-std::string_view plainValue(const Details& details, std::string_view key) {
-  const auto found = std::ranges::find(details.attributes, key, &Attribute::key);
-  if (found == details.attributes.end()) return {};
+std::string_view plainValueIn(const auto& attributes, std::string_view key) {
+  const auto found = std::ranges::find(attributes, key, &Attribute::key);
+  if (found == attributes.end()) return {};
   std::string_view value = found->value;
   return consume(value, "I64") ? unwrapped(value, '(', ')') : unwrapped(value, '"', '"');
+}
+
+// The node's attributes follow those of its operator, and override them.
+std::string_view plainValue(const Details& details, std::string_view key) {
+  return plainValueIn(std::views::reverse(details.attributes), key);
 }
 
 void addSideEffects(std::string_view text, Details& details) {
@@ -138,7 +143,8 @@ CommunicationDetails communicationOf(std::string_view op, const Details& details
   const std::string_view group = groupOf(details);
   const auto peer = [&](std::string_view word, std::string_view globalKey, std::string_view groupKey) {
     const std::string_view rank = plainValue(details, globalKey);
-    const std::string_view member = plainValue(details, groupKey);
+    // Among the node's own attributes, this key holds the number of a pipeline stage.
+    const std::string_view member = plainValueIn(details.attributes, groupKey);
     if (rank.empty() && member.empty()) return std::string();
     if (rank.empty() && !isWorldGroup(group)) return fmt::format("{} member {} of the group", word, member);
     return fmt::format("{} rank {}", word, rank.empty() ? member : rank);
