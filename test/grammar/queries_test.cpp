@@ -130,7 +130,8 @@ Strings linksIn(const std::string& queryPath, std::string text) {
 }
 
 TEST_CASE("locals link a name to its definition in the right graph") {
-  const std::string query = GENERATE("queries/mindir/locals.scm", "queries/helix/locals.scm", "queries/locals.scm");
+  const std::string query =
+      GENERATE("queries/mindir/locals.scm", "queries/helix/locals.scm", "queries/locals.scm");
   INFO(query);
 
   SECTION("a node is local to its graph, and a parameter goes by its number") {

@@ -13,7 +13,9 @@ Folder folderOf(std::string_view stages) {
   for (const std::string_view word : split(stages, ' ')) {
     const auto parts = split(word, ':');
     if (!tracks.contains(parts[0])) {
-      tracks[parts[0]] = folder.add(Track{.name = std::string(parts[0]), .kind = Track::Kind::Branch, .main = 0,
+      tracks[parts[0]] = folder.add(Track{.name = std::string(parts[0]),
+                                          .kind = Track::Kind::Branch,
+                                          .main = 0,
                                           .origin = folder.tracks[0].stages.back()});
     }
     folder.add(Stage{.name = std::string(parts[1]), .track = tracks[parts[0]]});
@@ -48,7 +50,8 @@ TEST_CASE("only a kernel graph that stands alone is a later state of the whole g
 }
 
 TEST_CASE("two runs pair a repeated pass by how often it came before") {
-  const PairedStages paired = pairStages(folderOf("m:parse m:cse m:inline m:cse"), folderOf("m:parse m:cse m:cse m:amp"));
+  const PairedStages paired =
+      pairStages(folderOf("m:parse m:cse m:inline m:cse"), folderOf("m:parse m:cse m:cse m:amp"));
   CHECK(paired.pairs == std::vector<std::pair<StageId, StageId>>{{0, 0}, {1, 1}, {3, 2}});
   CHECK(paired.onlyFrom == std::vector<StageId>{2});
   CHECK(paired.onlyTo == std::vector<StageId>{3});
