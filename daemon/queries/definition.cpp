@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/viewing/positions.h"
+#include "queries/common/damage.h"
 #include "queries/common/nodes.h"
 
 namespace irnav {
@@ -43,7 +44,7 @@ Listing<Location> query::definition(Request& request, const PlaceArguments& argu
   if (const auto nearby = nearbyDefinition(request, at)) return {{*nearby}};
   const Cursor cursor = request.cursor(at);
   const bool isOnName =
-      cursor.reference != nullptr || cursor.stage.dump().nameAt(cursor.line, at.column) != kNone;
+      cursor.reference != nullptr || cursor.stage.dump().nameAt(cursor.line, cursor.column) != kNone;
   if (at.column > 0 && !isOnName) return {};
   if (cursor.reference != nullptr && cursor.nodes.empty())
     request.warnings.push_back("no definition in this stage: " +

@@ -67,8 +67,9 @@ std::vector<std::array<uint32_t, 4>> linkedPlaces(const StagePair& stages) {
   for (const Link& link : links) {
     const Node from = stages.from().dump().node(link.from);
     const Node to = stages.to().dump().node(link.to);
-    places.push_back(
-        {stages.from().fileLine(from.line), from.column, stages.to().fileLine(to.line), to.column});
+    const LineColumn start = stages.from().filePlace({from.line, from.column});
+    const LineColumn end = stages.to().filePlace({to.line, to.column});
+    places.push_back({start.line, start.column, end.line, end.column});
   }
   return places;
 }

@@ -106,7 +106,8 @@ GraphPicture query::graph(Request& request, const GraphArguments& arguments) {
   const OpenStage stage = oneStage(request, arguments.at);
   const Program program = stage.trueProgram();
   const auto calls = callGraphOf(request, stage);
-  Drawing drawing{program, *calls, request.task, arguments.all, stage.firstLine()};
+  Drawing drawing{program, *calls, request.task, arguments.all,
+                  [&](uint32_t line) { return stage.fileLine(line); }};
   drawing.inferredShape = [&](NodeId node) {
     TypeDetails type;
     addInferredType(type, stage, node);

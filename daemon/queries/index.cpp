@@ -6,6 +6,7 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "queries/common/damage.h"
 #include "queries/common/nodes.h"
 #include "support/error.h"
 
@@ -48,9 +49,10 @@ IndexSummary visitAll(Request& request, const Folder& folder, const Workspace::V
 CheckReport findingsOf(const OpenStage& stage, std::atomic<size_t>& unresolvedSoFar) {
   CheckReport findings;
   const Dump& dump = stage.dump();
-  for (const Problem& problem : dump.problems())
-    findings.unparsed.push_back(
-        {{stage.path(), stage.fileLine(problem.line), problem.column}, {}, problem.message});
+  for (const Problem& problem : problemsOf(stage)) {
+    const auto [line, column] = stage.filePlace({problem.line, problem.column});
+    findings.unparsed.push_back({{stage.path(), line, column}, {}, problem.message});
+  }
   for (const Reference& reference : dump.references()) {
     if (reference.use == Use::Hint || !dump.targets(reference).empty()) continue;
     // It goes one past the limit, so that the list is seen to be cut.
@@ -77,6 +79,7 @@ CheckReport query::check(Request& request, const PlaceArguments& arguments) {
   std::atomic<size_t> unresolved = 0;
   const auto inspect = [&](StageId id, const OpenStage& stage) {
     byStage[id] = findingsOf(stage, unresolved);
+    request.noteCaveat(stage);
   };
   CheckReport all = {visitAll(request, *folder, inspect).files};
   for (CheckReport& findings : byStage) {

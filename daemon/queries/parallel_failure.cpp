@@ -6,6 +6,7 @@
 #include "queries/common/selection.h"
 #include "support/error.h"
 #include "support/paths.h"
+#include "workspace/recognition.h"
 
 namespace irnav {
 namespace {
@@ -69,7 +70,7 @@ FailureAfterCut causesIn(Request& request, const OpenStage& stage, std::vector<N
 std::optional<RefusedOperator> refusedOperator(Request& request, const std::string& logPath) {
   std::optional<Refusal> refusal;
   for (const Reader* reader : allReaders()) {
-    if (!refusal) refusal = reader->readRefusal(Source::open(logPath), request.task);
+    if (!refusal) refusal = reader->readRefusal(openLog(logPath), request.task);
   }
   if (!refusal) return std::nullopt;
   RefusedOperator refused = {*refusal};

@@ -62,8 +62,8 @@ class ShownOperands {
     const NameSpan span = dump_.spanOf(reference);
     const bool isBareNumber = span.length + size_t{1} == name.size();  // written without its sigil
     const bool byName = (kind != NodeKind::Node || isBareNumber) && !name.empty();
-    return {std::string(byName ? name : written(reference)), kind, reference.slot, stage_.fileLine(span.line),
-            span.column};
+    const auto [line, column] = stage_.filePlace({span.line, span.column});
+    return {std::string(byName ? name : written(reference)), kind, reference.slot, line, column};
   }
 
   std::string_view written(const Reference& reference) {
@@ -106,12 +106,14 @@ size_t attachedBytes(std::string_view afterName, std::string_view debugName) {
 }
 
 // The type goes right after the name, since attributes can push the end of the line far off the screen.
-Inlays placeInlays(const NodeInfo& row, const NodeTraits& traits, std::string_view line) {
+Inlays placeInlays(const NodeInfo& row, const OpenStage& stage, NodeId id, std::string_view line) {
   constexpr size_t kBytesSearched = 2000;  // A whole file can be one line.
-  const size_t nameEnd = row.column - 1 + row.length.value_or(0);
-  const std::string_view afterName = line.substr(std::min(nameEnd, line.size()), kBytesSearched);
+  const NodeTraits& traits = stage.traits().nodes[id];
+  const auto [nameLine, nameEnd] = stage.stagePlace({row.line, row.column - 1 + row.length.value_or(0)});
+  const std::string_view afterName = line.substr(std::min<size_t>(nameEnd, line.size()), kBytesSearched);
   if (!row.type.inferredShape && containsWhole(afterName, traits.type.text())) return {};
-  return {nameEnd + attachedBytes(afterName, traits.debugName.text()) + 1};
+  const auto last = static_cast<uint32_t>(nameEnd + attachedBytes(afterName, traits.debugName.text()));
+  return {stage.filePlace({nameLine, last}).column + 1};
 }
 
 ShownRow shownRow(const OpenStage& stage, NodeId id, uint32_t depth) {
@@ -165,8 +167,7 @@ void addRows(const Excerpt& excerpt, const ShowArguments& arguments, const Task&
     if (scopes) addRowOrigin(row, excerpt.stage, id, *scopes);
     if (withInlays && excerpt.overlaps(node.line, node.line)) {
       const size_t index = node.line - excerpt.first;
-      row.inlays =
-          placeInlays(row, excerpt.stage.traits().nodes[id], index < lines.size() ? lines[index] : "");
+      row.inlays = placeInlays(row, excerpt.stage, id, index < lines.size() ? lines[index] : "");
     }
     if (const auto step = stackDepths.find(id); step != stackDepths.end()) {
       row.stackDepth = step->second;

@@ -12,7 +12,10 @@ void addTokens(const OpenStage& stage, uint32_t first, uint32_t last, std::vecto
   const uint32_t start = std::max(statementStart(stage.dump(), first), farthest);
   for (const Token& token : stage.reader().colour(stage.lines(start, last))) {
     const uint32_t line = start + token.line - 1;
-    if (line >= first) tokens.push_back({stage.fileLine(line), token.column, token.length, token.kind});
+    if (line < first) continue;
+    const LineColumn place = stage.filePlace({line, token.column});
+    tokens.push_back(
+        {place.line, place.column, stage.fileLength({line, token.column}, token.length), token.kind});
   }
 }
 

@@ -14,6 +14,7 @@
 #include "model/folder.h"
 #include "model/tokens.h"
 #include "model/traits.h"
+#include "support/landmarks.h"
 #include "support/source.h"
 #include "support/task.h"
 
@@ -44,6 +45,9 @@ class Reader {
   // comes here, so other files must be turned down cheaply: `head` is the first few kilobytes.
   virtual std::vector<Section> recognise(const Source& file, std::string_view head,
                                          const Task& task) const = 0;
+
+  // How lines of this format start, by which a prefix before them is found. A reader never sees that prefix.
+  virtual Landmarks landmarks() const = 0;
 
   virtual FolderExtent extentOf(const std::string& path) const = 0;
 

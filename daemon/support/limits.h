@@ -9,7 +9,8 @@ namespace irnav::limits {
 constexpr size_t kMiB = size_t{1} << 20;
 
 constexpr uint64_t kFileBytes = 2048 * kMiB;
-constexpr uint64_t kUtf16FileBytes = 256 * kMiB;  // held in memory, as UTF-8
+constexpr uint64_t kUtf16FileBytes = 256 * kMiB;   // held in memory, as UTF-8
+constexpr uint64_t kPastedFileBytes = 256 * kMiB;  // held in memory, tidied
 constexpr size_t kLineBytes = 8 * kMiB;
 constexpr size_t kStatementBytes = 12 * kMiB;
 constexpr size_t kStatementLexemes = 1000000;  // also the values in one JSON record

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "support/limits.h"
+#include "support/stray_characters.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -19,9 +20,16 @@ constexpr size_t kChunk = size_t{64} << 10;
 constexpr size_t kBlock = 64;
 
 // Each of these writes the positions of the newlines in text[from, to) to `out`, and returns where it
-// stopped.
+// stopped. In passing they set `suspect` if they see a byte with which a colour code, an HTML entity or a
+// no-break space starts, which costs far less than a pass of its own.
 
-uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_t* out) {
+constexpr char kEscape = '\x1B';
+constexpr char kAmpersand = '&';
+constexpr char kLatinLead = '\xC2';
+
+uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_t* out, bool& suspect) {
+  for (const char start : {kEscape, kAmpersand, kLatinLead})
+    suspect = suspect || std::memchr(text + from, start, to - from) != nullptr;
   while (const void* found = std::memchr(text + from, '\n', to - from)) {
     from = static_cast<const char*>(found) - text;
     *out++ = static_cast<uint32_t>(from++);
@@ -40,9 +48,17 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
 }
 
 #ifdef __x86_64__
+// Each suspect stands at the index of its low four bits, so one shuffle and one comparison find all three.
+[[gnu::always_inline]] inline __m128i suspectsByLowBits() {
+  return _mm_setr_epi8(1, 0, kLatinLead, 0, 0, 0, kAmpersand, 0, 0, 0, 0, kEscape, 0, 0, 0, 0);
+}
+
 [[gnu::target("avx2,bmi")]] uint32_t* findNewlinesAvx2(const char* text, size_t from, size_t to,
-                                                       uint32_t* out) {
+                                                       uint32_t* out, bool& suspect) {
   const __m256i newline = _mm256_set1_epi8('\n');
+  const __m256i starts = _mm256_broadcastsi128_si256(suspectsByLowBits());
+  const __m256i lowBits = _mm256_set1_epi8(0x0F);
+  __m256i seen = _mm256_setzero_si256();
   for (; from + kBlock <= to; from += kBlock) {
     const auto* block = reinterpret_cast<const __m256i*>(text + from);
     const auto low =
@@ -50,45 +66,62 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
     const auto high = static_cast<uint32_t>(
         _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(block + 1), newline)));
     out = storeBits(low | (uint64_t{high} << 32), from, out);
+    for (const __m256i* half = block; half < block + 2; ++half) {
+      const __m256i bytes = _mm256_loadu_si256(half);
+      const __m256i expected = _mm256_shuffle_epi8(starts, _mm256_and_si256(bytes, lowBits));
+      seen = _mm256_or_si256(seen, _mm256_cmpeq_epi8(bytes, expected));
+    }
   }
-  return findNewlinesPortably(text, from, to, out);
+  suspect = _mm256_movemask_epi8(seen) != 0;
+  return findNewlinesPortably(text, from, to, out, suspect);
 }
 
 [[gnu::target("avx512bw,bmi")]] uint32_t* findNewlinesAvx512(const char* text, size_t from, size_t to,
-                                                             uint32_t* out) {
+                                                             uint32_t* out, bool& suspect) {
   const __m512i newline = _mm512_set1_epi8('\n');
+  const __m512i starts = _mm512_maskz_broadcast_i32x4(0xFFFF, suspectsByLowBits());
+  const __m512i lowBits = _mm512_set1_epi8(0x0F);
+  uint64_t seen = 0;
   for (; from + kBlock <= to; from += kBlock) {
-    out = storeBits(_mm512_cmpeq_epi8_mask(_mm512_loadu_si512(text + from), newline), from, out);
+    const __m512i bytes = _mm512_loadu_si512(text + from);
+    out = storeBits(_mm512_cmpeq_epi8_mask(bytes, newline), from, out);
+    seen |= _mm512_cmpeq_epi8_mask(bytes, _mm512_shuffle_epi8(starts, _mm512_and_si512(bytes, lowBits)));
   }
-  return findNewlinesPortably(text, from, to, out);
+  suspect = seen != 0;
+  return findNewlinesPortably(text, from, to, out, suspect);
 }
 #elif defined(__aarch64__)
 // NEON cannot gather one bit from each byte. So each match keeps its own bit of a byte, and three rounds of
 // adding neighbours pack a block into 64 bits.
-uint32_t* findNewlinesNeon(const char* text, size_t from, size_t to, uint32_t* out) {
+uint32_t* findNewlinesNeon(const char* text, size_t from, size_t to, uint32_t* out, bool& suspect) {
   const uint8x16_t newline = vdupq_n_u8('\n');
   const uint8x16_t ownBit = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+  uint8x16_t seen = vdupq_n_u8(0);
   const auto matches = [&](size_t at) {
-    return vandq_u8(vceqq_u8(vld1q_u8(reinterpret_cast<const uint8_t*>(text + at)), newline), ownBit);
+    const uint8x16_t bytes = vld1q_u8(reinterpret_cast<const uint8_t*>(text + at));
+    const auto are = [&](char start) { return vceqq_u8(bytes, vdupq_n_u8(static_cast<uint8_t>(start))); };
+    seen = vorrq_u8(vorrq_u8(seen, are(kEscape)), vorrq_u8(are(kAmpersand), are(kLatinLead)));
+    return vandq_u8(vceqq_u8(bytes, newline), ownBit);
   };
   for (; from + kBlock <= to; from += kBlock) {
     const uint8x16_t quarters = vpaddq_u8(vpaddq_u8(matches(from), matches(from + 16)),
                                           vpaddq_u8(matches(from + 32), matches(from + 48)));
     out = storeBits(vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(quarters, quarters)), 0), from, out);
   }
-  return findNewlinesPortably(text, from, to, out);
+  suspect = vmaxvq_u8(seen) != 0;
+  return findNewlinesPortably(text, from, to, out, suspect);
 }
 #endif
 
-uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out) {
+uint32_t* findNewlines(const char* text, size_t from, size_t to, uint32_t* out, bool& suspect) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512bw")) return findNewlinesAvx512(text, from, to, out);
+  if (__builtin_cpu_supports("avx512bw")) return findNewlinesAvx512(text, from, to, out, suspect);
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
-    return findNewlinesAvx2(text, from, to, out);
+    return findNewlinesAvx2(text, from, to, out, suspect);
 #elif defined(__aarch64__)
-  return findNewlinesNeon(text, from, to, out);
+  return findNewlinesNeon(text, from, to, out, suspect);
 #endif
-  return findNewlinesPortably(text, from, to, out);
+  return findNewlinesPortably(text, from, to, out, suspect);
 }
 
 }  // namespace
@@ -113,7 +146,10 @@ bool LineReader::refill() {
     if (buffer_.size() < filled_ + wanted) buffer_.resize(filled_ + wanted);
     readOffset_ += source_.readInto(buffer_.data() + filled_, readOffset_, wanted);
     if (onChunk_) onChunk_({buffer_.data() + filled_, wanted});
-    endCount_ = findNewlines(buffer_.data(), filled_, filled_ + wanted, ends_.data()) - ends_.data();
+    bool suspect = false;
+    endCount_ = findNewlines(buffer_.data(), filled_, filled_ + wanted, ends_.data(), suspect) - ends_.data();
+    if (suspect && source_.isWatched() && mayHoldStrayCharacters({buffer_.data() + filled_, wanted}))
+      throw MetStrayCharacters();
     filled_ += wanted;
   }
   if (endCount_ > 0) return true;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ struct Line {
   uint32_t number = 0;
   bool tooLong = false;  // over limits::kLineBytes: `text` is only its start
 };
+
+// The text of a watched source has to be tidied before it is read.
+struct MetStrayCharacters : std::exception {};
 
 class LineReader {
  public:

@@ -10,6 +10,7 @@
 
 #include "support/error.h"
 #include "support/limits.h"
+#include "support/rewrite.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -20,6 +21,7 @@ struct Source::File {
   FileStamp stamp;
   bool endsLinesWithReturn = false;
   std::optional<std::string> text;  // when it is not read from the descriptor
+  std::optional<Origins> origins;
 
   File() = default;
   File(const File&) = delete;
@@ -102,12 +104,43 @@ Source Source::fromText(std::string text) {
   return source;
 }
 
+Source Source::withText(std::string text) const {
+  Source source = fromText(std::move(text));
+  source.file_->path = path();
+  source.file_->stamp = stamp();
+  return source;
+}
+
+Source Source::withText(RewrittenText text) const {
+  auto [made, origins] = std::move(text).finish();
+  Source source = withText(std::move(made));
+  source.file_->origins = std::move(origins);
+  return source;
+}
+
+const Origins* Source::origins() const { return file_->origins ? &*file_->origins : nullptr; }
+
+uint32_t Source::fileLine(uint32_t line) const {
+  return file_->origins ? file_->origins->inOriginal({line}).line : line;
+}
+
+size_t Source::memoryBytes() const {
+  return (file_->text ? file_->text->capacity() : 0) + (file_->origins ? file_->origins->memoryBytes() : 0);
+}
+
+Source Source::watched() const {
+  Source copy = *this;
+  copy.watched_ = true;
+  return copy;
+}
+
 const std::string& Source::path() const { return file_->path; }
 const FileStamp& Source::stamp() const { return file_->stamp; }
 
 Source Source::slice(uint64_t begin, uint64_t end) const {
   Source part;
   part.file_ = file_;
+  part.watched_ = watched_;
   end = std::min(end, size_);
   begin = std::min(begin, end);
   part.begin_ = begin_ + begin;

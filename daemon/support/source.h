@@ -12,12 +12,27 @@
 
 namespace irnav {
 
+class Origins;
+class RewrittenText;
+
 // Cheap to copy; copies share one descriptor. Safe to read from several threads.
 class Source {
  public:
   // Throws an Error for anything but a readable regular file. Never waits on a FIFO.
   static Source open(const std::string& path);
   static Source fromText(std::string text);
+
+  // The same file with other text, which is held in memory.
+  Source withText(std::string text) const;
+  Source withText(RewrittenText text) const;
+  const Origins* origins() const;  // null unless the text is rewritten
+  // The line of the file from which a line of the whole text came.
+  uint32_t fileLine(uint32_t line) const;
+  size_t memoryBytes() const;
+
+  // A copy on which a LineReader throws MetStrayCharacters when it meets any. Slices inherit that.
+  Source watched() const;
+  bool isWatched() const { return watched_; }
 
   uint64_t size() const { return size_; }
   const std::string& path() const;
@@ -43,10 +58,11 @@ class Source {
 
  private:
   struct File;
-  std::shared_ptr<const File> file_;
+  std::shared_ptr<File> file_;
   uint64_t begin_ = 0;
   uint64_t size_ = 0;
   Digester* digester_ = nullptr;
+  bool watched_ = false;
 };
 
 }  // namespace irnav

@@ -5,31 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "workspace/not_a_dump.h"
-
 namespace irnav {
-namespace {
-
-constexpr size_t kHeadBytes = 4096;
-
-size_t bytesOf(const FileRecord& record) {
-  return 256 + 2 * record.path.size() + record.sections.size() * 2 * sizeof(Section);
-}
-
-std::shared_ptr<const FileRecord> recognise(const Source& file, bool settled, const Task& task) {
-  auto record = std::make_shared<FileRecord>(FileRecord{file.path(), file.stamp(), settled});
-  const std::string head = file.read(0, kHeadBytes);
-  if (isArchive(head)) return record;
-  for (const Reader* reader : allReaders()) {
-    record->sections = reader->recognise(file, head, task);
-    if (record->sections.empty()) continue;
-    record->reader = reader;
-    break;
-  }
-  return record;
-}
-
-}  // namespace
 
 std::shared_ptr<const FileRecord> FileCatalog::current(const std::string& path,
                                                        const std::optional<FileStamp>& stamp) {
@@ -50,17 +26,23 @@ FileCatalog::Lookup FileCatalog::lookUp(const std::string& path, const Task& tas
   const Turns::Turn turn(turns_, hashOf(path), task);
   if (auto known = current(path, stamp)) return {std::move(known)};
   Source file = Source::open(path);
-  auto record = recognise(file, file.stamp().isSettled(), task);
+  auto record = std::make_shared<const FileRecord>(recognise(file, false, task));
   // Background work, which nobody waits for, may have looked meanwhile and be attaching contents.
   if (auto known = current(path, record->stamp)) return {std::move(known), std::move(file)};
   store(record);
   return {std::move(record), std::move(file)};
 }
 
+std::shared_ptr<const FileRecord> FileCatalog::lookAgain(const Source& file, const Task& task) {
+  auto record = std::make_shared<const FileRecord>(recognise(file, true, task));
+  store(record);
+  return record;
+}
+
 void FileCatalog::store(std::shared_ptr<const FileRecord> record) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_[record->path];
-  memoryBytes_ += bytesOf(*record) - (entry.record ? bytesOf(*entry.record) : 0);
+  memoryBytes_ += record->memoryBytes() - (entry.record ? entry.record->memoryBytes() : 0);
   if (entry.attached > 0) entry.previous = std::move(entry.contents);
   if (record->sections.empty()) entry.previous.clear();
   entry.contents.assign(record->sections.size(), nullptr);
@@ -97,7 +79,7 @@ bool FileCatalog::claimFirstQuestion(const FileRecord& record, size_t section) {
 }
 
 FileCatalog::Entries::iterator FileCatalog::erase(Entries::iterator entry) {
-  memoryBytes_ -= bytesOf(*entry->second.record);
+  memoryBytes_ -= entry->second.record->memoryBytes();
   return entries_.erase(entry);
 }
 

@@ -10,17 +10,10 @@
 #include <vector>
 
 #include "workspace/content.h"
+#include "workspace/recognition.h"
 #include "workspace/workspace.h"
 
 namespace irnav {
-
-struct FileRecord {
-  std::string path;
-  FileStamp stamp;
-  bool settled = false;            // whether an equal stamp proves equal content
-  const Reader* reader = nullptr;  // null when the file is no dump
-  std::vector<Section> sections;
-};
 
 class FileCatalog {
  public:
@@ -31,6 +24,8 @@ class FileCatalog {
 
   // Costs one stat while the file is unchanged; none if the caller has just taken `stamp`.
   Lookup lookUp(const std::string& path, const Task& task, std::optional<FileStamp> stamp = {});
+  // For a file in which a scan has met stray characters.
+  std::shared_ptr<const FileRecord> lookAgain(const Source& file, const Task& task);
 
   std::shared_ptr<Content> content(const FileRecord& record, size_t section);
   void attach(const FileRecord& record, size_t section, std::shared_ptr<Content> content);

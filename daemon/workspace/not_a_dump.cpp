@@ -8,8 +8,11 @@
 
 #include "support/error.h"
 #include "support/limits.h"
+#include "support/pasted_text.h"
 #include "support/source.h"
+#include "support/stray_characters.h"
 #include "support/text.h"
+#include "workspace/recognition.h"
 
 namespace irnav {
 namespace {
@@ -65,6 +68,24 @@ std::string howToDump() {
   return advice;
 }
 
+// Names the first line that looks like a dump's, since what stands around it is what has to go.
+std::string describeDisplacedDump(const Source& file) {
+  const std::string start = file.read(0, limits::kLogPreambleBytes);
+  const TidiedText pasted = tidyDump(start, dumpLandmarks());
+  std::string_view rest = pasted.text();
+  for (uint32_t number = 1; !rest.empty(); ++number) {
+    const std::string_view line = takeWholeLine(rest);
+    const bool isIndented =
+        trimLeft(line).starts_with('"') && landmarkIn(trimLeft(line), dumpLandmarks()) == 0U;
+    if (!isIndented && !landmarkIn(line, dumpLandmarks(), Landmark::Kind::Title)) continue;
+    return fmt::format(
+        "{} is not an IR dump as the compiler writes it, though line {} looks like part of one. Remove what "
+        "was added around it: {}",
+        file.path(), file.withText(pasted).fileLine(number), quotedLine(line));
+  }
+  return {};
+}
+
 constexpr size_t kMagicBytes = 512;
 
 }  // namespace
@@ -82,6 +103,7 @@ std::string whyFileIsNoDump(const std::string& path) {
       return fmt::format("{} is not a text IR dump but {}. {}", path, sibling, reader->howToDump());
   }
   if (isBinary(head)) return fmt::format("{} is a binary file, not a text IR dump.{}", path, howToDump());
+  if (std::string hint = describeDisplacedDump(file); !hint.empty()) return hint;
   if (file.size() > limits::kLogPreambleBytes) {
     return fmt::format("{} is not an IR dump, or has more than the limit of {} MiB of other text before one",
                        path, limits::kLogPreambleBytes / limits::kMiB);

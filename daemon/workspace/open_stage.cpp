@@ -43,6 +43,8 @@ OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std
     : file_(std::move(file)),
       section_(section),
       firstLine_(file_->sections[section].firstLine),
+      origins_(file_->tidied ? file_->tidied->origins() : nullptr),
+      linesAbove_((origins_ != nullptr ? origins_->inRewritten({firstLine_}).line : firstLine_) - 1),
       content_(std::move(content)),
       source_(std::make_shared<LazySource>()),
       provenance_(std::make_shared<LazyProvenance>()),
@@ -50,12 +52,32 @@ OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std
       workspace_(&workspace),
       task_(&task) {
   source_->file = std::move(opened);
+  if (file_->tidied) source_->file = file_->tidied;
 }
 
 const std::string& OpenStage::path() const { return file_->path; }
 const Reader& OpenStage::reader() const { return content_->reader(); }
 ContentId OpenStage::contentId() const { return content_->digest().low; }
 const Dump& OpenStage::dump() const { return content_->dump(); }
+
+const std::string& OpenStage::caveat() const { return file_->caveat; }
+
+LineColumn OpenStage::filePlace(LineColumn inStage) const {
+  inStage.line += linesAbove_;
+  return origins_ != nullptr ? origins_->inOriginal(inStage) : inStage;
+}
+
+LineColumn OpenStage::stagePlace(LineColumn inFile) const {
+  if (inFile.line < firstLine_) return {0, inFile.column};
+  const LineColumn place = origins_ != nullptr ? origins_->inRewritten(inFile) : inFile;
+  return {place.line - linesAbove_, inFile.column == 0 ? 0 : place.column};
+}
+
+uint32_t OpenStage::fileLength(LineColumn inStage, size_t length) const {
+  if (origins_ == nullptr || length == 0) return static_cast<uint32_t>(length);
+  const LineColumn last = filePlace({inStage.line, static_cast<uint32_t>(inStage.column + length - 1)});
+  return last.column + 1 - std::min(filePlace(inStage).column, last.column);
+}
 
 const Source& OpenStage::source() const {
   const std::scoped_lock lock(source_->mutex);

@@ -10,6 +10,7 @@
 #include "model/dump.h"
 #include "model/traits.h"
 #include "readers/reader.h"
+#include "support/rewrite.h"
 #include "support/source.h"
 #include "support/task.h"
 
@@ -53,12 +54,17 @@ class OpenStage {
   // The stage's text; Node::begin and Node::end are offsets into it. Throws FileChanged if it was rewritten.
   const Source& source() const;
 
-  // A Dump counts lines from the start of its stage; requests and answers from the start of the file.
+  // A Dump counts lines from the start of its stage, and in text that may have been tidied. Requests and
+  // answers count in the file as it is. A line above the stage is 0, and so is a column that is not given.
   uint32_t firstLine() const { return firstLine_; }
-  uint32_t fileLine(uint32_t stageLine) const { return stageLine + firstLine_ - 1; }
-  uint32_t stageLine(uint32_t fileLine) const {
-    return fileLine < firstLine_ ? 0 : fileLine - firstLine_ + 1;
-  }
+  uint32_t fileLine(uint32_t stageLine) const { return filePlace({stageLine}).line; }
+  uint32_t stageLine(uint32_t fileLine) const { return stagePlace({fileLine}).line; }
+  LineColumn filePlace(LineColumn inStage) const;
+  LineColumn stagePlace(LineColumn inFile) const;
+  uint32_t fileLength(LineColumn inStage, size_t length) const;  // of a name that starts there
+
+  // What every answer from its file should warn of, or nothing.
+  const std::string& caveat() const;
 
   // The text of the stage's lines `first` to `last`, with their line ends.
   std::string lines(uint32_t first, uint32_t last) const;
@@ -72,6 +78,8 @@ class OpenStage {
   std::shared_ptr<const FileRecord> file_;
   size_t section_;
   uint32_t firstLine_;
+  const Origins* origins_;  // null unless the text was tidied
+  uint32_t linesAbove_;     // in that text
   std::shared_ptr<Content> content_;
   std::shared_ptr<LazySource> source_;
   std::shared_ptr<LazyProvenance> provenance_;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "support/error.h"
+#include "support/line_reader.h"
 #include "support/memory.h"
 #include "support/text.h"
 #include "workspace/content.h"
@@ -79,6 +80,24 @@ struct Workspace::Parts {
     return found;
   }
 
+  std::shared_ptr<Content> contentOf(const FileRecord& record, size_t section, std::optional<Source>& opened,
+                                     const Task& task) {
+    if (auto known = files.content(record, section)) return known;
+    const std::string& path = record.path;
+    const Section& range = record.sections[section];
+    if (range.end - range.begin > limits::kFileBytes) {
+      throw Error(fmt::format("{} holds {}, over the limit of {} MiB for one stage", path,
+                              humanBytes(range.end - range.begin), limits::kFileBytes / limits::kMiB));
+    }
+    if (!opened) opened = Source::open(path);
+    if (opened->stamp() != record.stamp) throw FileChanged(path + " keeps changing while it is being read");
+    const Source text = record.tidied.value_or(record.wasReadWhole ? *opened : opened->watched());
+    const Turns::Turn turn(turns, mix(hashOf(path), section), task);
+    auto content = contents.obtain(*record.reader, text.slice(range.begin, range.end), task);
+    files.attach(record, section, content);
+    return content;
+  }
+
   Scope scopeOf(const std::string& path, const Task& task) {
     const auto stamp = stampOf(path);
     if (!stamp) throwFileError(path, errno);
@@ -133,21 +152,16 @@ Workspace::~Workspace() = default;
 
 OpenStage Workspace::open(const std::string& path, uint32_t line, const Task& task) {
   auto [record, opened] = parts_->requireDump(path, task);
-  const size_t section = sectionAt(*record, line);
-  std::shared_ptr<Content> content = parts_->files.content(*record, section);
-  if (!content) {
-    const Section& range = record->sections[section];
-    if (range.end - range.begin > limits::kFileBytes) {
-      throw Error(fmt::format("{} holds {}, over the limit of {} MiB for one stage", path,
-                              humanBytes(range.end - range.begin), limits::kFileBytes / limits::kMiB));
-    }
-    if (!opened) opened = Source::open(path);
-    if (opened->stamp() != record->stamp) throw FileChanged(path + " keeps changing while it is being read");
-    const Turns::Turn turn(parts_->turns, mix(hashOf(path), section), task);
-    content = parts_->contents.obtain(*record->reader, opened->slice(range.begin, range.end), task);
-    parts_->files.attach(*record, section, content);
+  std::shared_ptr<Content> content;
+  try {
+    content = parts_->contentOf(*record, sectionAt(*record, line), opened, task);
+  } catch (const MetStrayCharacters&) {
+    record = parts_->files.lookAgain(opened ? *opened : Source::open(path), task);
+    if (record->reader == nullptr) throw Error(whyFileIsNoDump(path));
+    content = parts_->contentOf(*record, sectionAt(*record, line), opened, task);
   }
   trim();
+  const size_t section = sectionAt(*record, line);
   return {std::move(record), section, std::move(content), std::move(opened), *this, task};
 }
 
@@ -157,7 +171,7 @@ std::optional<OpenStage> Workspace::openSurroundings(const std::string& path, ui
   const size_t section = sectionAt(*record, line);
   const Section& whole = record->sections[section];
   const uint64_t size = whole.end - whole.begin;
-  if (size < limits::kMiB || size > limits::kFileBytes || line < whole.firstLine ||
+  if (record->tidied || size < limits::kMiB || size > limits::kFileBytes || line < whole.firstLine ||
       !parts_->files.claimFirstQuestion(*record, section)) {
     return std::nullopt;
   }

@@ -140,7 +140,7 @@ TEST_CASE("what is no dump gets a message that says what it is") {
   CHECK(contains(messageFor("late.log", std::string(2 * limits::kMiB, '.') + "\n" + std::string(kDump)),
                  "limit of 1 MiB"));
   CHECK(contains(messageFor("net.mindir", "\x0A\x05\0\0"s), "binary MindIR"));
-  CHECK(contains(messageFor("listing.txt", "  1 #IR entry : @f\n"), "line numbers"));
+  CHECK(contains(messageFor("listing.txt", "  1 #IR entry : @f\n"), "around it: 1 #IR entry"));
   CHECK(contains(messageFor("notes.ir", "define i32 @main() {\n  %1 = add i32 1, 2\n}\n"), "not an IR dump"));
   CHECK(contains(messageFor("empty.ir", ""), "is empty"));
   CHECK(contains(errorOf("index", pathArgument(folder.path("missing"))), "no such file"));

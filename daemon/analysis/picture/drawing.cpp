@@ -52,7 +52,7 @@ Picture::Box boxFor(const Drawing& drawing, NodeId node) {
   if (!traits.deviceFormat.empty() && !traits.plainLayout) {
     type.append(" ").append(traits.deviceFormat.text());
   }
-  const uint32_t line = drawing.program.dump.node(node).line + drawing.firstLine - 1;
+  const uint32_t line = drawing.fileLine(drawing.program.dump.node(node).line);
   box.lines.push_back(
       fmt::format("{}{}line {}", shortened(type, kLongestName), type.empty() ? "" : " · ", line));
   if (const std::string_view scope = traits.scope.text(); contains(scope, "/")) {

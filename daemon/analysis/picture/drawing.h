@@ -28,9 +28,9 @@ struct Drawing {
   const Program& program;
   const CallGraph& calls;
   const Task& task;
-  bool all = false;              // also plumbing, and the scopes of the backward pass
-  uint32_t firstLine = 1;        // of the stage in its file
-  std::vector<Mark> marks = {};  // by NodeId, or empty
+  bool all = false;  // also plumbing, and the scopes of the backward pass
+  std::function<uint32_t(uint32_t)> fileLine = std::identity();  // of a line of the stage
+  std::vector<Mark> marks = {};                                  // by NodeId, or empty
   std::vector<RemovedNode> removed = {};
   // It gives a node's computed shape where the dump's is stale or missing.
   std::function<std::optional<Shape>(NodeId)> inferredShape = {};

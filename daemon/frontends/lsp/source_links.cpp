@@ -8,6 +8,7 @@
 
 #include "frontends/lsp/features.h"
 #include "frontends/lsp/uri.h"
+#include "queries/common/nodes.h"
 #include "queries/common/source_files.h"
 #include "queries/source.h"
 #include "support/error.h"
@@ -71,9 +72,9 @@ class LinkFinder {
       const auto found = files_.find(line.text.substr(end - *length, *length));
       if (found == files_.end()) continue;
       const std::string& target = locate(found->second);
-      const Place start = {stage_.path(), stage_.fileLine(line.number),
-                           static_cast<uint32_t>(end - *length + 1)};
-      links_.push(Value::map({{"range", context_.range(start, *length)},
+      const Location name =
+          locationAt(stage_, {line.number, static_cast<uint32_t>(end - *length + 1)}, *length);
+      links_.push(Value::map({{"range", context_.range(name, name.length.value_or(0))},
                               {"target", fmt::format("{}#L{}", uriOf(target), *number)}}));
       return;
     }

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "analysis/flow/failure.h"
+#include "queries/common/damage.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/text.h"
+#include "workspace/recognition.h"
 
 namespace irnav {
 namespace {
@@ -59,10 +61,15 @@ std::optional<OpenStage> firstFailure(Request& request, const std::vector<std::s
   return std::nullopt;
 }
 
-std::optional<ErrorLog> errorLogAt(const Request& request, const std::string& path) {
-  const Source file = Source::open(path);
+std::optional<ErrorLog> errorLogAt(Request& request, const std::string& path) {
+  const Source file = openLog(path);
   for (const Reader* reader : allReaders()) {
-    if (auto log = reader->readErrorLog(file, request.task)) return log;
+    auto log = reader->readErrorLog(file, request.task);
+    if (!log) continue;
+    log->line = file.fileLine(log->line);
+    if (const std::string wrapping = describeWrapping(file, false); !wrapping.empty())
+      request.warnOnce("the answer may be incomplete: the log's " + wrapping);
+    return log;
   }
   return std::nullopt;
 }

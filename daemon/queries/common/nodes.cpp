@@ -145,20 +145,23 @@ std::string shortDescription(const Dump& dump, NodeId node) {
   return fmt::format("{} {}", kindOf(dump.role(node)).second, name);
 }
 
+Location locationAt(const OpenStage& stage, LineColumn start, size_t length, std::string text) {
+  const auto [line, column] = stage.filePlace(start);
+  return {{stage.path(), line, column}, stage.fileLength(start, length), std::move(text)};
+}
+
 Location locationOf(const OpenStage& stage, NodeId node) {
   const Dump& dump = stage.dump();
   const size_t length = (dump.name(node).empty() ? dump.op(node) : dump.name(node)).text().size();
-  return {{stage.path(), stage.fileLine(dump.node(node).line), dump.node(node).column},
-          length,
-          shortDescription(dump, node)};
+  return locationAt(stage, {dump.node(node).line, dump.node(node).column}, length,
+                    shortDescription(dump, node));
 }
 
 Location locationOf(const OpenStage& stage, const Reference& reference) {
   const Dump& dump = stage.dump();
   const NameSpan span = dump.spanOf(reference);
-  return {{stage.path(), stage.fileLine(span.line), span.column},
-          span.length,
-          shortDescription(dump, dump.owner(reference))};
+  return locationAt(stage, {span.line, span.column}, span.length,
+                    shortDescription(dump, dump.owner(reference)));
 }
 
 NodeInfo bareNode(const OpenStage& stage, NodeId node) {

@@ -15,6 +15,7 @@ struct Abstract;
 
 // "%15 = MatMul(%13, %14)". It needs only the skeleton, and so do the next three.
 std::string shortDescription(const Dump& dump, NodeId node);
+Location locationAt(const OpenStage& stage, LineColumn start, size_t length, std::string text = {});
 Location locationOf(const OpenStage& stage, NodeId node);
 Location locationOf(const OpenStage& stage, const Reference& reference);
 NodeInfo bareNode(const OpenStage& stage, NodeId node);

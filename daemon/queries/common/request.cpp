@@ -6,7 +6,7 @@
 #include <new>
 #include <thread>
 
-#include "model/gaps.h"
+#include "queries/common/damage.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -45,8 +45,7 @@ std::vector<std::string> Request::run(Workspace& workspace, const Task& task, st
     try {
       task.checkpoint();
       work(request);
-      if (!request.warnsOfGaps_) request.gaps_.clear();
-      for (const std::string& gap : request.gaps_) request.warnOnce("the answer may be incomplete: " + gap);
+      if (request.warnsOfGaps_) request.warnOfGaps();
       workspace.trim();
       return std::move(request.warnings);
     } catch (const FileChanged&) {
@@ -71,8 +70,9 @@ OpenStage Request::open(const Place& place) {
 Cursor Request::cursor(const Place& position) {
   Cursor cursor{open(position)};
   const Dump& dump = cursor.stage.dump();
-  const uint32_t line = cursor.line = cursor.stage.stageLine(position.line);
-  const uint32_t column = position.column;
+  const auto [line, column] = cursor.stage.stagePlace({position.line, position.column});
+  cursor.line = line;
+  cursor.column = column;
   cursor.statement = dump.nodeAtLine(line);
   cursor.reference = column > 0 ? dump.referenceAt(line, column) : nullptr;
   if (cursor.reference != nullptr) {
@@ -86,18 +86,37 @@ Cursor Request::cursor(const Place& position) {
   return cursor;
 }
 
-std::string describeGap(const OpenStage& stage) {
-  const Problem* gap = lastGap(stage.dump());
-  if (gap == nullptr) return {};
-  return fmt::format("{}:{}: {}", fileName(stage.path()), stage.fileLine(gap->line), gap->message);
+void Request::noteCaveat(const OpenStage& stage) {
+  if (stage.caveat().empty()) return;
+  const std::scoped_lock lock(mutex_);
+  gaps_.try_emplace({stage.path(), 0}, stage.caveat());
 }
 
 void Request::noteGaps(const OpenStage& stage) {
-  constexpr size_t kMostWarnings = 10;
-  if (lastGap(stage.dump()) == nullptr) return;
+  noteCaveat(stage);
+  if (!mayHaveGap(stage.dump())) return;
   const std::scoped_lock lock(mutex_);
-  gaps_.insert(describeGap(stage));
-  if (gaps_.size() > kMostWarnings) gaps_.erase(std::prev(gaps_.end()));
+  const auto [gap, isNew] = gaps_.try_emplace({stage.path(), stage.firstLine()});
+  if (isNew) gap->second = describeGap(stage);
+}
+
+// One accident damages every stage of a log alike, so its first and last stand for those between.
+void Request::warnOfGaps() {
+  constexpr size_t kMostWarnings = 10;
+  std::erase_if(gaps_, [](const auto& gap) { return gap.second.empty(); });
+  size_t shown = 0;
+  for (auto gap = gaps_.begin(); gap != gaps_.end() && shown < kMostWarnings; ++gap) {
+    const auto isOfSameFile = [&](auto other) {
+      return other->first.first == gap->first.first && other->first.second > 0;
+    };
+    const bool isBetween = gap != gaps_.begin() && std::next(gap) != gaps_.end() &&
+                           isOfSameFile(std::prev(gap)) && isOfSameFile(std::next(gap));
+    if (isBetween) continue;
+    warnOnce("the answer may be incomplete: " + gap->second);
+    ++shown;
+  }
+  if (shown < gaps_.size())
+    warnOnce(counted(gaps_.size() - shown, "more damaged stage") + ", which `irnav check` lists");
 }
 
 void Request::warnOnce(std::string warning) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -32,6 +33,7 @@ struct Cursor {
   std::vector<NodeId> nodes = {};
   const Reference* reference = nullptr;  // It is null unless the position is on one.
   NodeId statement = kNone;              // This is the node that the line belongs to.
+  uint32_t column = 0;                   // It is in the stage's text, as `line` is.
 };
 
 class Request {
@@ -55,6 +57,7 @@ class Request {
   // An answer from a damaged or half-written stage goes only as far as its text, so each noted gap becomes a
   // warning. A query whose answer holds whatever is missing turns that off.
   void noteGaps(const OpenStage& stage);
+  void noteCaveat(const OpenStage& stage);  // It notes only what holds for the whole file.
   void ignoreGaps() { warnsOfGaps_ = false; }
 
   void warnOnce(std::string warning);
@@ -76,9 +79,11 @@ class Request {
 
  private:
   void warnOfCut(size_t kept, size_t omitted);
+  void warnOfGaps();
 
   std::mutex mutex_;
-  std::set<std::string> gaps_;
+  std::map<std::pair<std::string, uint32_t>, std::string>
+      gaps_;  // by file and stage; line 0 is the whole file
   bool warnsOfGaps_ = true;
 };
 
@@ -86,9 +91,6 @@ class Request {
 inline size_t limitOf(uint32_t asked) {
   return asked > 0 ? std::min<size_t>(asked, limits::kResultItems) : limits::kResultItems;
 }
-
-// Where the reader last had to leave something out, and why. It is empty for a whole stage.
-std::string describeGap(const OpenStage& stage);
 
 // Splits "FILE:LINE:COLUMN", whose numbers are optional. A file that exists under the whole name wins.
 Place parsePlace(std::string_view text);

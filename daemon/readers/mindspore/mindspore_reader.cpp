@@ -52,18 +52,6 @@ bool isActorSetOrDrawing(std::string_view head) {
   return head.starts_with("digraph") || trimLeft(head).starts_with("[Device tensor stores]");
 }
 
-// As `grep -n` and documentation pages print it.
-bool hasLineNumbers(std::string_view head) {
-  std::string bare;
-  while (!head.empty()) {
-    std::string_view line = trimLeft(takeLine(head));
-    line.remove_prefix(countDigits(line));
-    consume(line, ":");
-    bare.append(line).append("\n");
-  }
-  return sectionOf(bare).has_value();
-}
-
 class MindsporeReader final : public Reader {
  public:
   std::string_view format() const override { return "mindspore"; }
@@ -79,6 +67,31 @@ class MindsporeReader final : public Reader {
     if (!section) return {};
     section->end = file.size();
     return {std::move(*section)};
+  }
+
+  Landmarks landmarks() const override {
+    using enum Landmark::Kind;
+    static const std::vector<Landmark> kLandmarks = {
+        {Title, "# IR entry"},
+        {Title, "#IR entry"},
+        {Title, "# The following shows the "},
+        {Title, "# 1.This file shows"},
+        {Title, "# [No."},
+        {Title, "# Graph cycle exists"},
+        {Title, "subgraph @"},
+        {Margin, "# Total subgraph"},
+        {Margin, "subgraph attr:"},
+        {Margin, "funcgraph fg_"},
+        {Indented, "%", " = "},
+        {Indented, "%para"},
+        {Error, "Traceback (most recent call last)"},
+        {Error, "- C++ Call Stack"},
+        {Error, "- The Traceback of Net"},
+        {Error, "[ERROR] ", "):"},
+        {Error, "[CRITICAL] ", "):"},
+        {Error, "[EXCEPTION] ", "):"},
+    };
+    return kLandmarks;
   }
 
   FolderExtent extentOf(const std::string& path) const override {
@@ -142,7 +155,6 @@ class MindsporeReader final : public Reader {
     if (contains(name, "actor_set") || isActorSetOrDrawing(head)) return "the runtime's list of actors";
     if (name.starts_with("tracker_graph") || contains(head, "task_info:"))
       return "the memory tracker's graph";
-    if (hasLineNumbers(head)) return "a listing of one, with line numbers that must be removed first";
     return {};
   }
 

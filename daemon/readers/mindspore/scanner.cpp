@@ -68,6 +68,7 @@ class Scanner {
     if (continuesTensor(text) || continues(line, text)) return;
     endStatement();
     state_ = State::Between;
+    if (text.empty() && line.number == std::max(lastLine_, emptyBelow_) + 1) emptyBelow_ = line.number;
     if (text.empty() || text == "...") return;
     if (startsNode(text) || (startsReturn(text) && (skeleton_.inGraph() || contains(text, "(%")))) {
       return beginStatement(line);
@@ -79,6 +80,8 @@ class Scanner {
   // Whether the line is a row of a tensor that broke a type. Heads and comments see to their own tensors.
   bool continuesTensor(std::string_view text) {
     const bool isRow = inTensor_ && (state_ == State::Notes || state_ == State::Between) && isTensorRow(text);
+    if (inTensor_ && !isRow && state_ == State::Notes)
+      builder_.addProblem(lastLine_, 1, "the types on this line break off");
     inTensor_ = isRow ? !text.ends_with(')') && !text.ends_with('>') : sifted_.breaksInTensor;
     if (isRow && state_ == State::Notes && !text.empty()) extend();
     return isRow;
@@ -100,7 +103,9 @@ class Scanner {
       case State::Order:
         // A tensor's rows continue an entry without `#`.
         return !text.empty() && !startsGraph(text) && !startsNode(text) && !entryName(text) &&
-               !text.starts_with("symbol engine details:");
+               !text.starts_with("symbol engine details:") && text != "No more function graphs." &&
+               !text.starts_with("# The rest function graphs") &&
+               !text.starts_with("# num of function graphs");
       case State::Block:
         if (text == "}") state_ = State::Between;
         return !startsGraph(text) && !text.starts_with("%para");
@@ -125,6 +130,7 @@ class Scanner {
     const bool isIndented = !line.text.empty() && isBlank(line.text[0]);
     if (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text)) {
       endHead(startsTypeLine(text) && !sifted_.breaksInTensor ? sifted_.length : 0);
+      checkTypes(line, text);
       extend();
       return true;
     }
@@ -152,6 +158,19 @@ class Scanner {
     if (arrow_) builder_.failure().stack.push_back({node_, *arrow_});
     arrow_.reset();
     state_ = State::Notes;
+  }
+
+  // What loses types, such as a web page that takes them for tags, loses them all. So the first few tell.
+  void checkTypes(const Line& line, std::string_view text) {
+    constexpr size_t kLinesChecked = 4;
+    if (typeLinesChecked_ == kLinesChecked || !text.starts_with(": (") || sifted_.breaksInTensor ||
+        builder_.node(node_).role == Role::Return) {
+      return;
+    }
+    ++typeLinesChecked_;
+    const std::string whole = stage_.read(sifted_.offset, sifted_.length);
+    if (!contains(whole, ") -> (<") && !contains(whole, "/"))
+      builder_.addProblem(line.number, 1, "the types on this line cannot be read");
   }
 
   void assignBuiltinRole() {
@@ -285,6 +304,8 @@ class Scanner {
       state_ = State::Block;
       return true;
     }
+    if (startsTypeLine(text) && lastLine_ > 0 && line.number == emptyBelow_ + 1)
+      builder_.addProblem(line.number, 1, "an empty line parts these types from their statement");
     // The rule above `- Caught exception:`, and a type line whose statement an excerpt has lost.
     if (text.find_first_not_of('-') == kNowhere || startsTypeLine(text)) return true;
     if (text.starts_with("switch_input:") || text.starts_with("indirect:")) markPreamble(line);
@@ -331,6 +352,7 @@ class Scanner {
   State state_ = State::Between;
   SiftedLine sifted_;  // the line being read
   bool inTensor_ = false;
+  size_t typeLinesChecked_ = 0;
 
   // The statement being read.
   Line first_;
@@ -339,6 +361,7 @@ class Scanner {
   NodeId node_ = kNone;
   uint64_t end_ = 0;
   uint32_t lastLine_ = 0;
+  uint32_t emptyBelow_ = 0;  // the last of the empty lines right below it
   std::optional<uint32_t> arrow_;
 
   // The lines above the next signature.

@@ -27,8 +27,9 @@ bool Sieve::fill(SiftedBatch& batch) {
     if (!lines_.next(line)) return false;
     const bool note = inGraphs_ && isNote(line.text) && !line.tooLong;
     const uint64_t end = line.offset + line.text.size();
-    const bool breaks = !(note && line.text[kNoteIndent] == '#') && breaksInTensor(trim(line.text));
-    if ((note && inNotes) || (inOrder_ && line.text.starts_with("#   ") && !batch.lines.empty())) {
+    const bool breaks = (!note || line.text[kNoteIndent] != '#') && breaksInTensor(trim(line.text));
+    const bool goesOn = note && inNotes && !batch.lines.back().breaksInTensor;
+    if (goesOn || (inOrder_ && line.text.starts_with("#   ") && !batch.lines.empty())) {
       batch.lines.back().end = end;
       batch.lines.back().lastNumber = line.number;
       batch.lines.back().breaksInTensor = note && breaks;

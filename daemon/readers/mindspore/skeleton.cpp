@@ -216,7 +216,7 @@ NodeId Skeleton::addStatement(const Line& first, std::string_view text, uint64_t
   if (name != 0) latest_.set(name, node);
   resolver_->declareNode(node, head_.debugName);
   if (!head_.complete) {
-    builder_.addProblem(first.number, builder_.node(node).column, "this statement is cut short or damaged");
+    builder_.addProblem(first.number, builder_.node(node).column, "this statement is incomplete or damaged");
   }
   return node;
 }

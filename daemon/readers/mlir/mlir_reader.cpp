@@ -17,6 +17,16 @@ class MlirReader : public Reader {
     return findSections(file, head, task);
   }
 
+  Landmarks landmarks() const override {
+    using enum Landmark::Kind;
+    static const std::vector<Landmark> kLandmarks = {
+        {Title, "// -----// IR Dump "},     {Title, "// *** IR Dump "}, {Margin, "#loc", " = loc("},
+        {Margin, "#map", " = affine_map<"}, {Indented, "module ", "{"}, {Indented, "\"builtin.module\"("},
+        {Indented, "func.func "},           {Indented, "%", " = "},
+    };
+    return kLandmarks;
+  }
+
   FolderExtent extentOf(const std::string& path) const override { return mlir::extentOf(path); }
   bool ownsSubfolder(std::string_view name) const override { return isOperationFolder(name); }
   void arrange(const std::vector<DumpFile>& files, Folder& folder) const override {

@@ -34,6 +34,13 @@ class PyptoReader : public Reader {
     return {{.end = file.size(), .title = std::string(isWhole(file) ? "" : kCutShort)}};
   }
 
+  Landmarks landmarks() const override {
+    using enum Landmark::Kind;
+    static const std::vector<Landmark> kLandmarks = {
+        {Indented, "\"entryhash\""}, {Indented, "\"func_magicname\""}, {Indented, "\"funcmagic\""}};
+    return kLandmarks;
+  }
+
   FolderExtent extentOf(const std::string& path) const override { return pypto::extentOf(path); }
   bool ownsSubfolder(std::string_view name) const override {
     return isDumpFolder(name) || isFunctionFolder(name);
