@@ -18,7 +18,7 @@ irnav_layer(workspace irnav_analysis irnav_readers)
 irnav_layer(queries irnav_workspace)
 irnav_layer(text irnav_queries)
 irnav_layer(protocol irnav_text)
-irnav_layer(frontends irnav_protocol PkgConfig::Libuv PkgConfig::Msgpack CLI11::CLI11)
+irnav_layer(frontends irnav_protocol PkgConfig::Libuv PkgConfig::Msgpack PkgConfig::Zstd CLI11::CLI11)
 
 target_include_directories(irnav_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 target_include_directories(irnav_readers SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})

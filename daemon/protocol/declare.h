@@ -78,9 +78,8 @@ template <typename Result, typename Arguments>
 Answer answerOf(Result result, Arguments arguments) {
   const auto held = std::make_shared<const Result>(std::move(result));
   Answer answer = {.isNegative = true};
-  answer.toValue = [held] {
-    Value value = encode(*held);
-    return value.isNull() ? Value::list() : std::move(value);
+  answer.write = [held](Writer& writer) {
+    fullnessOf(*held) == Fullness::Unknown ? writer.add(Value::list()) : encode(*held, writer);
   };
   answer.toText = [held, arguments = std::move(arguments)](Page& page) {
     unwrap(*held, [&](const auto& each) {

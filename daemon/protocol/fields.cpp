@@ -3,22 +3,28 @@
 #include <algorithm>
 
 namespace irnav::wire {
-namespace {
 
-bool isBlankValue(const Value& value) {
-  if (value.kind() == Value::Kind::Bool) return !value.flag();
-  return (value.isString() || value.isList()) && value.string().empty() && value.size() == 0;
+Fullness fullnessOf(const Value& value) {
+  if (value.isNull()) return Fullness::Unknown;
+  const bool isEmpty = (value.isString() || value.isList()) && value.string().empty() && value.size() == 0;
+  return isEmpty || value == Value(false) ? Fullness::Blank : Fullness::Full;
 }
 
-}  // namespace
-
-void Record::write(const void* object, Value::Map& members) const {
-  for (const Base& base : bases) base.record->write(base.within(object), members);
-  for (const Key& key : keys) {
-    Value value = key.read(object);
-    const bool isKnown = !value.isNull() && (key.isOptional || !isBlankValue(value));
-    if (isKnown || key.presence == kAlways) members.emplace_back(key.name, std::move(value));
+void Record::write(const void* object, Writer& writer, size_t omitted) const {
+  writer.openMap(writer.needsMapSizes() ? writeKeys(object, nullptr) + (omitted > 0 ? 1 : 0) : 0);
+  writeKeys(object, &writer);
+  if (omitted > 0) {
+    writer.key("omitted");
+    encode(omitted, writer);
   }
+  writer.closeMap();
+}
+
+size_t Record::writeKeys(const void* object, Writer* writer) const {
+  size_t count = 0;
+  for (const Base& base : bases) count += base.record->writeKeys(base.within(object), writer);
+  for (const Key& key : keys) count += key.write(key, object, writer) ? 1 : 0;
+  return count;
 }
 
 std::string Record::mention(Records& mentioned) const {

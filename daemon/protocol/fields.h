@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "queries/common/nodes.h"
-#include "support/value.h"
+#include "support/writer.h"
 #include "text/words.h"
 
 namespace irnav::wire {
@@ -23,6 +23,8 @@ struct Record;
 // Collects the records that a type mentions, and those that they mention in turn.
 using Records = std::vector<const Record*>;
 
+enum class Fullness : uint8_t { Unknown, Blank, Full };
+
 struct Key {
   // A key is left out when its value is false, empty or not known, unless it is always there.
   enum class Presence : uint8_t { IfKnown, Always };
@@ -31,7 +33,13 @@ struct Key {
   Presence presence;
   bool isOptional;  // Then the member itself says whether it is known, and may be false or empty.
   std::string (*type)(Records&);
-  std::function<Value(const void*)> read;
+  // Writes the key and its value, if the object has it, and says whether it has. The writer may be null.
+  std::function<bool(const Key&, const void* object, Writer*)> write;
+
+  bool isWrittenWhen(Fullness fullness) const {
+    return presence == Presence::Always || fullness == Fullness::Full ||
+           (fullness == Fullness::Blank && isOptional);
+  }
 };
 constexpr Key::Presence kAlways = Key::Presence::Always;
 
@@ -46,7 +54,9 @@ struct Record {
   std::vector<Base> bases;
   std::vector<Key> keys;
 
-  void write(const void* object, Value::Map& members) const;
+  // `omitted` is for the last item of a list that was cut.
+  void write(const void* object, Writer& writer, size_t omitted) const;
+  size_t writeKeys(const void* object, Writer* writer) const;  // gives how many there are
   std::string mention(Records& mentioned) const;
 };
 
@@ -67,28 +77,55 @@ concept Text = std::is_convertible_v<Type, std::string_view>;
 template <typename Type>
 concept Choice = requires(Type value) { value.valueless_by_exception(); };
 
+Fullness fullnessOf(const Value& value);
+
 template <typename Type>
-Value encode(const Type& value) {
-  if constexpr (std::is_convertible_v<Type, Value>) {
-    return value;
+Fullness fullnessOf(const Type& value) {
+  const auto blankIf = [](bool isBlank) { return isBlank ? Fullness::Blank : Fullness::Full; };
+  if constexpr (std::is_same_v<Type, bool>) {
+    return blankIf(!value);
+  } else if constexpr (Text<Type>) {
+    return blankIf(std::string_view(value).empty());
   } else if constexpr (std::is_enum_v<Type>) {
-    return nameOf(value);
+    return blankIf(std::string_view(nameOf(value)).empty());
   } else if constexpr (Nullable<Type>) {
-    return value ? encode(*value) : Value();
+    return value ? fullnessOf(*value) : Fullness::Unknown;
   } else if constexpr (Choice<Type>) {
-    return std::visit([](const auto& chosen) { return encode(chosen); }, value);
+    return std::visit([](const auto& chosen) { return fullnessOf(chosen); }, value);
   } else if constexpr (std::ranges::range<Type>) {
-    Value::List items;
-    items.reserve(value.size());
-    for (const auto& item : value) items.push_back(encode(item));
-    if constexpr (requires { value.omitted; }) {
-      if (value.omitted > 0 && !items.empty()) items.back().set("omitted", value.omitted);
-    }
-    return items;
+    return blankIf(value.empty());
   } else {
-    Value map;
-    recordOf<Type>().write(&value, map.mutableMembers());
-    return map;
+    return Fullness::Full;
+  }
+}
+
+template <typename Type>
+void encode(const Type& value, Writer& writer, size_t omitted = 0) {
+  if constexpr (std::is_same_v<Type, Value>) {
+    writer.add(value);
+  } else if constexpr (std::is_same_v<Type, bool>) {
+    writer.flag(value);
+  } else if constexpr (std::is_integral_v<Type>) {
+    writer.integer(static_cast<int64_t>(value));
+  } else if constexpr (std::is_arithmetic_v<Type>) {
+    writer.real(value);
+  } else if constexpr (Text<Type>) {
+    writer.text(value);
+  } else if constexpr (std::is_enum_v<Type>) {
+    writer.text(nameOf(value));
+  } else if constexpr (Nullable<Type>) {
+    value ? encode(*value, writer, omitted) : writer.null();
+  } else if constexpr (Choice<Type>) {
+    std::visit([&](const auto& chosen) { encode(chosen, writer, omitted); }, value);
+  } else if constexpr (std::ranges::range<Type>) {
+    size_t cut = 0;
+    if constexpr (requires { value.omitted; }) cut = value.omitted;
+    size_t left = value.size();
+    writer.openList(left);
+    for (const auto& item : value) encode(item, writer, --left == 0 ? cut : 0);
+    writer.closeList();
+  } else {
+    recordOf<Type>().write(&value, writer, omitted);
   }
 }
 
@@ -121,8 +158,18 @@ template <typename Struct>
 struct Field : Key {
   template <typename Get, typename Type = std::remove_cvref_t<std::invoke_result_t<Get, const Struct&>>>
   Field(std::string_view name, Get get, std::string_view help, Presence presence = Presence::IfKnown)
-      : Key{name, help, presence, Nullable<Type>, typeOf<Type>, [get](const void* object) {
-              return encode(std::invoke(get, *static_cast<const Struct*>(object)));
+      : Key{name,
+            help,
+            presence,
+            Nullable<Type>,
+            typeOf<Type>,
+            [get](const Key& key, const void* object, Writer* writer) {
+              const Type& value = std::invoke(get, *static_cast<const Struct*>(object));
+              if (!key.isWrittenWhen(fullnessOf(value))) return false;
+              if (writer == nullptr) return true;
+              writer->key(key.name);
+              encode(value, *writer);
+              return true;
             }} {}
 };
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "queries/common/request.h"
-#include "support/value.h"
+#include "support/writer.h"
 #include "text/page.h"
 
 namespace irnav {
@@ -47,12 +47,15 @@ struct Argument {
 // The enumerator's name in lower case.
 std::string_view nameOf(Argument::Type type);
 
-// What any query gave. It still holds the struct, and makes only the form that is asked for.
+// What any query gave. It still holds the struct, and makes only the form that is asked for. It may hold a
+// LazyList, so use it while the Workspace and the Task of its call live.
 struct Answer {
-  std::function<Value()> toValue;
+  Writable write;
   std::function<void(Page&)> toText;
   bool isNegative = false;  // The command then exits with 1.
   std::vector<std::string> warnings = {};
+
+  Value toValue() const { return valueFrom(write); }
 };
 
 struct Method {

@@ -1,4 +1,6 @@
 // The fields of the parts that several answers share.
+#include <unordered_map>
+
 #include "protocol/declare.h"
 
 namespace irnav::wire {
@@ -22,7 +24,12 @@ std::vector<std::string_view> changedRespects(const ChangingNode& node) {
 
 Value attributeMap(const std::vector<Attribute>& attributes) {
   Value map = Value::map();
-  for (const auto& [key, value] : attributes) map.mutableMembers().emplace_back(key, value);
+  std::unordered_map<std::string_view, size_t> places;  // Of a key that is printed twice, the last counts.
+  for (const auto& [key, value] : attributes) {
+    const auto [place, isNew] = places.try_emplace(key, map.size());
+    if (isNew) map.mutableMembers().emplace_back(key, Value());
+    map.mutableMembers()[place->second].second = value;
+  }
   return map;
 }
 

@@ -8,6 +8,7 @@
 #include "queries/common/nodes.h"
 #include "queries/common/ranks.h"
 #include "queries/common/selection.h"
+#include "support/error.h"
 #include "support/paths.h"
 
 namespace irnav {
@@ -21,8 +22,9 @@ std::optional<int64_t> bytesOf(int64_t bits, const Shape& shape) {
 
 // The collectives of one rank.
 struct RankReport {
-  Listing<CollectiveInfo> rows;
-  std::vector<CommTotal> totals;
+  ContentId content = 0;
+  size_t count = 0;
+  std::vector<CommTotal> totals = {};
   Hash likeness = 0;  // It is equal for ranks that differ only in group members, peers and slice offsets.
 };
 
@@ -33,24 +35,21 @@ class Collectives {
         stage_(stage),
         dump_(stage.dump()),
         semantics_(stage.semantics()),
-        calls_(callGraphOf(request, stage)) {}
-
-  RankReport run(size_t limit) && {
-    RankReport report;
-    std::vector<NodeId> nodes;
+        calls_(callGraphOf(request, stage)) {
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
-      if (dump_.role(node) == Role::Collective) nodes.push_back(node);
+      if (dump_.role(node) == Role::Collective) nodes_.push_back(node);
     }
-    if (semantics_ != nullptr && !nodes.empty()) {
-      noteRuns(nodes);
-      report.totals = totalsOf(nodes);
-      report.likeness = likeness();
-    }
-    for (const NodeId node : nodes) {
-      task_.checkpoint();
-      if (report.rows.admits(limit)) report.rows.push_back(describe(node));
-    }
-    return report;
+    if (semantics_ != nullptr && !nodes_.empty()) noteRuns(nodes_);
+  }
+
+  RankReport report() {
+    if (semantics_ == nullptr || nodes_.empty()) return {stage_.contentId(), nodes_.size()};
+    return {stage_.contentId(), nodes_.size(), totalsOf(nodes_), likeness()};
+  }
+
+  CollectiveInfo row(size_t index) {
+    task_.checkpoint();
+    return describe(nodes_[index]);
   }
 
  private:
@@ -195,10 +194,11 @@ class Collectives {
   }
 
   const Task& task_;
-  const OpenStage& stage_;
+  OpenStage stage_;
   const Dump& dump_;
   const Semantics* semantics_;
   std::shared_ptr<const CallGraph> calls_;
+  std::vector<NodeId> nodes_;
   std::unordered_map<NodeId, std::string> strategies_;
   std::unordered_map<NodeId, Runs> runs_;
   std::unordered_map<Hash, NodeId> forwardById_;
@@ -207,6 +207,8 @@ class Collectives {
 struct RankStage {
   std::optional<int64_t> rank;
   Place stage;
+  RankReport report = {};
+  size_t firstRow = 0;
 };
 
 // The last stage of each rank; or, where a file is named, each rank's stage of that name.
@@ -236,6 +238,34 @@ std::vector<RankStage> stagesOfAllRanks(Request& request, const Place& at) {
   return stages;
 }
 
+// Only the rank that is being read is kept open.
+class CollectiveRows {
+ public:
+  CollectiveRows(const Request& request, std::vector<RankStage> ranks)
+      : request_(request.workspace, request.task), ranks_(std::move(ranks)) {}
+
+  CollectiveInfo at(size_t index) {
+    const RankStage& rank = *std::prev(std::ranges::upper_bound(ranks_, index, {}, &RankStage::firstRow));
+    if (current_ != &rank) {
+      const OpenStage stage = request_.open(rank.stage);
+      if (stage.contentId() != rank.report.content)
+        throw FileChanged(stage.path() + " keeps changing while it is being read");
+      collectives_ = std::make_unique<Collectives>(request_, stage);
+      current_ = &rank;
+      if (ranks_.size() > 1) request_.task.progress("listing ranks", current_ - ranks_.data(), ranks_.size());
+    }
+    CollectiveInfo row = collectives_->row(index - rank.firstRow);
+    row.rank = rank.rank;
+    return row;
+  }
+
+ private:
+  Request request_;
+  std::vector<RankStage> ranks_;
+  const RankStage* current_ = nullptr;
+  std::unique_ptr<Collectives> collectives_;
+};
+
 }  // namespace
 
 CommReport query::comm(Request& request, const CommArguments& arguments) {
@@ -245,18 +275,28 @@ CommReport query::comm(Request& request, const CommArguments& arguments) {
     const OpenStage stage = oneStage(request, arguments.at);
     stages.push_back({{}, {stage.path(), stage.firstLine()}});
   }
-  const size_t limit = limitOf(arguments.limit);
-  CommReport report;
-  std::unordered_map<Hash, size_t> sections;
-  for (const auto& [rank, place] : stages) {
-    const OpenStage stage = request.open(place);
-    RankReport own = Collectives(request, stage).run(limit - report.size());
-    const auto [section, isNew] = sections.try_emplace(own.likeness, report.sections.size());
-    if (isNew) report.sections.push_back({{}, place, report.size(), own.rows.size(), std::move(own.totals)});
-    if (rank) report.sections[section->second].ranks.push_back(*rank);
-    for (CollectiveInfo& row : own.rows) report.emplace_back(std::move(row)).rank = rank;
-    report.omitted += own.rows.omitted;
+  const auto summarise = [&](size_t at) {
+    stages[at].report = Collectives(request, request.open(stages[at].stage)).report();
+  };
+  parallelFor(stages.size(), request.task, summarise, stages.size() > 1 ? "reading ranks" : "");
+
+  std::vector<CommSection> sections;
+  std::unordered_map<Hash, size_t> sectionsByLikeness;
+  size_t listed = 0;
+  size_t omitted = 0;
+  for (auto& [rank, place, own, firstRow] : stages) {
+    const size_t count = std::min(own.count, limitOf(arguments.limit) - listed);
+    const auto [section, isNew] = sectionsByLikeness.try_emplace(own.likeness, sections.size());
+    if (isNew) sections.push_back({{}, place, listed, count, std::move(own.totals)});
+    if (rank) sections[section->second].ranks.push_back(*rank);
+    firstRow = listed;
+    listed += count;
+    omitted += own.count - count;
   }
+  const auto rows = std::make_shared<CollectiveRows>(request, std::move(stages));
+  if (listed > 0) rows->at(0);  // within the request, which starts again if a file changes under it
+  CommReport report = {{listed, omitted, [rows](size_t index) { return rows->at(index); }},
+                       std::move(sections)};
   request.warnIfCut(report);
   return report;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/parallel.h"
+#include "queries/common/lazy_list.h"
 #include "queries/common/request.h"
 
 namespace irnav {
@@ -23,6 +24,7 @@ struct SentTensor {
   std::optional<int64_t> bytes = {};
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): a row has the keys of both
 struct CollectiveInfo : NodeInfo, CommunicationDetails {
   Listing<ShardedNode> producers = {};
   Listing<ShardedNode> consumers = {};
@@ -56,8 +58,8 @@ struct CommSection {
   std::vector<CommTotal> totals = {};  // The largest comes first.
 };
 
-struct CommReport : Listing<CollectiveInfo> {
-  std::vector<CommSection> sections;
+struct CommReport : LazyList<CollectiveInfo> {
+  std::vector<CommSection> sections = {};
 };
 
 namespace query {

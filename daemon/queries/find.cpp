@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
 
-#include "analysis/flow/operands.h"
 #include "analysis/search/find.h"
 #include "analysis/search/operator_names.h"
 #include "analysis/search/patterns.h"
-#include "queries/common/each_stage.h"
 #include "queries/common/nodes.h"
-#include "support/error.h"
+#include "queries/common/selection.h"
+#include "queries/found_rows.h"
 #include "support/text.h"
+#include "workspace/stage_provenance.h"
 
 namespace irnav {
 namespace {
@@ -94,71 +96,95 @@ void dropHaving(const std::string& attribute, const OpenStage& stage, const Task
   });
 }
 
-// Someone who searches by an attribute wants to compare its values.
-std::vector<Attribute> attributesAskedFor(const FindArguments& arguments, const OpenStage& stage,
-                                          NodeId node) {
-  std::vector<Attribute> shown;
-  if (arguments.attributes.empty() && arguments.without.empty()) return shown;
-  for (Attribute& each : stage.details(node).attributes) {
-    const auto hasKey = [&](const std::string& pattern) {
-      return matchesWhole(AttributePattern(pattern).key, each.key);
-    };
-    const bool isAskedFor =
-        std::ranges::any_of(arguments.attributes, hasKey) || std::ranges::any_of(arguments.without, hasKey);
-    if (isAskedFor && std::ranges::count(shown, each.key, &Attribute::key) == 0)
-      shown.push_back(std::move(each));
-  }
-  return shown;
+using Hits = std::shared_ptr<const std::vector<Hit>>;
+
+Hits hitsIn(const OpenStage& stage, const Query& conditions, const FindArguments& arguments,
+            const Task& task) {
+  std::vector<Hit> hits = search(stage, conditions, task);
+  for (const std::string& attribute : arguments.without) dropHaving(attribute, stage, task, hits);
+  return std::make_shared<const std::vector<Hit>>(std::move(hits));
 }
 
-FoundNode foundNode(const FindArguments& arguments, const OpenStage& stage, const Hit& hit) {
-  const Dump& dump = stage.dump();
-  const bool converts = dump.role(hit.node) == Role::Conversion;
-  FoundNode found = {converts ? changingNode(stage, hit.node) : ChangingNode{fullNode(stage, hit.node)}};
-  found.fullName = stage.traits().nodes[hit.node].fullName.text();
-  if (hit.frame) {
-    found.source = frameInfo(*hit.frame);
-    found.source->origin = frameOriginOf(stage, hit.node, 0);
+// Equal bytes can have different source lines, if the stages that those are traced from differ.
+std::vector<StageHits> stagesToSearch(Request& request, const StageSet& set) {
+  const Folder& folder = *set.folder;
+  std::vector<const Reader*> readers(folder.stages.size());
+  std::vector<ContentId> contents(folder.stages.size());
+  const auto note = [&](StageId id, const OpenStage& stage) {
+    request.noteGaps(stage);
+    readers[id] = &stage.reader();
+    contents[id] = stage.contentId();
+  };
+  std::ranges::move(request.workspace.openAll(folder, set.stages, request.task, note),
+                    std::back_inserter(request.warnings));
+  std::vector<StageHits> stages;
+  std::unordered_set<ContentId> restedOn;
+  for (const StageId id : set.stages) {
+    if (readers[id] == nullptr) continue;
+    std::vector<ContentId> behind;
+    for (const StageId each : stagesTracedFrom(folder, id, *readers[id])) {
+      if (behind.empty() || behind.back() != contents[each]) behind.push_back(contents[each]);
+    }
+    Hash rows = contents[id];
+    for (const ContentId each : behind) {
+      rows = mix(rows, each);
+      if (each != contents[id]) restedOn.insert(each);
+    }
+    stages.push_back({{stageInfo(folder.stages[id]), id, contents[id], rows}});
   }
-  found.attributes = attributesAskedFor(arguments, stage, hit.node);
-  const std::vector<NodeId> chain = conversionChain(dump, hit.node);
-  for (const NodeId link : chain.size() > 1 ? chain : std::vector<NodeId>())
-    found.chain.push_back(fmt::format("{} {}", dump.name(link).text(), dump.op(link).text()));
-  return found;
+  for (StageHits& each : stages) each.keepsTraits = restedOn.contains(each.content);
+  return stages;
+}
+
+void searchEach(std::vector<StageHits>& stages, Request& request, const FindArguments& arguments) {
+  const Query conditions = conditionsOf(arguments);
+  const auto keyOf = [&](const StageHits& each) {
+    return conditions.asksForProvenance() ? each.rows : each.content;
+  };
+  std::unordered_map<Hash, const StageHits*> searched;
+  std::vector<StageHits*> distinct;
+  for (StageHits& each : stages) {
+    if (searched.try_emplace(keyOf(each), &each).second) distinct.push_back(&each);
+  }
+  const auto searchOne = [&](size_t at) {
+    const OpenStage stage = reopen(request.workspace, request.task, *distinct[at]);
+    distinct[at]->hits = hitsIn(stage, conditions, arguments, request.task);
+  };
+  parallelFor(distinct.size(), request.task, searchOne, "searching stages");
+  for (StageHits& each : stages) each.hits = searched.at(keyOf(each))->hits;
 }
 
 }  // namespace
 
-Listing<FoundNode> query::find(Request& request, const FindArguments& arguments) {
+FoundNodes query::find(Request& request, const FindArguments& arguments) {
   const Query conditions = conditionsOf(arguments);
-  const size_t limit = limitOf(arguments.limit);
-  const auto searchIn = [&](const OpenStage& stage) {
-    std::vector<Hit> hits = search(stage, conditions, request.task);
-    for (const std::string& attribute : arguments.without) dropHaving(attribute, stage, request.task, hits);
-    return hits;
-  };
-  Listing<FoundNode> found;
   const StageSet set = manyStages(request, arguments.at, arguments.allStages);
-  if (!set.folder) {
+  std::vector<StageHits> stages;
+  if (set.folder) {
+    stages = stagesToSearch(request, set);
+    searchEach(stages, request, arguments);
+  } else {
     const OpenStage stage = request.open(arguments.at);
-    for (const Hit& hit : searchIn(stage)) {
-      if (found.admits(limit)) found.push_back(foundNode(arguments, stage, hit));
-    }
-    if (found.empty()) suggestOperators(request, stage, conditions.ops);
-    return request.capped(std::move(found));
+    stages.push_back({{{{stage.path(), stage.firstLine()}}, kNone, stage.contentId()},
+                      hitsIn(stage, conditions, arguments, request.task)});
+    if (stages[0].hits->empty()) suggestOperators(request, stage, conditions.ops);
   }
-  for (const auto& [id, content, hits] : oncePerContent<std::vector<Hit>>(request, set, searchIn)) {
-    const size_t count = std::min(hits->size(), limit - found.size());
-    found.omitted += hits->size() - count;
-    if (count == 0) continue;
-    request.task.checkpoint();
-    const OpenStage stage = request.open(set.folder->stages[id]);
-    if (stage.contentId() != content)
-      throw FileChanged(stage.path() + " keeps changing while it is being read");
-    for (const Hit& hit : std::span(*hits).first(count))
-      found.emplace_back(foundNode(arguments, stage, hit)).stage = set.folder->stages[id].name;
+
+  size_t listed = 0;
+  size_t omitted = 0;
+  for (StageHits& each : stages) {
+    each.first = listed;
+    each.found = each.hits->size();
+    each.count = std::min(each.found, limitOf(arguments.limit) - listed);
+    listed += each.count;
+    omitted += each.found - each.count;
   }
-  return request.capped(std::move(found));
+  std::vector<FoundInStage> searched;
+  if (set.folder) searched.assign(stages.begin(), stages.end());
+  FoundNodes found = {rowsFor(request, arguments, std::move(stages), omitted), set.folder,
+                      std::move(searched)};
+  request.warnIfCut(found);
+  return found;
 }
 
 }  // namespace irnav

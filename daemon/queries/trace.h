@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/flow/trace.h"
+#include "queries/common/lazy_list.h"
 #include "queries/common/request.h"
 
 namespace irnav {
@@ -37,7 +38,7 @@ struct TraceRow : FlowStep {
 };
 
 namespace query {
-Listing<TraceRow> trace(Request& request, const TraceArguments& arguments);
+LazyList<TraceRow> trace(Request& request, const TraceArguments& arguments);
 }
 
 }  // namespace irnav

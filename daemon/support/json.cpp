@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "support/error.h"
@@ -12,31 +13,6 @@ namespace irnav {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-Json toLibrary(const Value& value) {
-  switch (value.kind()) {
-    case Value::Kind::Null:
-      return nullptr;
-    case Value::Kind::Bool:
-      return value.flag();
-    case Value::Kind::Integer:
-      return value.integer();
-    case Value::Kind::Real:
-      return value.real();
-    case Value::Kind::String:
-      return validUtf8(value.string());
-    case Value::Kind::List: {
-      Json list = Json::array();
-      for (const Value& item : value.items()) list.push_back(toLibrary(item));
-      return list;
-    }
-    case Value::Kind::Map:
-      break;
-  }
-  Json map = Json::object();
-  for (const auto& [key, member] : value.members()) map[validUtf8(key)] = toLibrary(member);
-  return map;
-}
 
 // JSON lets DEL and the C1 controls through, but terminals obey them.
 std::string escapeHighControls(const std::string& json) {
@@ -53,6 +29,71 @@ std::string escapeHighControls(const std::string& json) {
   }
   return escaped;
 }
+
+// The library writes only whole trees, so it is given just the strings that need escaping.
+class JsonWriter final : public Writer {
+ public:
+  explicit JsonWriter(const ByteSink& sink) : sink_(sink) {}
+
+  void flush() {
+    sink_(bytes_);
+    bytes_.clear();
+  }
+
+  void null() override { nextValue() += "null"; }
+  void flag(bool value) override { nextValue() += value ? "true" : "false"; }
+  void integer(int64_t value) override {
+    const fmt::format_int digits(value);
+    nextValue().append(digits.data(), digits.size());
+  }
+  void real(double value) override { nextValue() += Json(value).dump(); }
+  void text(std::string_view value) override {
+    if (isPlain(value)) {
+      ((nextValue() += '"') += value) += '"';
+    } else {
+      nextValue() += escapeHighControls(Json(validUtf8(value)).dump());
+    }
+  }
+
+  void openList(size_t /*size*/) override { open('['); }
+  void closeList() override { close(']'); }
+  void openMap(size_t /*size*/) override { open('{'); }
+  void closeMap() override { close('}'); }
+  void key(std::string_view name) override {
+    text(name);
+    bytes_ += ':';
+    needsComma_ = false;
+  }
+
+ private:
+  static bool isPlain(std::string_view text) {
+    static constexpr auto kIsSpecial = [] {
+      std::array<bool, 256> special = {};
+      for (size_t byte = 0; byte < special.size(); ++byte)
+        special[byte] = byte < ' ' || byte > '~' || byte == '"' || byte == '\\';
+      return special;
+    }();
+    return std::ranges::none_of(text, [](unsigned char byte) { return kIsSpecial[byte]; });
+  }
+
+  std::string& nextValue() {
+    if (bytes_.size() >= kPieceBytes) flush();
+    if (std::exchange(needsComma_, true)) bytes_ += ',';
+    return bytes_;
+  }
+  void open(char bracket) {
+    nextValue() += bracket;
+    needsComma_ = false;
+  }
+  void close(char bracket) {
+    bytes_ += bracket;
+    needsComma_ = true;
+  }
+
+  const ByteSink& sink_;
+  std::string bytes_;
+  bool needsComma_ = false;
+};
 
 // Builds a Value straight from the parser's events, so that depth is checked before anything recurses.
 class ValueBuilder : public nlohmann::json_sax<Json> {
@@ -117,7 +158,17 @@ class ValueBuilder : public nlohmann::json_sax<Json> {
 
 }  // namespace
 
-std::string toJson(const Value& value) { return escapeHighControls(toLibrary(value).dump()); }
+std::string toJson(const Value& value) {
+  std::string json;
+  writeJson([&](Writer& writer) { writer.add(value); }, [&](std::string_view bytes) { json += bytes; });
+  return json;
+}
+
+void writeJson(const Writable& write, const ByteSink& sink) {
+  JsonWriter writer(sink);
+  write(writer);
+  writer.flush();
+}
 
 Value parseJson(std::string_view text) {
   ValueBuilder builder;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "queries/common/answers.h"
+#include "queries/common/lazy_list.h"
 #include "text/page.h"
 
 namespace irnav {
@@ -26,13 +27,13 @@ void writeText(const struct RunDiff& diff, Page& page);
 
 void writeText(const struct Description& node, const struct DescribeArguments& arguments, Page& page);
 void writeText(const struct Explanation& failure, const struct ExplainArguments& arguments, Page& page);
-void writeText(const Listing<struct TraceRow>& steps, const struct TraceArguments& arguments, Page& page);
+void writeText(const LazyList<struct TraceRow>& steps, const struct TraceArguments& arguments, Page& page);
 void writeText(const struct Calls& calls, Page& page);
 void writeText(const Listing<FrameInfo>& frames, Page& page);
-void writeText(const Listing<struct FoundNode>& nodes, Page& page);
+void writeText(const struct FoundNodes& nodes, Page& page);
 void writeText(const Listing<struct OpCount>& rows, const struct OpsArguments& arguments, Page& page);
 void writeText(const Listing<struct ScopeRow>& rows, Page& page);
-void writeText(const struct CommReport& report, Page& page);
+void writeText(const struct CommReport& report, const struct CommArguments& arguments, Page& page);
 void writeText(const struct Shapes& shapes, Page& page);
 void writeText(const struct Verdict& verdict, Page& page);
 void writeText(const struct GraphPicture& picture, Page& page);

@@ -97,7 +97,8 @@ void writeTotals(const std::vector<CommTotal>& totals, Page& page) {
 
 }  // namespace
 
-void writeText(const CommReport& report, Page& page) {
+void writeText(const CommReport& report, const CommArguments& arguments, Page& page) {
+  constexpr size_t kScreenfuls = 200;
   if (report.empty()) return;
   for (const CommSection& section : report.sections) {
     if (!section.ranks.empty()) {
@@ -106,7 +107,12 @@ void writeText(const CommReport& report, Page& page) {
           .add(dimmed(section.ranks.size() > 1 ? ", alike; this is " : ": "))
           .add(page.spell({section.stage.path}));
     }
-    writeCollectives(std::span(report).subspan(section.first, section.count), page);
+    const size_t shown = arguments.limit > 0 ? section.count : std::min(section.count, kScreenfuls);
+    writeCollectives(report.slice(section.first, shown), page);
+    if (shown < section.count) {
+      page.line().add(
+          dimmed(fmt::format("… the first {} of {} collectives; --limit shows more", shown, section.count)));
+    }
     writeTotals(section.totals, page);
   }
 }

@@ -7,7 +7,7 @@
 
 namespace irnav {
 
-void writeText(const Listing<FoundNode>& nodes, Page& page) {
+void writeText(const FoundNodes& nodes, Page& page) {
   Table table;
   bool doubtful = false;
   for (const FoundNode& node : nodes) {

@@ -106,13 +106,14 @@ void addStep(Table& table, const FlowStep& step, const std::string& rail, const 
   if (step.skipped) table.remark(1, dimmed("… " + counted(*step.skipped, "more node")));
 }
 
-void writeText(const Listing<TraceRow>& steps, const TraceArguments& arguments, Page& page) {
+void writeText(const LazyList<TraceRow>& steps, const TraceArguments& arguments, Page& page) {
   constexpr size_t kScreenfuls = 200;
   if (steps.empty()) return;
-  if (!steps[0].route.empty()) return writeOrigin(steps[0], arguments, page);
+  if (arguments.dim || arguments.shape) return writeOrigin(steps[0], arguments, page);
   const size_t shown = arguments.limit ? steps.size() : std::min(steps.size(), kScreenfuls);
   Table table;
-  TreeText(std::span(steps).first(shown)).writeTo(table);
+  const std::vector<TraceRow> rows = steps.slice(0, shown);
+  TreeText(rows).writeTo(table);
   if (shown == steps.size() && steps.omitted > 0)
     table.remark(1, dimmed("… " + counted(steps.omitted, "more node")));
   table.writeTo(page);

@@ -25,6 +25,7 @@ class Content {
   const Digest& digest() const { return digest_; }
   const Dump& dump() const { return dump_; }
   const Traits& traits(const std::function<Traits()>& read);
+  bool hasTraits() const { return hasTraits_; }
   size_t memoryBytes() const { return memoryBytes_; }
 
  private:

@@ -22,6 +22,11 @@ struct OpenStage::LazySource {
   bool ready = false;
 };
 
+struct OpenStage::PassingTraits {
+  std::mutex mutex;
+  std::optional<Traits> traits;
+};
+
 struct OpenStage::LazyProvenance {
   std::mutex mutex;
   std::shared_ptr<const Provenance> provenance;
@@ -98,7 +103,17 @@ void OpenStage::verifyUnchanged() const {
 }
 
 const Traits& OpenStage::traits() const {
-  return content_->traits([&] { return transientTraits(); });
+  if (task_->cancelled()) throw Cancelled();  // Every loop that makes rows comes by here.
+  if (!passing_) return content_->traits([&] { return transientTraits(); });
+  const std::scoped_lock lock(passing_->mutex);
+  if (!passing_->traits) passing_->traits = transientTraits();
+  return *passing_->traits;
+}
+
+OpenStage OpenStage::inPassing() const {
+  OpenStage copy = *this;
+  if (!content_->hasTraits()) copy.passing_ = std::make_shared<PassingTraits>();
+  return copy;
 }
 
 Traits OpenStage::transientTraits() const {

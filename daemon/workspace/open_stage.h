@@ -38,6 +38,8 @@ class OpenStage {
   const Traits& traits() const;  // read at first use
   Program program() const { return {dump(), traits()}; }
   Traits transientTraits() const;  // read anew and not kept, for a question that goes through many stages
+  // The same stage, whose traits go when it does, unless they have been read already.
+  OpenStage inPassing() const;
   Details details(NodeId node) const;
 
   // Where its nodes really came from. At first use this may read the stages before it.
@@ -71,6 +73,7 @@ class OpenStage {
 
  private:
   struct LazySource;
+  struct PassingTraits;
   struct LazyProvenance;
   struct LazyShapes;
   void verifyUnchanged() const;
@@ -82,6 +85,7 @@ class OpenStage {
   uint32_t linesAbove_;     // in that text
   std::shared_ptr<Content> content_;
   std::shared_ptr<LazySource> source_;
+  std::shared_ptr<PassingTraits> passing_;
   std::shared_ptr<LazyProvenance> provenance_;
   std::shared_ptr<LazyShapes> shapes_;
   Workspace* workspace_;

@@ -26,17 +26,9 @@ struct Shortcut {
   static size_t memoryBytes() { return sizeof(Shortcut); }
 };
 
-Descent descentOf(Workspace& workspace, const OpenStage& stage, const Task& task) {
-  if (stage.traits().clues.empty() || stage.dump().failure()) return {};
+Descent descentIn(const Folder& folder, StageId id, const Reader& reader) {
   Descent descent;
-  try {
-    descent.folder = workspace.folder(stage.path(), task);
-  } catch (const Error&) {
-    task.checkpoint();  // A folder that cannot be listed leaves the stage alone.
-    return {};
-  }
-  const Folder& folder = *descent.folder;
-  for (StageId id = folder.find(stage.path(), stage.firstLine()); id != kNone;) {
+  while (id != kNone) {
     descent.way.insert(descent.way.begin(), id);
     const Track& track = folder.trackOf(id);
     if (track.kind == Track::Kind::Side) return {};
@@ -46,11 +38,25 @@ Descent descentOf(Workspace& workspace, const OpenStage& stage, const Task& task
       id = id == track.stages.front() ? track.origin : *std::prev(std::ranges::find(track.stages, id));
     } else {
       const auto early = std::ranges::find_if(
-          track.stages, [&](StageId each) { return stage.reader().keepsCalls(folder.stages[each].name); });
+          track.stages, [&](StageId each) { return reader.keepsCalls(folder.stages[each].name); });
       if (early != track.stages.end() && *early <= id) descent.early = *early;
       break;
     }
   }
+  return descent;
+}
+
+Descent descentOf(Workspace& workspace, const OpenStage& stage, const Task& task) {
+  if (stage.traits().clues.empty() || stage.dump().failure()) return {};
+  std::shared_ptr<const Folder> folder;
+  try {
+    folder = workspace.folder(stage.path(), task);
+  } catch (const Error&) {
+    task.checkpoint();  // A folder that cannot be listed leaves the stage alone.
+    return {};
+  }
+  Descent descent = descentIn(*folder, folder->find(stage.path(), stage.firstLine()), stage.reader());
+  descent.folder = std::move(folder);
   return descent;
 }
 
@@ -74,7 +80,7 @@ class ProvenanceTracer {
   SharedProvenance run(const OpenStage& asked) {
     // The early stage is the largest, so the others are read while it is.
     parallelFor(2, task_, [&](size_t part) { part == 0 ? unfold() : readWay(asked); });
-    if (!written_->isUsable()) return nullptr;
+    if (!early_ || !written_->isUsable()) return nullptr;
     std::vector<StagePair> pairs;
     for (size_t at = 1; at < way_.size(); ++at) {
       const StageId to = way_[at].first;
@@ -158,6 +164,13 @@ SharedProvenance provenanceOf(Workspace& workspace, const OpenStage& stage, cons
   if (!provenance) provenance = printed();
   workspace.keep(key, std::make_shared<const Shortcut>(Shortcut{provenance}), Shortcut::memoryBytes());
   return provenance;
+}
+
+std::vector<StageId> stagesTracedFrom(const Folder& folder, StageId id, const Reader& reader) {
+  Descent descent = descentIn(folder, id, reader);
+  if (descent.early == kNone) return {};
+  descent.way.insert(descent.way.begin(), descent.early);
+  return std::move(descent.way);
 }
 
 bool isProvenanceAtHand(Workspace& workspace, const OpenStage& stage, const Task& task) {

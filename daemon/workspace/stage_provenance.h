@@ -13,6 +13,9 @@ namespace irnav {
 std::shared_ptr<const Provenance> provenanceOf(Workspace& workspace, const OpenStage& stage,
                                                const Task& task);
 
+// The stages that provenanceOf() reads for this one, in order and ending with it. None if it stands alone.
+std::vector<StageId> stagesTracedFrom(const Folder& folder, StageId id, const Reader& reader);
+
 // Whether provenanceOf() would answer without reading another stage.
 bool isProvenanceAtHand(Workspace& workspace, const OpenStage& stage, const Task& task);
 

@@ -257,6 +257,8 @@ Workspace::Usage Workspace::usage() const {
   return {parts_->files.usage(), parts_->memoryBytes(), parts_->memoryLimit, parts_->contents.scans()};
 }
 
+size_t Workspace::memoryLimit() const { return parts_->memoryLimit; }
+
 void Workspace::trim() {
   const size_t limit = parts_->memoryLimit;
   parts_->memos.shrinkTo(limit / 4);

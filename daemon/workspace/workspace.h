@@ -81,6 +81,7 @@ class Workspace {
     size_t scans = 0;  // how often a stage was indexed, since the start
   };
   Usage usage() const;
+  size_t memoryLimit() const;
 
   // Drops the least recently used until the limit holds. Cheap when it does already.
   void trim();

@@ -128,6 +128,14 @@ size_t Process::residentBytes() const {
   return resident * static_cast<size_t>(getpagesize());
 }
 
+size_t Process::peakBytes() const {
+  std::ifstream status(fmt::format("/proc/{}/status", pid_));
+  for (std::string word; status >> word && word != "VmHWM:";) continue;
+  size_t kibibytes = 0;
+  if (!(status >> kibibytes)) throw Error("the process has ended");
+  return kibibytes * 1024;
+}
+
 size_t Process::openDescriptors() const {
   return listFolder(fmt::format("/proc/{}/fd", pid_), limits::kFolderEntries).size();
 }

@@ -53,6 +53,7 @@ class Process {
   int wait();  // the exit status, or 128 plus a signal
 
   size_t residentBytes() const;
+  size_t peakBytes() const;
   size_t openDescriptors() const;
 
  private:

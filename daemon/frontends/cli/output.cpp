@@ -1,6 +1,7 @@
 #include "frontends/cli/output.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,6 +9,7 @@
 #include <cstdlib>
 
 #include "frontends/cli/command.h"
+#include "frontends/cli/pager.h"
 #include "support/error.h"
 #include "support/json.h"
 #include "support/paths.h"
@@ -84,7 +86,12 @@ std::string workingFolder() {
   }
 }
 
-void write(const std::string& text) {
+bool isOutputAFile() {
+  struct stat status = {};
+  return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+void write(std::string_view text) {
   const bool written =
       std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
   if (!written && errno != EPIPE) {
@@ -94,14 +101,26 @@ void write(const std::string& text) {
 
 }  // namespace
 
-int printAnswer(const Answer& answer, const Value& arguments) {
+int printAnswer(const Answer& answer, const Value& arguments, ProgressLine* progress) {
   const bool colour = wantsColour(arguments[kColourOption.name].string());
+  const auto wipeProgress = [&] {
+    if (progress != nullptr) progress->wipe();
+  };
   if (arguments[kJsonFlag.name].flag()) {
-    write(toJson(answer.toValue()) + "\n");
+    writeJson(answer.write, [&, toFile = isOutputAFile()](std::string_view bytes) {
+      if (!toFile) wipeProgress();
+      write(bytes);
+    });
+    wipeProgress();
+    write("\n");
   } else {
     Page page(workingFolder());
     answer.toText(page);
-    write(colour ? coloured(page) : page.text());
+    const std::string text = colour ? coloured(page) : page.text();
+    wipeProgress();
+    const bool wantsPager =
+        !arguments[kNoPagerFlag.name].flag() && variable("TERM") != "dumb" && overflowsTerminal(page);
+    if (!wantsPager || !showInPager(text)) write(text);
     if (answer.isNegative && page.lines().empty()) printMessage("nothing found");
   }
   for (const std::string& warning : answer.warnings) printMessage("warning: " + warning);

@@ -64,21 +64,23 @@ bool Channel::isOutputClosed() const {
   return poll(&polled, 1, 0) > 0;
 }
 
-void Channel::write(std::string bytes) {
-  if (writing_ > 0) {
-    queued_ += bytes;
-    return;
-  }
+void Channel::write(Parcel parcel) {
+  queued_.append(std::move(parcel));
+  if (writing_ > 0 || queued_.empty()) return;
+  std::string bytes = queued_.takePiece();
   const uv_buf_t buffer = bufferOf(bytes);
   const int written = uv_try_write(output(), &buffer, 1);
   if (written > 0) bytes.erase(0, static_cast<size_t>(written));
-  queued_ = std::move(bytes);
-  flush();
+  bytes.empty() ? flush() : writeLater(std::move(bytes));
 }
 
 void Channel::flush() {
-  if (queued_.empty()) return;
-  auto* write = new Write{.bytes = std::exchange(queued_, {})};
+  if (!queued_.empty()) writeLater(queued_.takePiece());
+}
+
+void Channel::writeLater(std::string bytes) {
+  auto* write = new Write{.bytes = std::move(bytes)};
+  writingSince_ = std::chrono::steady_clock::now();
   write->request.data = write;
   writing_ = write->bytes.size();
   const auto onDone = [](uv_write_t* request, int status) {

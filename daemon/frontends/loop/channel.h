@@ -1,11 +1,13 @@
 // Bytes to and from one client, over pipes or a socket, without ever waiting for it.
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
 #include "frontends/loop/descriptor.h"
 #include "frontends/loop/loop.h"
+#include "frontends/loop/parcel.h"
 
 namespace irnav {
 
@@ -33,8 +35,10 @@ class Channel {
   ~Channel() = default;
 
   void setReading(bool reading);
-  void write(std::string bytes);
+  void write(Parcel parcel);
   size_t unwrittenBytes() const { return writing_ + queued_.size(); }
+  size_t unwrittenMemory() const { return writing_ + queued_.memoryBytes(); }
+  std::chrono::steady_clock::time_point writingSince() const { return writingSince_; }
 
  private:
   struct Write;
@@ -43,11 +47,13 @@ class Channel {
   bool isOutputClosed() const;
   void received(ssize_t count, const char* bytes);
   void flush();
+  void writeLater(std::string bytes);
 
   Ends ends_;
   Listener& listener_;
-  std::string queued_;  // small replies gather here while a write is under way
+  Parcel queued_;  // small replies gather here while a write is under way
   size_t writing_ = 0;
+  std::chrono::steady_clock::time_point writingSince_;
   bool reading_ = false;
 };
 

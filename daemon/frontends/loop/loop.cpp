@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "frontends/loop/memory_guard.h"
 #include "support/error.h"
 #include "support/worker_pool.h"
 
@@ -28,11 +29,12 @@ void checkStatus(int status, std::string_view action) {
   if (status < 0) throw Error(fmt::format("cannot {}: {}", action, uv_strerror(status)));
 }
 
-Loop::Loop() : workers_(std::make_unique<WorkerPool>(kQueryThreads, kBackgroundThreads)) {
+Loop::Loop(size_t memoryLimit) : workers_(std::make_unique<WorkerPool>(kQueryThreads, kBackgroundThreads)) {
   std::signal(SIGPIPE, SIG_IGN);
   checkStatus(uv_loop_init(&loop_), "start the event loop");
   const uv_async_cb onPost = [](uv_async_t* handle) { static_cast<Loop*>(handle->data)->runPosted(); };
   wakeUp_ = open(this, uv_async_init, onPost);
+  memoryGuard_ = std::make_unique<MemoryGuard>(*this, memoryLimit);
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) {
     struct sigaction inherited = {};
     sigaction(number, nullptr, &inherited);
@@ -47,6 +49,7 @@ Loop::~Loop() {
   signals_.clear();
   workers_.reset();
   posted_.clear();
+  memoryGuard_.reset();
   wakeUp_.reset();
   while (uv_loop_close(&loop_) == UV_EBUSY) uv_run(&loop_, UV_RUN_NOWAIT);
 }

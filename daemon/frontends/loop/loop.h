@@ -15,6 +15,7 @@
 
 namespace irnav {
 
+class MemoryGuard;
 class WorkerPool;
 
 // libuv uses a handle until its close callback, so the memory outlives the owner. `data` is null by then.
@@ -29,7 +30,7 @@ void checkStatus(int status, std::string_view action);
 
 class Loop {
  public:
-  Loop();
+  explicit Loop(size_t memoryLimit);
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   ~Loop();  // waits for running workers, so cancel their tasks first
@@ -40,6 +41,7 @@ class Loop {
 
   void submit(Task::Priority priority, std::function<void()> work);
   void post(std::function<void()> callback);
+  MemoryGuard& memoryGuard() { return *memoryGuard_; }
 
   // A listener for a Task that passes its first and last report, and ten a second, to the loop's thread.
   using Progress = std::function<void(const std::string& what, size_t done, size_t total)>;
@@ -62,6 +64,7 @@ class Loop {
   Handle<uv_async_t> wakeUp_;
   std::vector<Handle<uv_signal_t>> signals_;
   std::unique_ptr<WorkerPool> workers_;
+  std::unique_ptr<MemoryGuard> memoryGuard_;
 };
 
 class Timer {

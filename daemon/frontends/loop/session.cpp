@@ -15,19 +15,28 @@ constexpr size_t kHeldBytes = 4 * limits::kMiB;
 
 }  // namespace
 
-struct Session::Call {
-  Call(Job job, Task::ProgressListener listener)
-      : job(std::move(job)), task(this->job.priority, std::move(listener)) {}
+struct Session::Call : MemoryGuard::Work, std::enable_shared_from_this<Call> {
+  Call(Session& owner, Job job, Task::ProgressListener listener)
+      : session(owner.weak_from_this()),
+        guard(owner.loop_.memoryGuard()),
+        job(std::move(job)),
+        listener(std::move(listener)),
+        task(std::make_unique<Task>(this->job.priority, this->listener)) {}
 
+  std::weak_ptr<Session> session;
+  MemoryGuard& guard;
   Job job;
-  Task task;
-  std::string reply;
+  Task::ProgressListener listener;
+  std::unique_ptr<Task> task;
+  Parcel reply;
   bool succeeded = false;
+  bool isInterrupted = false;  // by the guard
+  bool isWithdrawn = false;    // by the client
 
   void perform(const Encoding& encoding) {
     try {
-      if (task.cancelled()) throw Cancelled();
-      const Value result = job.work(task);
+      if (task->cancelled()) throw Cancelled();
+      const Writable result = job.work(*task);
       if (!job.id.isNull()) reply = encoding.result(job.id, result);
       succeeded = true;
     } catch (const std::exception& error) {
@@ -36,16 +45,38 @@ struct Session::Call {
   }
 
   void fail(const Encoding& encoding, const std::exception& error) {
-    if (!job.id.isNull()) reply = encoding.failure(job.id, error);
+    if (!job.id.isNull()) reply = Parcel(encoding.failure(job.id, error));
+  }
+
+  void withdraw() {
+    isWithdrawn = true;
+    task->cancel();
+    guard.stopPostponing(*this);
+  }
+
+  void interrupt() override {
+    isInterrupted = true;
+    task->cancel();
+  }
+
+  void startAgain() override {
+    const auto owner = session.lock();
+    if (!owner) return guard.finished(*this);
+    isInterrupted = false;
+    if (!isWithdrawn) task = std::make_unique<Task>(job.priority, listener);
+    owner->run(shared_from_this());
   }
 };
 
 Session::Session(Loop& loop, Channel::Ends ends, Encoding encoding)
-    : loop_(loop), channel_(std::move(ends), *this), encoding_(encoding) {}
+    : loop_(loop), channel_(std::move(ends), *this), encoding_(encoding) {
+  loop_.memoryGuard().add(*this);
+}
 
 Session::~Session() {
+  loop_.memoryGuard().remove(*this);
   for (const Lane& lane : lanes_) {
-    for (const auto& call : lane.running) call->task.cancel();
+    for (const auto& call : lane.running) call->withdraw();
   }
 }
 
@@ -85,6 +116,7 @@ void Session::advance() {
            lane.running.size() < kWorkersPerClient[priority]) {
       const std::shared_ptr<Call> call = std::move(lane.waiting.front());
       lane.waiting.pop_front();
+      lane.running.push_back(call);
       run(call);
     }
   }
@@ -101,29 +133,41 @@ void Session::start(Job job) {
   }
   ++openCalls_;
   heldBytes_ += job.heldBytes;
-  auto call = std::make_shared<Call>(std::move(job), std::move(listener));
+  auto call = std::make_shared<Call>(*this, std::move(job), std::move(listener));
   laneOf(call->job).waiting.push_back(call);
 }
 
 void Session::run(const std::shared_ptr<Call>& call) {
-  try {
-    loop_.submit(call->job.priority, [&loop = loop_, self = weak_from_this(), encoding = encoding_, call] {
-      call->perform(encoding);
-      // A result takes ten times the room of its reply, and only this thread would use that again.
-      if (call->reply.size() > limits::kMiB) returnFreeMemory();
-      loop.post([self, call] {
-        const auto session = self.lock();
-        if (!session) return;
-        std::erase(session->laneOf(call->job).running, call);
-        session->complete(*call);
-        session->advance();
-      });
+  const auto report = [&loop = loop_, call] {
+    loop.post([call] {
+      const auto session = call->session.lock();
+      session ? session->returned(call) : call->guard.finished(*call);
     });
-    laneOf(call->job).running.push_back(call);
+  };
+  call->guard.started(call);
+  try {
+    loop_.submit(call->job.priority, [encoding = encoding_, call, report] {
+      call->perform(encoding);
+      // Only this thread would use again what a long result or a request that was cut off has freed.
+      if (call->reply.size() > limits::kMiB || call->task->cancelled()) returnFreeMemory();
+      report();
+    });
   } catch (const Error& error) {
     call->fail(encoding_, error);
-    complete(*call);
+    report();
   }
+}
+
+void Session::returned(const std::shared_ptr<Call>& call) {
+  if (call->isInterrupted && !call->isWithdrawn) {
+    call->reply = {};
+    call->succeeded = false;
+    return call->guard.postpone(call);
+  }
+  call->guard.finished(*call);
+  std::erase(laneOf(call->job).running, call);
+  complete(*call);
+  advance();
 }
 
 void Session::complete(Call& call) {
@@ -137,7 +181,7 @@ void Session::cancel(const Value& id) {
   if (id.isNull()) return;
   for (Lane& lane : lanes_) {
     for (const auto& call : lane.running) {
-      if (call->job.id == id) call->task.cancel();
+      if (call->job.id == id) call->withdraw();
     }
     for (auto& call : std::exchange(lane.waiting, {})) {
       if (call->job.id == id) {
@@ -150,8 +194,10 @@ void Session::cancel(const Value& id) {
   }
 }
 
-void Session::send(std::string bytes) {
-  if (!ended_ && !bytes.empty()) channel_.write(std::move(bytes));
+void Session::send(Parcel parcel) {
+  if (ended_ || parcel.empty()) return;
+  channel_.write(std::move(parcel));
+  if (channel_.unwrittenBytes() > 0) loop_.memoryGuard().watch();
 }
 
 void Session::end() {

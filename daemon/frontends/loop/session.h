@@ -12,16 +12,19 @@
 #include <vector>
 
 #include "frontends/loop/channel.h"
-#include "support/value.h"
+#include "frontends/loop/memory_guard.h"
+#include "support/writer.h"
 
 namespace irnav {
 
 // Keep it in a shared_ptr, and on the loop's thread. Destroying it cancels its work.
-class Session : public std::enable_shared_from_this<Session>, private Channel::Listener {
+class Session : public std::enable_shared_from_this<Session>,
+                private Channel::Listener,
+                private MemoryGuard::Client {
  public:
   // How a protocol writes replies. Called on workers.
   struct Encoding {
-    std::string (*result)(const Value& id, const Value& result);
+    Parcel (*result)(const Value& id, const Writable& result);
     std::string (*failure)(const Value& id, const std::exception& error);
   };
 
@@ -34,8 +37,10 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
   struct Job {
     Value id;  // of the request; null for work that needs no reply
     Task::Priority priority = Task::Priority::Query;
-    size_t heldBytes = 0;                    // by its arguments
-    std::function<Value(const Task&)> work;  // on a worker, which may outlive the session
+    size_t heldBytes = 0;  // by its arguments
+    // It runs on a worker, which may outlive the session. If memory runs short, it is cancelled and run
+    // again.
+    std::function<Writable(const Task&)> work;
     Loop::Progress progress;
     // Called before the reply goes out, with whether it is a result.
     std::function<void(bool succeeded)> finish;
@@ -46,7 +51,8 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
   void start(Job job);
   void advance();  // call it after a start() that no message or finished job led to
   void cancel(const Value& id);
-  void send(std::string bytes);
+  void send(Parcel parcel);
+  void send(std::string_view bytes) { send(Parcel(bytes)); }
   void refuse(const Value& id, const std::exception& error) { send(encoding_.failure(id, error)); }
 
   // Whether the client has much left to read. Hold back what it can do without.
@@ -73,9 +79,14 @@ class Session : public std::enable_shared_from_this<Session>, private Channel::L
   void onWritten() override { advance(); }
   void onBroken() override { end(); }
 
+  size_t unreadMemory() const override { return ended_ ? 0 : channel_.unwrittenMemory(); }
+  MemoryGuard::Clock::time_point lastRead() const override { return channel_.writingSince(); }
+  void disconnect() override { end(); }
+
   Lane& laneOf(const Job& job) { return lanes_[static_cast<size_t>(job.priority)]; }
   bool hasRoom() const;
   void run(const std::shared_ptr<Call>& call);
+  void returned(const std::shared_ptr<Call>& call);
   void complete(Call& call);
   void end();
 

@@ -6,10 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "frontends/loop/parcel.h"
 #include "frontends/lsp/text_filter.h"
 #include "support/error.h"
 #include "support/limits.h"
-#include "support/value.h"
+#include "support/writer.h"
 
 namespace irnav::lsp {
 
@@ -82,6 +83,7 @@ class Decoder {
 std::string encodeRequest(const Value& id, std::string_view method, const Value& parameters);
 std::string encodeNotification(std::string_view method, const Value& parameters);
 std::string encodeResult(const Value& id, const Value& result);
+Parcel packResult(const Value& id, const Writable& result);
 std::string encodeFailure(const Value& id, const std::exception& error);
 
 }  // namespace irnav::lsp

@@ -11,7 +11,7 @@ int serve(const Value& arguments) {
   Workspace workspace(memoryLimit(arguments));
   ReportFolder reports;
   StandardStreams streams;
-  Loop loop;
+  Loop loop(workspace.memoryLimit());
   const auto connection = std::make_shared<Connection>(loop, streams.open(loop), workspace, reports);
   connection->open([&loop] { loop.stop(); });
   loop.run();

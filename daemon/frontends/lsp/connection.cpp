@@ -41,7 +41,7 @@ std::string withoutLinks(std::string text) {
 }  // namespace
 
 Connection::Connection(Loop& loop, Channel::Ends ends, Workspace& workspace, ReportFolder& reports)
-    : Session(loop, std::move(ends), {encodeResult, encodeFailure}),
+    : Session(loop, std::move(ends), {packResult, encodeFailure}),
       workspace_(workspace),
       reports_(reports),
       progress_(std::bind_front(&Connection::notify, this), std::bind_front(&Connection::ask, this)) {}
@@ -123,8 +123,10 @@ void Connection::answer(const Feature& feature, Message request) {
   Job job = {.id = request.id, .heldBytes = memoryBytesOf(request.body)};
   job.work = [&workspace = workspace_, &reports = reports_, &feature, editor = editor_, outbox,
               parameters = std::move(request.body)](const Task& task) {
+    *outbox = {.isQuiet = outbox->isQuiet};  // This may be a second start.
     Context context(workspace, reports, *editor, task, *outbox);
-    return answerOrTell(feature, context, parameters);
+    Value result = answerOrTell(feature, context, parameters);
+    return context.longResult ? std::move(context.longResult) : writable(std::move(result));
   };
   if (editor_->showsProgress || !subject.token.isNull()) {
     job.progress = [this, subject, dueAt = Clock::now() + kProgressDelay](const auto&... report) {

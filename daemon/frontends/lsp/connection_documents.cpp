@@ -68,7 +68,7 @@ void Connection::watchFolderOf(const std::string& path) {
     *seen = FolderWatch::lookAt(workspace, path);
     // The open file first, or indexing would scan it beside the first question. A failure is reported there.
     workspace.open(path, INT32_MAX, task);
-    return Value();
+    return writable({});
   };
   job.finish = [this, path, folder, seen](bool /*succeeded*/) {
     const auto found = folders_.find(folder);
@@ -99,7 +99,7 @@ void Connection::workOutSources(const Place& row) {
     workspace.open(row.path, row.line, task).provenance();
     // If it did not fit into memory, asking the editor to refresh would only start this again.
     *isAtHand = workspace.open(row.path, row.line, task).hasProvenanceAtHand();
-    return Value();
+    return writable({});
   };
   job.finish = [this, path = row.path, isAtHand](bool /*succeeded*/) {
     workingOutSources_.erase(path);
@@ -120,7 +120,7 @@ void Connection::diagnose(const std::string& path) {
     Outbox outbox = {.isQuiet = true};
     Context context(workspace, reports, *editor, task, outbox);
     *found = diagnostics(context, path);
-    return Value();
+    return writable({});
   };
   job.finish = [this, path, found](bool /*succeeded*/) {
     const bool isOutdated = diagnosing_.extract(path).mapped();

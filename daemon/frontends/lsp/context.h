@@ -12,7 +12,7 @@
 #include "frontends/lsp/buffer.h"
 #include "frontends/lsp/report_folder.h"
 #include "queries/common/follower.h"
-#include "support/value.h"
+#include "support/writer.h"
 
 namespace irnav::lsp {
 
@@ -61,6 +61,7 @@ class Context {
   const Editor& editor;
   const Task& task;
   Outbox& outbox;
+  Writable longResult;  // If it is set, it is the reply in place of what the feature returns.
 
   template <typename Result, typename Arguments>
   Result ask(Result (*query)(Request&, const Arguments&), const std::type_identity_t<Arguments>& arguments) {

@@ -6,12 +6,14 @@
 namespace irnav::lsp {
 namespace {
 
+std::string headerFor(size_t length) { return fmt::format("Content-Length: {}\r\n\r\n", length); }
+
 // The payload is spliced in as text, which saves copying a large result.
 std::string framed(Value envelope, std::string_view key, const Value& payload) {
   std::string json = toJson(envelope.set("jsonrpc", "2.0"));
   json.pop_back();
   json += fmt::format(R"(,"{}":{}}})", key, toJson(payload));
-  return fmt::format("Content-Length: {}\r\n\r\n{}", json.size(), json);
+  return headerFor(json.size()) + json;
 }
 
 ErrorCode codeOf(const std::exception& error) {
@@ -32,6 +34,15 @@ std::string encodeNotification(std::string_view method, const Value& parameters)
 
 std::string encodeResult(const Value& id, const Value& result) {
   return framed(Value::map({{"id", id}}), "result", result);
+}
+
+Parcel packResult(const Value& id, const Writable& result) {
+  Parcel body(fmt::format(R"({{"id":{},"jsonrpc":"2.0","result":)", toJson(id)));
+  writeJson(result, [&](std::string_view bytes) { body.append(bytes); });
+  body.append("}");
+  Parcel message(headerFor(body.size()));
+  message.append(std::move(body));
+  return message;
 }
 
 std::string encodeFailure(const Value& id, const std::exception& error) {

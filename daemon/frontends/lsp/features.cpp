@@ -18,7 +18,8 @@ Value callMethod(Context& context, const Value& parameters) {
   const Answer answer =
       call(context.workspace, findMethod(parameters["method"].string()), arguments, context.task);
   context.warn(answer.warnings);
-  return answer.toValue();
+  context.longResult = answer.write;
+  return {};
 }
 
 constexpr auto kFeatures = std::to_array<Feature>({

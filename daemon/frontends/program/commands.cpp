@@ -24,20 +24,17 @@ std::vector<Command> processCommands() {
 
 int runMethod(const Method& method, const Value& arguments) {
   Value forMethod = arguments;
-  forMethod.set(kJsonFlag.name, {}).set(kColourOption.name, {});
+  forMethod.set(kJsonFlag.name, {}).set(kColourOption.name, {}).set(kNoPagerFlag.name, {});
   Workspace workspace(memoryLimit(arguments));
-  Answer answer;
-  {
-    ProgressLine progress;
-    answer = call(workspace, method, forMethod, Task(Task::Priority::Query, progress.listener()));
-  }
-  return printAnswer(answer, arguments);
+  ProgressLine progress;
+  const Task task(Task::Priority::Query, progress.listener());
+  return printAnswer(call(workspace, method, forMethod, task), arguments, &progress);
 }
 
 Command commandFor(const Method& method) {
   Command command{dashed(method.name), method.summary, method.arguments,
                   [&method](const Value& arguments) { return runMethod(method, arguments); }};
-  command.arguments.insert(command.arguments.end(), {kJsonFlag, kColourOption});
+  command.arguments.insert(command.arguments.end(), {kJsonFlag, kColourOption, kNoPagerFlag});
   return command;
 }
 

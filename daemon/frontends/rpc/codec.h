@@ -7,8 +7,9 @@
 #include <string>
 #include <string_view>
 
+#include "frontends/loop/parcel.h"
 #include "support/limits.h"
-#include "support/value.h"
+#include "support/writer.h"
 
 namespace irnav::rpc {
 
@@ -59,6 +60,7 @@ class Decoder {
 std::string encode(const Value& value);
 std::string encodeRequest(int64_t id, std::string_view method, const Value& argument);
 std::string encodeResult(const Value& id, const Value& result);
+Parcel packResult(const Value& id, const Writable& result);
 std::string encodeFailure(const Value& id, const std::exception& error);
 std::string encodeNotification(std::string_view method, const Value& argument);
 

@@ -43,7 +43,7 @@ int status(const Value& arguments) {
   const std::string path = socketPath(arguments);
   if (const auto result = askDaemon(path, "status", Value::map()))
     return printAnswer(statusAnswer(*result), arguments);
-  if (arguments[kJsonFlag.name].flag()) printAnswer({[] { return Value(); }}, arguments);
+  if (arguments[kJsonFlag.name].flag()) printAnswer({writable({})}, arguments);
   printMessage(fmt::format("no daemon is listening on {}; `irnav serve --socket` starts one", path));
   return kExitNothing;
 }
@@ -68,7 +68,8 @@ Command statusCommand() {
           {{"socket", Argument::Type::Path, "the daemon's socket, if not the user's default one",
             Argument::Need::Bare},
            kJsonFlag,
-           kColourOption},
+           kColourOption,
+           kNoPagerFlag},
           status};
 }
 

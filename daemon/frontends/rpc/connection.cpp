@@ -25,7 +25,7 @@ std::string pathArgument(const Message& request) {
 }  // namespace
 
 Connection::Connection(Loop& loop, Channel::Ends ends, Workspace& workspace, FolderWatches& watches)
-    : Session(loop, std::move(ends), {encodeResult, encodeFailure}),
+    : Session(loop, std::move(ends), {packResult, encodeFailure}),
       workspace_(workspace),
       watches_(watches),
       changesTimer_(loop, [this] { sendChanges(); }) {}
@@ -85,7 +85,7 @@ void Connection::callMethod(Message request) {
               arguments = std::move(request.body)](const Task& task) {
     Answer answer = call(workspace, method, arguments, task);
     *warnings = std::move(answer.warnings);
-    return answer.toValue();
+    return std::move(answer.write);
   };
   job.progress = [this, id = request.id](const std::string& what, size_t done, size_t total) {
     sendProgress(Value::map({{"id", id}}), what, done, total);
@@ -109,7 +109,7 @@ void Connection::subscribe(const Value& id, const std::string& path) {
   job.work = [&workspace = workspace_, path, seen](const Task& /*task*/) {
     if (!stampOf(path)) throwFileError(path, errno);
     *seen = FolderWatch::lookAt(workspace, path);
-    return Value::map({{"path", path}});
+    return writable(Value::map({{"path", path}}));
   };
   job.finish = [this, path, seen](bool succeeded) {
     const auto found = subscriptions_.find(path);

@@ -71,7 +71,7 @@ class SocketServer {
 
   Workspace& workspace_;
   std::chrono::milliseconds idleTimeout_;
-  Loop loop_;
+  Loop loop_{workspace_.memoryLimit()};
   FolderWatches watches_{loop_, workspace_};
   Timer idleTimer_{loop_, [this] { loop_.stop(); }};
   std::list<std::shared_ptr<Connection>> clients_;
@@ -91,7 +91,7 @@ void raiseDescriptorLimit() {
 
 void serveStandardStreams(Workspace& workspace) {
   StandardStreams streams;
-  Loop loop;
+  Loop loop(workspace.memoryLimit());
   FolderWatches watches(loop, workspace);
   const auto connection = std::make_shared<Connection>(loop, streams.open(loop), workspace, watches);
   connection->open([&loop] { loop.stop(); });

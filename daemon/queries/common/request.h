@@ -72,8 +72,8 @@ class Request {
     warnIfCut(list);
     return list;
   }
-  template <typename Item>
-  void warnIfCut(const Listing<Item>& list) {
+  template <typename List>
+  void warnIfCut(const List& list) {
     if (list.omitted > 0) warnOfCut(list.size(), list.omitted);
   }
 
