@@ -21,7 +21,9 @@ def as_rank(text: bytes, rank: int, groups: dict[bytes, list[int]]) -> bytes:
     """Rank 0's groups are closed under exclusive or, so that maps them to the groups of any other rank."""
 
     def moved(members: bytes, separator: bytes) -> bytes:
-        return separator.join(b"%d" % each for each in sorted(rank ^ int(n) for n in members.split(separator)))
+        return separator.join(
+            b"%d" % each for each in sorted(rank ^ int(n) for n in members.split(separator))
+        )
 
     text = NAME.sub(lambda m: b'group: "%s%03d"' % (m[1], min(rank ^ each for each in groups[m[1]])), text)
     text = DASHED.sub(lambda m: b'group_ranks: "%s"' % moved(m[1], b"-"), text)

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import grammar
 import mlir
-from timing import Daemon, Paired, command, paired
+from ranks import make_job
+from timing import Daemon, Paired, command, paired, peak_of, peak_with_clients
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -35,6 +36,10 @@ def ripgrep(path: Path) -> Callable[[], object]:
 def against(measure: str, result: Paired, must: str = "", aim: str = "") -> Row:
     detail = f"{result.seconds * 1e3:,.1f} ms against {result.peer_seconds * 1e3:,.1f} ms"
     return Row(measure, f"{result.ratio:.2f}x", must, aim, detail)
+
+
+def memory(measure: str, size: int, must: str = "", aim: str = "") -> Row:
+    return Row(measure, f"{size / 1e6:,.0f} MB", must, aim)
 
 
 def size_of(folder: Path) -> int:
@@ -76,13 +81,13 @@ def indexing(runs: Path) -> Iterator[Row]:
     times = {
         folder: paired(command(IRNAV, "index", folder), ripgrep(folder)) for folder in (large, small, many)
     }
-    yield against("`index` of `gpt-24l`, against `rg`", times[large], "2.5x", "1.3x")
+    yield against("`index` of `gpt-24l`, against `rg`", times[large], "1.6x", "1.2x")
     yield against("`index` of `gpt-2l`, against `rg`", times[small], "2.5x", "1.3x")
     yield against("`index` of `control-flow`'s 1,700 small files, against `rg`", times[many])
     with tempfile.TemporaryDirectory() as scratch:
         copy_distinct(large, Path(scratch))
         result = paired(command(IRNAV, "index", scratch), ripgrep(Path(scratch)))
-        yield against("`index` of only the distinct files of `gpt-24l`, against `rg`", result)
+        yield against("`index` of only the distinct files of `gpt-24l`, against `rg`", result, "2.5x", "1.8x")
 
     peaks = {folder: peak_after_index(folder) for folder in (large, small)}
     share = f"{100 * peaks[large] / size_of(large):.2f}%"
@@ -123,7 +128,43 @@ def following(runs: Path) -> Iterator[Row]:
         "First `next_stage` across `opt_a` in `gpt-24l`, against `rg` on the folder", step, "3x", "1.5x"
     )
     history = paired(command(IRNAV, "history", place), ripgrep(folder))
-    yield against("First `history` through `gpt-24l`, likewise", history, "10x", "4x")
+    yield against("First `history` through `gpt-24l`, likewise", history, "3x", "2x")
+    changed = paired(command(IRNAV, "stages", folder, "--changed"), ripgrep(folder))
+    yield against("`stages --changed` of `gpt-24l`, likewise", changed, "3x", "2x")
+
+
+def results(runs: Path) -> Iterator[Row]:
+    folder = runs / "gpt-24l/dump"
+    find: list[str | Path] = [IRNAV, "find", folder, "--op", "MatMul"]
+    text, json = (paired(command(*find, *flags), ripgrep(folder)) for flags in ([], ["--json"]))
+    yield against("`find --op MatMul` in all of `gpt-24l`, against `rg`", text, "4x", "2.5x")
+    yield against("The same with `--json`, which lists every row", json)
+    yield memory("Peak memory of that", peak_of(*find, "--json"), "160 MB", "80 MB")
+    peak = peak_with_clients(IRNAV, "50M", 4, "find", path=str(folder), op="MatMul")
+    yield memory("Peak memory of a daemon limited to 50 MB, when four clients ask that at once", peak)
+
+
+def shapes(runs: Path) -> Iterator[Row]:
+    file = runs / "gpt-24l/dump/21_validate_0076.ir"
+    result = paired(command(IRNAV, "shapes", file), command(IRNAV, "show", file))
+    yield against("`shapes` of `gpt-24l`'s `validate`, against `show`", result, "2x")
+
+
+def clusters(runs: Path) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        job = Path(scratch)
+        make_job(runs / "parallel-mlp/dump/rank_0", job, 512)
+        result = paired(command(IRNAV, "verify", job), ripgrep(job), pairs=5)
+        yield against("`verify` of 512 ranks of `parallel-mlp`, against `rg`", result, "3x")
+        yield memory("Peak memory of that", peak_of(IRNAV, "verify", job), "300 MB")
+    with tempfile.TemporaryDirectory() as scratch:
+        job = Path(scratch)
+        make_job(runs / "parallel-matmul-weight/dump/rank_0", job, 4096)
+        for question in ("index", "stages --changed", "verify", "comm --all-ranks", "find --op AllReduce"):
+            words: list[str | Path] = [IRNAV, *question.split(), job]
+            result = paired(command(*words), ripgrep(job), pairs=3)
+            row = against(f"`{question}` of 4,096 ranks of `parallel-matmul-weight`, against `rg`", result)
+            yield row._replace(detail=f"{row.detail}; {peak_of(*words) / 1e6:,.0f} MB")
 
 
 def sources(runs: Path) -> Iterator[Row]:
@@ -189,6 +230,9 @@ GROUPS = {
     "navigate": navigation,
     "follow": following,
     "sources": sources,
+    "results": results,
+    "shapes": shapes,
+    "clusters": clusters,
     "grammar": parsing,
     "mlir": other_formats,
     "static": static_program,

@@ -1,7 +1,9 @@
 """Paired timing, and a client that is quick enough not to hide the daemon's time."""
 
+import socket
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -44,6 +46,39 @@ def command(*words: str | Path) -> Callable[[], object]:
     return lambda: subprocess.run(arguments, check=True, stdout=subprocess.PIPE)
 
 
+def peak_of(*words: str | Path) -> int:
+    """The most memory that a command had. Python's own count for a child would start from this process's."""
+    done = subprocess.run(["time", "-f", "%M", *words], check=True, capture_output=True)
+    return 1024 * int(done.stderr.split()[-1])
+
+
+def peak_so_far(pid: int) -> int:
+    return 1024 * int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+
+
+def peak_with_clients(program: Path, limit: str, clients: int, method: str, **arguments: object) -> int:
+    """All ask at once, and none reads before every reply is ready."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "daemon.sock"
+        daemon = subprocess.Popen([program, "serve", "--socket", path, "--memory-limit", limit])
+        try:
+            streams = [socket.socket(socket.AF_UNIX) for _ in range(clients)]
+            for stream in streams:
+                while stream.connect_ex(str(path)) != 0 and daemon.poll() is None:
+                    time.sleep(0.01)
+                stream.sendall(msgpack.packb([0, 1, method, [arguments]]))
+            for stream in streams:
+                stream.recv(1, socket.MSG_PEEK)
+            for stream in streams:
+                with stream, stream.makefile("rb", buffering=0) as replies:
+                    if error := next(msgpack.Unpacker(replies))[2]:
+                        raise SystemExit(f"{method} failed: {error[1]}")
+            return peak_so_far(daemon.pid)
+        finally:
+            daemon.terminate()
+            daemon.wait()
+
+
 class Daemon:
     def __init__(self, program: Path) -> None:
         self.process = subprocess.Popen(
@@ -67,5 +102,4 @@ class Daemon:
         return result
 
     def peak_bytes(self) -> int:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return 1024 * int(status.split("VmHWM:")[1].split()[0])
+        return peak_so_far(self.process.pid)
