@@ -122,6 +122,8 @@ std::vector<Method> describingMethods();
 std::vector<Method> flowMethods();
 std::vector<Method> searchMethods();
 std::vector<Method> shapeMethods();
+std::vector<Method> runMethods();
+std::vector<Method> costMethods();
 std::vector<Method> commMethods();
 std::vector<Method> folderMethods();
 std::vector<Method> viewingMethods();

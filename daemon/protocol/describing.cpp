@@ -34,6 +34,11 @@ Record fields<Description>() {
        {"parameters", &Description::parameters, "The parameters of a graph"},
        {"nodes", &Description::nodes, "The number of nodes in a graph"},
        {"returns", &Description::returns, "The result of a graph"},
+       {"bytes", [](auto& it) { return it.run.bytes; },
+        "The size of a kernel's results, if the run has a memory plan"},
+       {"alive_at_peak", [](auto& it) { return it.run.aliveAtPeak; }, "They are alive at that plan's peak"},
+       {"microseconds", [](auto& it) { return it.run.microseconds; },
+        "All a kernel's calls together, if the run has a profile"},
        {"uses", &Description::uses, "How often it is used in this stage", kAlways},
        {"notes", [](auto& it) { return notesOn(it.statement); },
         "Sentences that explain its shapes, layouts and constants", kAlways}});

@@ -120,7 +120,7 @@ Record fields<RefusedStrategy>() {
 template <>
 Record fields<Explanation>() {
   return record<Explanation, TracedInputs>(
-      "explanation", "Why a compilation failed",
+      "explanation", "Why a run failed",
       {{"path", &Explanation::path, "The file that was read", kAlways},
        {"message", &Explanation::message, "The compiler's error text", kAlways},
        {"node", &Explanation::node, "The node that failed, or null", kAlways},
@@ -136,6 +136,10 @@ Record fields<Explanation>() {
        {"candidates", &Explanation::candidates,
         "The operators that first went wrong, if not the failing one; or, with no `node`, all that fit the "
         "log"},
+       {"stale", &Explanation::stale, "The failure is from an earlier run than the rest of its folder",
+        kAlways},
+       {"operator", [](auto& it) { return it.kernel ? &it.kernel->op : nullptr; },
+        "The operator whose kernel failed while it ran"},
        {"refused", &Explanation::refused, "The strategy that a parallel compilation refused"},
        {"log", &Explanation::log, "Where the error stands in the log that was read"},
        {"traceback", &Explanation::traceback, "The log's traceback, innermost first, if there is no dump"},
@@ -178,7 +182,7 @@ Record fields<Calls>() {
 std::vector<Method> flowMethods() {
   return {
       method("explain", query::explain,
-             "Why a compilation failed: the error, the node, its operands' origins, your line",
+             "Why a run failed: the error, the node, its operands' origins, your line",
              {{placeArgument("the dump of a failure, a log, or a run or dump folder"), &ExplainArguments::at},
               {"all", &ExplainArguments::all, "print the whole stack, with nothing folded"},
               {kSourceMap, &ExplainArguments::map}},

@@ -23,9 +23,9 @@ const std::vector<Method>& allMethods() {
   static const std::vector<Method> kMethods = [] {
     using namespace wire;
     std::vector<Method> all;
-    for (const auto group :
-         {navigationMethods, followingMethods, stageMethods, describingMethods, flowMethods, searchMethods,
-          shapeMethods, commMethods, folderMethods, viewingMethods, processMethods}) {
+    for (const auto group : {runMethods, costMethods, navigationMethods, followingMethods, stageMethods,
+                             describingMethods, flowMethods, searchMethods, shapeMethods, commMethods,
+                             folderMethods, viewingMethods, processMethods}) {
       std::ranges::move(group(), std::back_inserter(all));
     }
     return all;

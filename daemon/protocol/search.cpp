@@ -37,6 +37,8 @@ Record fields<OpCount>() {
        {"scope", &OpCount::scope, "The scope, when counting by scope"},
        {"source", &OpCount::source, "The line, in place of `op`, when counting by source"},
        {"ops", &OpCount::ops, "The operators of that line, the most frequent first"},
+       {"copies", &OpCount::copies,
+        "How often one call on that line is there, if more than twice: a loop was unrolled"},
        {"path", ofCountedStage(&Place::path), "The file of the stage, if there are several stages"},
        {"line", ofCountedStage(&Place::line), "The first line of that stage"},
        {"stage", ofCountedStage(&StageInfo::name), "Its name"},

@@ -80,6 +80,7 @@ std::optional<Description> query::describe(Request& request, const DescribeArgum
   result.gradients = firstHundred(gradientNodesOf(stage.program(), node, request.task), linked);
   if (cursor.nodes.size() > 1) result.candidates = firstHundred(cursor.nodes, full);
   result.uses = usesOf(stage, {&node, 1}).size();
+  result.run = factsOfKernel(request, stage, node);
   if (dump.role(node) == Role::Parameter) {
     const auto passed = [&](const CallGraph::Binding& binding) { return passedArgument(stage, binding); };
     result.arguments = firstHundred(callGraphOf(request, stage)->bindingsTo(node), passed);

@@ -3,6 +3,7 @@
 
 #include "queries/common/nodes.h"
 #include "queries/common/request.h"
+#include "queries/symptoms/kernel_facts.h"
 
 namespace irnav {
 
@@ -28,6 +29,7 @@ struct Description : NodeInfo, CommunicationDetails {
   Listing<GradientNode> gradients = {};
   Listing<NodeInfo> candidates = {};
   size_t uses = 0;
+  KernelFacts run = {};
 
   // This is set for a parameter.
   Listing<PassedArgument> arguments = {};

@@ -97,12 +97,47 @@ void addRefusal(const ExplainArguments& arguments, const RefusedOperator& refuse
                     refused.strategy.empty() ? refused.refusal.strategy : refused.strategy};
 }
 
+// The lines in a kernel's own traceback may be another call's, so those of its node replace them.
+void addFailedKernel(const KernelSuspects& suspects, Explanation& result) {
+  result.kernel = suspects;
+  if (suspects.nodes.empty()) return;
+  const FittingNode& first = suspects.nodes[0];
+  const auto isOnThatLine = [&](const FittingNode& node) {
+    return node.source && first.source && node.source->path == first.source->path &&
+           node.source->line == first.source->line;
+  };
+  result.source = std::ranges::all_of(suspects.nodes, isOnThatLine) ? first.localSource : std::nullopt;
+  result.traceback.clear();
+  result.path = first.path;
+  if (suspects.nodes.size() == 1) {
+    result.node = {first};
+    for (const Operand& operand : first.operands) result.operands.push_back({operand});
+    return;
+  }
+  for (const FittingNode& node : suspects.nodes) result.candidates.push_back({node});
+  result.candidates.omitted = suspects.nodes.omitted;
+}
+
+Explanation explainLogged(Request& request, const ExplainArguments& arguments,
+                          const std::optional<OpenStage>& stage, const ErrorLog& log) {
+  const std::string& path = arguments.at.path;
+  Explanation result = stage ? explainDump(request, arguments, *stage) : explainLog(arguments, log);
+  result.log = {path, log.line};
+  if (result.message.empty()) result.message = log.failure.message;
+  if (stage) return result;
+  if (const auto refused = refusedOperator(request, path)) {
+    addRefusal(arguments, *refused, result);
+  } else if (const auto suspects = suspectsOfLog(request, path, log, arguments.map)) {
+    addFailedKernel(*suspects, result);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<Explanation> query::explain(Request& request, const ExplainArguments& arguments) {
-  const auto [stage, log] = failureAt(request, arguments.at);
-  if (!log) {
-    if (stage) return explainDump(request, arguments, *stage);
+  const auto [stage, log, logPath, stale] = failureAt(request, arguments.at);
+  if (!log && !stage) {
     request.warnings.push_back(fmt::format(
         "explain reads the log of a failed run, or the evaluation stack that a compiler dumps when it cannot "
         "infer a program's types, and none is in or beside {}. It does not explain a pass that failed: "
@@ -111,11 +146,9 @@ std::optional<Explanation> query::explain(Request& request, const ExplainArgumen
         arguments.at.path));
     return std::nullopt;
   }
-  Explanation result = stage ? explainDump(request, arguments, *stage) : explainLog(arguments, *log);
-  result.log = {arguments.at.path, log->line};
-  if (result.message.empty()) result.message = log->failure.message;
-  if (const auto refused = stage ? std::nullopt : refusedOperator(request, arguments.at.path))
-    addRefusal(arguments, *refused, result);
+  Explanation result = log ? explainLogged(request, {{logPath}, arguments.all, arguments.map}, stage, *log)
+                           : explainDump(request, arguments, *stage);
+  result.stale = stale;
   return result;
 }
 

@@ -1,8 +1,9 @@
-// Why a compilation failed: the error, the node, and where its operands came from.
+// Why a run failed: the error, the node, and where its operands came from.
 #pragma once
 
 #include "analysis/flow/failure.h"
 #include "queries/operand_origins.h"
+#include "queries/symptoms/failed_kernel.h"
 #include "queries/verify.h"
 
 namespace irnav {
@@ -48,6 +49,8 @@ struct Explanation : TracedInputs {
   bool isCycle = false;
   Listing<Suspect> candidates;
   std::optional<RefusedStrategy> refused;
+  std::optional<FailedKernel> kernel;
+  bool stale = false;
 
   // These are set where a log was read.
   std::optional<Place> log;

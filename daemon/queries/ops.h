@@ -25,6 +25,7 @@ struct OpCount {
   std::shared_ptr<const CountedStage> stage = {};  // The rows of one stage share it.
   std::optional<FrameInfo> source = {};
   std::vector<std::string> ops = {};
+  std::optional<size_t> copies = {};
 };
 
 namespace query {

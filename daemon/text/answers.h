@@ -38,6 +38,13 @@ void writeText(const struct Shapes& shapes, Page& page);
 void writeText(const struct Verdict& verdict, Page& page);
 void writeText(const struct GraphPicture& picture, Page& page);
 
+void writeText(const struct Overview& overview, Page& page);
+void writeText(const struct MemoryReport& report, const struct MemoryArguments& arguments, Page& page);
+void writeText(const struct KernelProfile& profile, const struct ProfileArguments& arguments, Page& page);
+void writeText(const struct SharedProfile& profile, const struct ProfileArguments& arguments, Page& page);
+void writeText(const std::vector<struct CompilationRow>& rows, Page& page);
+void writeText(const std::vector<struct Annotation>& lines, Page& page);
+
 // These texts are also part of an answer's wire form.
 
 // "+18 Cast, -2 Load"

@@ -6,6 +6,7 @@
 #include "text/answers.h"
 #include "text/frames.h"
 #include "text/spelling.h"
+#include "text/symptoms/phrases.h"
 
 namespace irnav {
 namespace {
@@ -55,6 +56,7 @@ class DescriptionText {
     writeNodes("parameters", node_.parameters);
     writeNodes("receives", node_.arguments);
     if (node_.returns) writeNodes("returns", Listing<NodeInfo>{{*node_.returns}});
+    for (const auto& [title, fact] : spellFacts(node_.run)) label(title).add(fact);
     writeFacts();
     writeNodes("gradient of", node_.forward);
     if (!brief_) writeNodes("gradients", node_.gradients);

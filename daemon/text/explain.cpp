@@ -138,6 +138,7 @@ void writeSuspects(const Listing<Suspect>& suspects, Page& page) {
                           spellTypedNode(suspect),
                           spellSource(suspect.source),
                           {suspect.cell.value_or(""), TokenKind::Namespace}});
+      if (suspect.source) table.remark(0, plain("  " + shortened(suspect.source->text, 100)), suspect);
     }
   }
   if (!suspects.empty() && !suspects.front().fault)
@@ -161,6 +162,33 @@ void writeRefusal(const Explanation& failure, const RefusedStrategy& refused, Pa
   if (failure.node || !failure.candidates.empty()) return;
   page.paragraph().add(
       dimmed("No dump in or under the log's folder has this operator, so its node is not known."));
+}
+
+void writeFailedKernel(const Explanation& failure, const FailedKernel& kernel, Page& page) {
+  using enum FailedKernel::Evidence;
+  if (failure.node) writeStepWithInputs("Failing node", *failure.node, failure, page);
+  writeSuspects(failure.candidates, page);
+  if (!failure.node && failure.candidates.empty()) writeWithoutDump(failure, page);
+  const std::string op = shortened(kernel.op, 60);
+  const std::string others = fmt::format("{} {} nodes", kernel.ofOperator, op);
+  std::string why = "The log names no kernel. ";
+  if (kernel.evidence == Named) {
+    why = "The log names this kernel. A line that it quotes for it may be another call's.";
+  } else if (kernel.evidence == NoDump) {
+    why =
+        "With the graphs of this run beside the log, explain finds the node. Run with MS_DEV_SAVE_GRAPHS=1.";
+  } else if (kernel.ofOperator == 0) {
+    why = fmt::format("The dump has no {}, so it may be of another run.", op);
+  } else if (kernel.evidence == NoFit) {
+    why = fmt::format("No {} in the dump fits these numbers, so it may be of another run.", op);
+  } else if (!failure.node) {
+    why += fmt::format("Its numbers fit these of the {}, and nothing tells them apart.", others);
+  } else if (kernel.evidence == Numbers) {
+    why += fmt::format("Of the {}, only this one fits its numbers.", others);
+  } else {
+    why += fmt::format("This is the only {}.", op);
+  }
+  page.paragraph().add(dimmed(why));
 }
 
 void writeCycle(const Explanation& failure, Page& page) {
@@ -246,6 +274,11 @@ class StackText {
 }  // namespace
 
 void writeText(const Explanation& failure, const ExplainArguments& arguments, Page& page) {
+  if (failure.stale) {
+    page.line(failure.log.value_or(Place{failure.path}))
+        .add(warning("This failure is from an earlier run: a later one has used the folder since."));
+    page.line();
+  }
   if (failure.isCycle)
     page.line().add(
         "A pass made a cycle: " + counted(failure.stack.size(), "node") + " depend on each other.",
@@ -255,6 +288,8 @@ void writeText(const Explanation& failure, const ExplainArguments& arguments, Pa
                                 refused->name.empty() ? "" : ", which the log calls " + refused->name),
                     TokenKind::Error);
   if (!failure.isCycle || !failure.message.empty()) writeMessage(failure.message, arguments.all, page);
+  if (failure.log && failure.log->path != arguments.at.path)
+    page.line(*failure.log).add(dimmed("in ")).add(page.spell(*failure.log));
   if (const auto& frame = failure.source) {
     page.paragraph(targetOf(*frame)).add(heading(frame->user ? "Your code " : "Nearest source "));
     writeQuotedFrame(*frame, page);
@@ -265,6 +300,7 @@ void writeText(const Explanation& failure, const ExplainArguments& arguments, Pa
     writeQuotedFrame(*frame, page);
   }
   if (failure.refused) return writeRefusal(failure, *failure.refused, page);
+  if (failure.kernel) return writeFailedKernel(failure, *failure.kernel, page);
   if (failure.log && failure.log->path == failure.path) return writeWithoutDump(failure, page);
   if (failure.isCycle) return writeCycle(failure, page);
   if (!failure.node) {

@@ -7,6 +7,7 @@
 #include "support/paths.h"
 #include "support/text.h"
 #include "text/answers.h"
+#include "text/frames.h"
 #include "text/spelling.h"
 #include "text/table.h"
 
@@ -79,10 +80,12 @@ Table byLine(const std::vector<OpCount>& rows) {
   Table table;
   for (const OpCount& row : rows) {
     const std::string quote = row.source ? shortened(row.source->text, 60) : "";
-    table.row({}, {spellCount(row.count),
-                   spellSource(row.source),
-                   plain(quote),
-                   {shortened(join(row.ops, " "), 40), TokenKind::Function}});
+    table.row(row.source ? targetOf(*row.source) : Place(),
+              {spellCount(row.count),
+               spellSource(row.source),
+               warning(row.copies ? fmt::format("{} copies", *row.copies) : ""),
+               plain(quote),
+               {shortened(join(row.ops, " "), 40), TokenKind::Function}});
   }
   table.row({}, {totalOf(rows), heading("in all")});
   return table;

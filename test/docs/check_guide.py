@@ -44,7 +44,9 @@ def replayed(written: str, folder: str) -> str:
 
 def main() -> int:
     names = set(sys.argv[1:]) - {"--update"}
-    chapters = {path: path.read_text(encoding="utf-8") for path in CHAPTERS if not names or path.stem in names}
+    chapters = {
+        path: path.read_text(encoding="utf-8") for path in CHAPTERS if not names or path.stem in names
+    }
     if not any(BLOCK.search(written) for written in chapters.values()):
         sys.exit("those chapters have no console block")
     status = 0

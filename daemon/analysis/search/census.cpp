@@ -49,6 +49,7 @@ std::vector<Count> countOperatorsByScope(const Program& program) {
 
 std::vector<LineCount> countByLine(const Program& program, const Provenance& provenance) {
   std::map<std::pair<std::string, uint32_t>, std::pair<LineCount, std::map<std::string, size_t>>> lines;
+  std::unordered_map<Hash, size_t> copies;
   for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
     if (!program.dump.node(node).isOperation() || isPlumbing(program, node)) continue;
     const std::optional<Frame> frame = provenance.source(node);
@@ -58,6 +59,10 @@ std::vector<LineCount> countByLine(const Program& program, const Provenance& pro
       line.frame = {frame->path, frame->line, 0, frame->line, 0, frame->text, frame->user};
     line.frame.shared = line.frame.shared || frame->shared;
     ++ops[std::string(program.dump.op(node).text())];
+    const Attribution& origin = provenance.nodes[node];
+    if (origin.basis != Basis::Traced || origin.origins.empty()) continue;
+    const CallOrigin call = origin.origins[0];
+    line.copies = std::max(line.copies, ++copies[mix(program.dump.op(node).hash(), call.stack, call.cell)]);
   }
   std::vector<LineCount> counts;
   for (auto& [place, entry] : lines) {

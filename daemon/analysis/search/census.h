@@ -23,6 +23,7 @@ struct LineCount {
   Frame frame;  // the whole line; `shared` if it is doubtful for any of its nodes
   size_t count = 0;
   std::vector<std::string> ops = {};  // the most frequent first
+  size_t copies = 0;  // how often its most repeated forward operation is there, as when a loop is unrolled
 };
 
 // The operations that each source line makes, gradients included and plumbing not. The most come first.

@@ -78,6 +78,17 @@ std::string coloured(const Page& page) {
   return text;
 }
 
+std::string withPlaces(const Page& page) {
+  std::string text;
+  for (const Page::Line& line : page.lines()) {
+    const auto& [path, number, column] = line.target;
+    if (!path.empty())
+      text += fmt::format("{}:{}:{}", printable(path), std::max(number, 1U), std::max(column, 1U));
+    text += "\t" + line.text() + "\n";
+  }
+  return text;
+}
+
 std::string workingFolder() {
   try {
     return absolutePath(".");
@@ -116,7 +127,9 @@ int printAnswer(const Answer& answer, const Value& arguments, ProgressLine* prog
   } else {
     Page page(workingFolder());
     answer.toText(page);
-    const std::string text = colour ? coloured(page) : page.text();
+    const std::string text = arguments[kPlacesFlag.name].flag() ? withPlaces(page)
+                             : colour                           ? coloured(page)
+                                                                : page.text();
     wipeProgress();
     const bool wantsPager =
         !arguments[kNoPagerFlag.name].flag() && variable("TERM") != "dumb" && overflowsTerminal(page);

@@ -9,6 +9,8 @@
 namespace irnav {
 
 constexpr Argument kJsonFlag = {"json", Argument::Type::Flag, "print the method's result as JSON"};
+constexpr Argument kPlacesFlag = {"places", Argument::Type::Flag,
+                                  "start each line with the place that it leads to, and a tab"};
 constexpr Argument kColourOption = {"color", Argument::Type::String, "auto (the default), always or never"};
 constexpr Argument kNoPagerFlag = {"no_pager", Argument::Type::Flag,
                                    "do not show long text in $IRNAV_PAGER, $PAGER or less"};

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "frontends/lsp/features.h"
+#include "frontends/lsp/run_actions.h"
 #include "frontends/lsp/uri.h"
 #include "queries/diff.h"
 #include "queries/elsewhere.h"
@@ -64,7 +65,7 @@ void writeStages(Context& context, const Place& at, Page& page) {
 }
 
 struct Action {
-  enum class About : uint8_t { Node, Stage, Failure };
+  enum class About : uint8_t { Node, Stage, Failure, Run, Profile };
   std::string_view name;
   std::string_view title;
   About about;
@@ -89,6 +90,11 @@ constexpr auto kActions = std::to_array<Action>({
     {"diff", "Diff with the stage before", Stage, writeDiff},
     {"show", "Compact view of this stage", Stage, writeCompactView},
     {"stages", "List the stages", Stage, writeStages},
+    {"overview", "Overview of this run", Run, writeOverview},
+    {"memory", "Peak of memory", Run, writeMemory},
+    {"profile", "Where the time goes", Profile, writeProfile},
+    {"compilations", "Compilations and their causes", Run, writeCompilations},
+    {"opsBySource", "Count nodes by Python line", Run, writeLineCounts},
 });
 
 // [path or URI, line, column], from 1. Helix's :lsp-workspace-command gives a relative path.
@@ -159,9 +165,11 @@ Value codeActions(Context& context, const Value& parameters) {
   const auto [path, line, column] = context.place(context.document(parameters), parameters["range"]["start"]);
   if (line == 0) return actions;
   const OpenStage stage = context.workspace.open(path, line, context.task);
+  const RunHoldings run = holdingsOfRun(context, path);
   for (const Action& action : kActions) {
     if (action.about == Node && stage.dump().nodeAtLine(stage.stageLine(line)) == kNone) continue;
-    if (action.about == Failure && !stage.dump().failure()) continue;
+    if (action.about == Failure && !stage.dump().failure() && !run.hasLog) continue;
+    if ((action.about == Run && !run.isRun) || (action.about == Profile && !run.hasProfile)) continue;
     const Value command =
         Value::map({{"title", action.title},
                     {"command", action.command()},

@@ -9,6 +9,7 @@
 #include "protocol/arguments.h"
 #include "support/error.h"
 #include "support/json.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -84,7 +85,9 @@ int run(const Command& command, const CLI::App& parsed) {
 int parseAndRun(int argc, char** argv) {
   CLI::App app("Move through a folder of compiler IR dumps as through source code.", "irnav");
   app.set_version_flag("--version", fmt::format("irnav {}", version()));
-  app.footer("Exit status: 0 for an answer; 1 for nothing found, a difference or a finding; 2 for an error.");
+  app.footer(
+      "irnav RUN, with no command, says what a run's folder holds and what to ask next.\n"
+      "Exit status: 0 for an answer; 1 for nothing found, a difference or a finding; 2 for an error.");
   app.get_formatter()->column_width(32);
   app.require_subcommand(0, 1);
 
@@ -93,7 +96,14 @@ int parseAndRun(int argc, char** argv) {
   const auto chosen = std::find_if(commands.begin(), commands.end(),
                                    [&](const Command& command) { return command.name == dashed(first); });
   if (chosen == commands.end() && !first.empty() && !first.starts_with('-') && first != "help") {
-    throw BadRequest(fmt::format("unknown command '{}'; irnav --help lists them all", first));
+    if (!stampOf(std::string(first))) {
+      throw BadRequest(fmt::format(
+          "unknown command '{}', and no such file or folder; irnav --help lists the commands", first));
+    }
+    std::string overview = "overview";
+    std::vector<char*> words(argv, argv + argc);
+    words.insert(words.begin() + 1, overview.data());
+    return parseAndRun(argc + 1, words.data());
   }
   if (chosen == commands.end()) {
     for (const Command& command : commands) app.add_subcommand(command.name, std::string(command.summary));

@@ -24,7 +24,10 @@ std::vector<Command> processCommands() {
 
 int runMethod(const Method& method, const Value& arguments) {
   Value forMethod = arguments;
-  forMethod.set(kJsonFlag.name, {}).set(kColourOption.name, {}).set(kNoPagerFlag.name, {});
+  forMethod.set(kJsonFlag.name, {})
+      .set(kPlacesFlag.name, {})
+      .set(kColourOption.name, {})
+      .set(kNoPagerFlag.name, {});
   Workspace workspace(memoryLimit(arguments));
   ProgressLine progress;
   const Task task(Task::Priority::Query, progress.listener());
@@ -34,7 +37,7 @@ int runMethod(const Method& method, const Value& arguments) {
 Command commandFor(const Method& method) {
   Command command{dashed(method.name), method.summary, method.arguments,
                   [&method](const Value& arguments) { return runMethod(method, arguments); }};
-  command.arguments.insert(command.arguments.end(), {kJsonFlag, kColourOption, kNoPagerFlag});
+  command.arguments.insert(command.arguments.end(), {kJsonFlag, kPlacesFlag, kColourOption, kNoPagerFlag});
   return command;
 }
 

@@ -6,6 +6,8 @@
 
 #include "analysis/flow/failure.h"
 #include "queries/common/damage.h"
+#include "queries/common/earlier_runs.h"
+#include "queries/common/run_files.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -89,19 +91,93 @@ std::optional<OpenStage> dumpOfLog(Request& request, const std::string& logPath,
   return std::nullopt;
 }
 
-}  // namespace
+int64_t modifiedAt(const std::string& path) { return stampOf(path).value_or(FileStamp()).modifiedNs; }
 
-FailureFiles failureAt(Request& request, const Place& at) {
-  if (isFolder(at.path)) {
-    const std::vector<std::string> paths = failureFilesNear(at.path);
-    return {firstFailure(request, paths.empty() ? failureFilesBelow(at.path) : paths)};
+// A run that goes well may log errors too, but raises none.
+FailureFiles failureInLogs(Request& request, const std::string& folder, int64_t afterNs) {
+  for (const RunFile& file : runFilesNear(request, folder).newestLogs()) {
+    if (file.stamp.modifiedNs <= afterNs) break;
+    try {
+      auto log = errorLogAt(request, file.path);
+      if (log && !(log->callers.empty() && log->failure.compilerStack.empty()))
+        return {dumpOfLog(request, file.path, *log), std::move(log), file.path};
+    } catch (const Error& error) {
+      request.task.checkpoint();
+      request.warnings.emplace_back(error.what());
+    }
   }
+  return {};
+}
+
+FailureFiles failureInFolder(Request& request, const std::string& folder) {
+  const std::vector<std::string> paths = failureFilesNear(folder);
+  auto stage = firstFailure(request, paths.empty() ? failureFilesBelow(folder) : paths);
+  FailureFiles later =
+      failureInLogs(request, folder, stage ? modifiedAt(stage->path()) + kSurelyLaterNs : INT64_MIN);
+  return later.log && !(stage && later.stage) ? std::move(later) : FailureFiles{std::move(stage)};
+}
+
+// Where no graphs are saved, a script that was changed and then logged no error shows the later run.
+bool ranAgainAfterEdit(Request& request, const RunFiles& files, const OpenStage& stage) {
+  const std::vector<RunFile> logs = files.newestLogs();
+  if (logs.empty()) return false;
+  const auto isEdited = [&](const Frame& frame) {
+    const int64_t edited = frame.user ? modifiedAt(joinPath(files.folder, baseName(frame.path))) : 0;
+    return edited - kSurelyLaterNs > modifiedAt(stage.path()) &&
+           logs[0].stamp.modifiedNs - kSurelyLaterNs > edited;
+  };
+  const Failure failure = stage.dump().failure().value_or(Failure());
+  return std::ranges::any_of(failure.traceback, isEdited) && !errorLogAt(request, logs[0].path);
+}
+
+bool isOfEarlierRun(Request& request, const FailureFiles& failure) {
+  constexpr size_t kMostDumps = 4;
+  const std::string path = failure.stage ? failure.stage->path() : failure.logPath;
+  // A dump that was moved out of its place says nothing about what lies around it.
+  const std::string run(failure.stage ? runs::runFolderOfFailure(path) : parentPath(path));
+  if (run.empty()) return false;
+  const RunFiles files = runFilesNear(request, run);
+  size_t tried = 0;
+  bool isEarlier = false;
+  for (const std::string& dump : files.dumps) {
+    const bool isOfFailure = !runs::runFolderOfFailure(joinPath(dump, fileName(path))).empty();
+    const bool isOwn = parentPath(dump) == run || dump == run || parentPath(parentPath(dump)) == run;
+    const auto folder = isOfFailure || !isOwn || ++tried > kMostDumps ? nullptr : dumpsAt(request, dump);
+    if (!folder) continue;
+    // Of several dump folders, one that is no later may be this failure's own.
+    if (!startedAfter(*folder, modifiedAt(path)) && !failure.stage) return false;
+    isEarlier = isEarlier || startedAfter(*folder, modifiedAt(path));
+  }
+  return isEarlier || (failure.stage && ranAgainAfterEdit(request, files, *failure.stage));
+}
+
+FailureFiles failureFilesAt(Request& request, const Place& at) {
+  if (isFolder(at.path)) return failureInFolder(request, at.path);
   const bool isDump = request.workspace.isDump(at.path, request.task);
   if (isDump && hasFailed(request.open(at))) return {request.open(at)};
   // A log counts as a dump when the compiler has printed a few statements into it.
-  if (auto log = errorLogAt(request, at.path)) return {dumpOfLog(request, at.path, *log), std::move(log)};
-  return {
-      firstFailure(request, failureFilesNear(std::string(parentPath(at.path)), &request.open(at).reader()))};
+  if (auto log = errorLogAt(request, at.path))
+    return {dumpOfLog(request, at.path, *log), std::move(log), at.path};
+  const std::string folder(parentPath(at.path));
+  if (!isDump && runs::kindOfFile(fileName(at.path)) == runs::FileKind::Log) {
+    if (auto stage = firstFailure(request, failureFilesNear(folder))) {
+      request.warnings.push_back(at.path + " holds no error, so this is the dump of a failure beside it");
+      return {std::move(stage)};
+    }
+  }
+  const std::vector<std::string> paths = failureFilesNear(folder, &request.open(at).reader());
+  if (auto stage = firstFailure(request, paths)) return {std::move(stage)};
+  return runs::kindOfFile(fileName(at.path)) == runs::FileKind::Stage
+             ? failureInLogs(request, folder, INT64_MIN)
+             : FailureFiles();
+}
+
+}  // namespace
+
+FailureFiles failureAt(Request& request, const Place& at) {
+  FailureFiles failure = failureFilesAt(request, at);
+  failure.stale = (failure.stage || failure.log) && isOfEarlierRun(request, failure);
+  return failure;
 }
 
 }  // namespace irnav

@@ -15,12 +15,13 @@ constexpr std::string_view kNetTraceback = "- The Traceback of Net Construct Cod
 
 // The message of `ValueError: message`.
 std::optional<std::string_view> exceptionMessage(std::string_view line) {
-  const size_t colon = line.find(": ");
+  // The message may start on the next line.
+  const size_t colon = line.ends_with(':') ? line.find(':') : line.find(": ");
   const std::string_view name = line.substr(0, colon);
   const bool isName = std::ranges::all_of(name, [](char c) { return isLetter(c) || c == '.' || c == '_'; });
   if (colon == std::string_view::npos || !isName || !(name.ends_with("Error") || name.ends_with("Exception")))
     return {};
-  return line.substr(colon + 2);
+  return trimLeft(line.substr(colon + 1));
 }
 
 bool isLogRecord(std::string_view line) {
@@ -114,6 +115,11 @@ class ErrorFinder {
     ErrorLog error = std::move(*error_);
     error_.reset();
     readFailureText(text_, error.failure);
+    // A kernel logs what is wrong, and the error that is then raised only names the kernel.
+    std::string& message = error.failure.message;
+    if (isRaised_ && message.starts_with("- Kernel error:") && !complaint_.empty())
+      message.insert(0, complaint_ + "\n\n");
+    if (!isRaised_ && message.starts_with("For ")) complaint_ = message.substr(0, message.find('\n'));
     const auto isOfMindSpore = [](const Frame& frame) {
       return !frame.user && contains(frame.path, "mindspore");
     };
@@ -133,6 +139,7 @@ class ErrorFinder {
   std::optional<ErrorLog> error_;
   bool isRaised_ = false;
   std::string text_;
+  std::string complaint_;
   std::optional<ErrorLog> best_;
   std::tuple<bool, bool, bool, bool> bestWeight_;
 };

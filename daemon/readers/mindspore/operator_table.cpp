@@ -278,7 +278,7 @@ const std::vector<OperatorRow>& operatorRows() {
       {Gather, "IndexSelect", "_ axis other"},
       {Gather, "Embedding", "other input | axis=0"},
       {Gather, "EmbeddingLookup", "| axis=0"},
-      {Like, "GatherD", "", "2:0"},
+      {Like, "GatherD", "_ axis", "2:0"},
       {Like, "Take", "", "1:0"},
       {GatherPoints, "GatherNd GatherNdExt"},
       {Index, "Index InnerIndex"},

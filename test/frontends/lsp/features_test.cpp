@@ -196,7 +196,7 @@ TEST_CASE("each code action opens a report whose lines lead back into the dumps"
   LspClient client(kCapableEditor);
   const Value actions =
       client.result("textDocument/codeAction", linesIn(optimised(), kMatMulLine, kMatMulLine));
-  CHECK(actions.size() == 10);
+  CHECK(actions.size() == 14);
   std::map<std::string, std::string> reports;
   for (const Value& action : actions.items()) {
     if (contains(action["title"].string(), " stage that ") || contains(action["title"].string(), " ranks "))
@@ -247,6 +247,18 @@ TEST_CASE("the list of stages hides the idle ones, and leads to the node in each
 Value actionOnMatMul(std::string_view name) {
   return Value::map({{"command", fmt::format("irnav.action.{}", name)},
                      {"arguments", Value::list({optimised(), kMatMulLine + 1})}});
+}
+
+TEST_CASE("a run's own questions are offered where it has their files") {
+  LspClient client(kCapableEditor);
+  const std::string kernels = example("attention/dump/graph_build_0_0095.ir");
+  const Value actions = client.result("textDocument/codeAction", linesIn(kernels, 119, 119));
+  const auto profile = std::ranges::find(actions.items(), Value("Where the time goes"),
+                                         [](const Value& action) { return action["title"]; });
+  REQUIRE(profile != actions.items().end());
+  client.result("workspace/executeCommand", (*profile)["command"]);
+  const std::string report = lsp::pathOf(client.await("window/showDocument")["uri"].string()).value_or("");
+  CHECK(contains(readFile(report), "ops.softmax(scores)"));
 }
 
 TEST_CASE("an action whose answer is one node goes there, and says what happened to it") {
@@ -330,7 +342,7 @@ TEST_CASE("actions are offered to Zed, which asks for every kind by name, but no
     question.set("context", Value::map({{"only", kinds}}));
     return client.result("textDocument/codeAction", question).size();
   };
-  CHECK(countFor(Value::list({"", "quickfix"})) == 10);
+  CHECK(countFor(Value::list({"", "quickfix"})) == 14);
   CHECK(countFor(Value::list({"source.fixAll"})) == 0);
 }
 
