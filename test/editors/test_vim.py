@@ -153,6 +153,18 @@ def test_mlir_gets_the_keys_without_filetype_plugins(tmp_path):
         vim.go("f%gd", "a.mlir", 4)
 
 
+def test_a_symptom_leads_to_the_node_and_to_the_line(tmp_path):
+    run_folder = BUILD / "examples/attention"
+    with Vim(tmp_path, run_folder / "train.py", 1) as vim:
+        vim.type(":Irnav memory\r")
+        vim.expect("Peak ")
+        vim.go("/ops.softmax\r\r", "train.py", 21)
+        vim.type(":Irnav profile\r")
+        vim.expect("By kernel")
+        vim.type("/By kernel\rj\r")
+        vim.expect(r"graph_build_0_\d+\.ir:\d+:3")
+
+
 def test_problems_are_messages(tmp_path):
     (tmp_path / "a.ir").write_text(STAGE)
     with Vim(tmp_path, "a.ir", 3) as vim:

@@ -24,6 +24,16 @@ function stage({ path, line }: Place): Arguments {
   return { path, line };
 }
 
+/** A Python file stands for the run in its folder. */
+function run({ path }: Place): Arguments {
+  return { path: path.endsWith(".py") ? dirname(path) : path };
+}
+
+async function pickFolder(title: string, near: Place): Promise<vscode.Uri | undefined> {
+  const defaultUri = vscode.Uri.file(dirname(near.path));
+  return (await vscode.window.showOpenDialog({ title, canSelectFolders: true, defaultUri }))?.[0];
+}
+
 export function placeCommands(server: Server, pages: Pages): Record<string, Command> {
   const page =
     (method: string, makeArguments: (place: Place) => Arguments): Command =>
@@ -59,16 +69,16 @@ export function placeCommands(server: Server, pages: Pages): Record<string, Comm
   };
 
   const inRun: Command = async (place, token) => {
-    const [folder] =
-      (await vscode.window.showOpenDialog({
-        title: "The other run or rank",
-        canSelectFolders: true,
-        defaultUri: vscode.Uri.file(dirname(place.path)),
-      })) ?? [];
+    const folder = await pickFolder("The other run or rank", place);
     if (!folder) return;
     const matches = await server.call<Match[]>("elsewhere", { ...position(place), in: folder.fsPath }, token);
     if (matches.length === 0) tell("No node is under the cursor.");
     await goToMatch(matches);
+  };
+
+  const diverge: Command = async (place, token) => {
+    const good = await pickFolder("The run that is right", place);
+    if (good) await pages.open("diverge", { from: good.fsPath, to: run(place).path }, place, token);
   };
 
   // The daemon's own table, so a method that has no command here is within reach too.
@@ -103,7 +113,14 @@ export function placeCommands(server: Server, pages: Pages): Record<string, Comm
     traceDown: page("trace", (place) => ({ ...position(place), down: true })),
     calls: page("calls", stage),
     show: page("show", stage),
-    explain: page("explain", file),
+    overview: page("overview", run),
+    explain: page("explain", run),
+    nonfinite: page("nonfinite", run),
+    diverge,
+    memory: page("memory", run),
+    profile: page("profile", run),
+    compilations: page("compilations", run),
+    opsBySource: page("ops", (place) => ({ ...run(place), by: "source" })),
     stages: page("stages", file),
     ops: page("ops", file),
     scopes: page("scopes", file),

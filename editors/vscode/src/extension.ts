@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { Annotations } from "./annotations.ts";
 import { placeCommands } from "./commands.ts";
 import { PAGE_SCHEME, Pages } from "./pages.ts";
 import { activeTabPlace, cursorPlace, reveal } from "./places.ts";
@@ -44,6 +45,7 @@ function makeRunner(): (work: (token: vscode.CancellationToken) => Promise<void>
 export function activate(context: vscode.ExtensionContext): void {
   const daemon = (server = new Server());
   const pages = new Pages(daemon);
+  const annotations = new Annotations(daemon);
   const run = makeRunner();
   const restart = () =>
     daemon
@@ -53,6 +55,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     pages.register(),
+    annotations.register(),
+    vscode.commands.registerCommand("irnav.annotate", () =>
+      run((token) => annotations.toggle(currentPlace(pages).path, token)),
+    ),
     vscode.commands.registerCommand("irnav.restart", restart),
     vscode.commands.registerCommand("irnav.openLine", () => openLine(pages).catch(complain)),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("irnav") && restart()),

@@ -39,6 +39,12 @@ export interface Frame extends Place {
   found?: boolean;
 }
 
+export interface Annotation {
+  line: number;
+  text: string;
+  hint: string;
+}
+
 export interface PageLine {
   text: string;
   /** Byte offsets from 0. */

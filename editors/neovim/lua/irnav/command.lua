@@ -14,7 +14,23 @@ local view = require("irnav.view")
 local M = {}
 
 -- For completion before the daemon has run.
-local USUAL_METHODS = { "calls", "comm", "explain", "history", "ops", "outline", "scopes", "shapes", "source", "trace", "verify" }
+local USUAL_METHODS = {
+  "calls",
+  "comm",
+  "compilations",
+  "explain",
+  "history",
+  "nonfinite",
+  "ops",
+  "outline",
+  "overview",
+  "profile",
+  "scopes",
+  "shapes",
+  "source",
+  "trace",
+  "verify",
+}
 local STAGE_TAKERS = { "compare", "diff", "follow", "stage" }
 
 local POSITION = { name = "path", type = "position", required = true }
@@ -28,12 +44,14 @@ end
 ---Where a command's words are not just those of the method of its name.
 ---@type table<string, irnav.Syntax>
 local SYNTAX = {
+  annotate = { arguments = { { name = "path", type = "path", required = true } } },
   attach = { arguments = {} },
   build = { arguments = {} },
   cancel = { arguments = {} },
   compact = { arguments = { { name = "path", type = "place", required = true } } },
   compare = { arguments = { POSITION }, stages = 1 },
   diff = { stages = 2 },
+  diverge = { stages = 2 },
   follow = { stages = 1 },
   hover = { arguments = { POSITION } },
   python = { arguments = { POSITION } },
@@ -93,6 +111,11 @@ end
 ---@type table<string, async fun(asked: irnav.Invocation)>
 local commands = { build = require("irnav.install").build, restart = daemon.restart }
 
+---@async
+function commands.annotate(asked)
+  require("irnav.annotate").toggle(asked.at and asked.at.path)
+end
+
 function commands.attach()
   require("irnav.buffer").attach(vim.api.nvim_get_current_buf())
 end
@@ -146,6 +169,18 @@ function commands.diff(asked)
   list.ask("diff", vim.tbl_extend("keep", asked.flags, { from = sides[1], to = sides[2] }))
 end
 
+---With one run, that is the good one, and the current one is compared with it.
+---@async
+function commands.diverge(asked)
+  local good, bad = unpack(vim.tbl_map(function(name)
+    return vim.fn.fnamemodify(name, ":p")
+  end, asked.stages))
+  if not good then
+    task.fail("name the run that is right, as in :Irnav diverge ../good")
+  end
+  list.ask("diverge", vim.tbl_extend("keep", asked.flags, { from = good, to = bad or invocation.dump() }))
+end
+
 ---In a Python buffer and with no flags, finds the nodes of the cursor's line.
 ---@async
 function commands.find(asked)
@@ -163,6 +198,16 @@ end
 ---@async
 function commands.graph(asked)
   require("irnav.picture").show(arguments_for(asked))
+end
+
+---@async
+function commands.memory(asked)
+  local given = arguments_for(asked)
+  if given.format == "svg" then
+    require("irnav.picture").show_rendered("memory", given)
+  else
+    list.ask("memory", given)
+  end
 end
 
 ---@async

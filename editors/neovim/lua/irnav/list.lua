@@ -75,7 +75,7 @@ end
 ---@param arguments table
 function M.ask(method, arguments)
   local is_still_here = view.watch_focus()
-  local near = arguments.path or (type(arguments.to) == "table" and arguments.to.path or nil)
+  local near = arguments.path or (type(arguments.to) == "table" and arguments.to.path or arguments.to)
   local stages = near and task.try("stages", { path = near, quick = true })
   local lines = page.render(method, arguments, page.root_of(stages or {}) or near, vim.o.columns)
   if #lines == 0 then

@@ -1,8 +1,16 @@
--- Shows what `graph` draws: SVG in the system's viewer, DOT in a buffer.
+-- Shows what `graph` and `memory` draw: SVG in the system's viewer, DOT in a buffer.
 local message = require("irnav.message")
 local task = require("irnav.task")
 
 local M = {}
+
+---@param lines string[]
+local function open_svg(lines)
+  local path = vim.fn.tempname() .. ".svg"
+  vim.fn.writefile(lines, path)
+  vim.ui.open(path) -- on a server there is no viewer, and the path is the answer
+  message.info("drew " .. path)
+end
 
 ---@async
 ---@param arguments table
@@ -17,10 +25,15 @@ function M.show(arguments)
     vim.bo.filetype = "dot"
     return
   end
-  local path = vim.fn.tempname() .. ".svg"
-  vim.fn.writefile(lines, path)
-  vim.ui.open(path) -- on a server there is no viewer, and the path is the answer
-  message.info("drew " .. path)
+  open_svg(lines)
+end
+
+---For a method whose text is SVG.
+---@async
+---@param method string
+---@param arguments table
+function M.show_rendered(method, arguments)
+  open_svg(require("irnav.page").texts(task.ask("render", { method = method, arguments = arguments }).lines))
 end
 
 return M

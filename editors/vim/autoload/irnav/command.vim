@@ -2,6 +2,8 @@
 
 " These read a line as "only this stage of a log" or "only this graph", not as a node.
 let s:IS_ABOUT_THE_STAGE = {'comm': 1, 'find': 1, 'ops': 1, 'outline': 1, 'scopes': 1, 'show': 1}
+" In a Python file, these are about the run in its folder.
+let s:IS_ABOUT_THE_RUN = {'compilations': 1, 'explain': 1, 'memory': 1, 'nonfinite': 1, 'overview': 1, 'profile': 1}
 let s:last_dump = ''
 
 function! s:methods() abort
@@ -17,6 +19,8 @@ function! s:position_for(name) abort
     return [irnav#place#cursor()]
   elseif a:name ==# 'python' || irnav#is_step(a:name)
     return [irnav#place#statement()]
+  elseif &filetype ==# 'python' && has_key(s:IS_ABOUT_THE_RUN, a:name)
+    return [fnamemodify(irnav#place#file(), ':h')]
   elseif a:name ==# 'diff'
     let before = irnav#program#ask(['stage-before', irnav#place#statement()])
     if empty(before)

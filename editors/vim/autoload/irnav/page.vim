@@ -18,8 +18,14 @@ function! s:place_in(text) abort
   return empty(number) ? {} : {'path': b:irnav_page.dump, 'line': str2nr(number)}
 endfunction
 
+" The program says where a line leads. Its text is the guide only where it does not.
+function! s:target_of(line) abort
+  let named = matchlist(get(b:irnav_page.places, a:line - 1, ''), '\v^(/.*):(\d+):(\d+)$')
+  return empty(named) ? s:place_in(getline(a:line)) : {'path': named[1], 'line': str2nr(named[2]), 'column': str2nr(named[3])}
+endfunction
+
 function! s:go() abort
-  let [page, place] = [b:irnav_page, s:place_in(getline('.'))]
+  let [page, place] = [b:irnav_page, s:target_of(line('.'))]
   if empty(place) || !filereadable(place.path)
     echomsg 'irnav: this line leads nowhere'
     return
@@ -38,12 +44,14 @@ function! s:go() abort
 endfunction
 
 function! irnav#page#open(name, position, typed) abort
-  let [lines, warnings] = irnav#program#run([a:name] + a:position, a:typed)
+  let [lines, warnings] = irnav#program#run([a:name] + a:position + ['--places'], a:typed)
   if empty(lines)
     throw join(['irnav: ' . a:name . ' found nothing'] + warnings, '. ')
   endif
   let page = get(b:, 'irnav_page', {'origin': win_getid(), 'dump': expand('%:p')})
   let page = extend({'name': a:name, 'folder': getcwd()}, page, 'keep')
+  let page.places = map(copy(lines), 'matchstr(v:val, ''^[^\t]*\ze\t'')')
+  call map(lines, 'strpart(v:val, stridx(v:val, "\t") + 1)')
   let cursor_line = line('.')
   for win in filter(range(winnr('$'), 1, -1), '!empty(getbufvar(winbufnr(v:val), "irnav_page")) && winnr("$") > 1')
     execute win 'close'

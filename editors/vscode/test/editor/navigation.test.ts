@@ -132,6 +132,20 @@ test("history, as a code action", async () => {
   await lineWith("type_inference").waitFor();
 });
 
+test("a profile is a list to jump from, and annotates the Python file", async () => {
+  cpSync(join(BUILD, "examples/attention"), join(folder, "attention"), { recursive: true });
+  const script = join(folder, "attention", "train.py");
+  await code.open(script, 21, "ops.softmax");
+  await code.command("irnav: Toggle Annotations in This Python File");
+  await lineWith("ops.softmax").filter({ hasText: "at peak" }).waitFor();
+  await code.command("irnav: Toggle Annotations in This Python File");
+  await lineWith("ops.softmax").filter({ hasNotText: "at peak" }).waitFor();
+  await code.command("irnav: Where the Time Goes");
+  await lineWith("hidden = ops.tanh").click();
+  await press("Enter");
+  await code.isAt("train.py", 23);
+});
+
 test("MLIR, beside another extension", async () => {
   const path = join(folder, "a.mlir");
   writeFileSync(path, "func.func @f(%a: i32) -> i32 {\n  %0 = mine.neg %a : i32\n  return %0 : i32\n}\n");
