@@ -114,6 +114,12 @@ Method method(std::string_view name, Result (*query)(Request&, const Arguments&)
   return made;
 }
 
+// The same method with text that may be long, and is then folded.
+inline Method folding(Method method) {
+  method.arguments.push_back(kUnfold);
+  return method;
+}
+
 // Each file of protocol/ declares one group of methods. method.cpp puts them in the order of --help.
 std::vector<Method> navigationMethods();
 std::vector<Method> followingMethods();

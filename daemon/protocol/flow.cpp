@@ -197,10 +197,11 @@ std::vector<Method> flowMethods() {
               {"shape", &TraceArguments::shape, "go straight to the furthest node of this shape"},
               {kLimit, &TraceArguments::limit}},
              "The nearest come first. With `dim` or `shape` there is one row"),
-      method("calls", query::calls, "A graph's callers and callees, with its loops and branches labelled",
-             {{placeArgument("a place in a graph; without a line, the entry graph"), &CallsArguments::at},
-              {"depth", &CallsArguments::depth, "levels of callees; loops and branches are always unfolded"}},
-             "It is an empty list if no graph is there"),
+      folding(method(
+          "calls", query::calls, "A graph's callers and callees, with its loops and branches labelled",
+          {{placeArgument("a place in a graph; without a line, the entry graph"), &CallsArguments::at},
+           {"depth", &CallsArguments::depth, "levels of callees; loops and branches are always unfolded"}},
+          "It is an empty list if no graph is there")),
   };
 }
 

@@ -60,6 +60,15 @@ Answer call(Workspace& workspace, const Method& method, const Value& arguments, 
   std::vector<std::string> warnings = Request::run(
       workspace, task, method.name, [&](Request& request) { answer = method.run(request, checked); });
   answer.warnings = std::move(warnings);
+  const bool folds = std::ranges::count(method.arguments, kUnfold.name, &Argument::name) > 0;
+  if (folds && answer.toText) {
+    answer.toText = [write = std::move(answer.toText), checked](Page& page) {
+      page.unfolds = checked[kUnfold.name].flag();
+      if (page.unfolds || checked.has(wire::kLimit.name)) page.room = SIZE_MAX;
+      write(page);
+      page.cutToRoom();
+    };
+  }
   return answer;
 }
 

@@ -47,6 +47,10 @@ struct Argument {
 // The enumerator's name in lower case.
 std::string_view nameOf(Argument::Type type);
 
+// A method that lists this argument may fold its text.
+constexpr Argument kUnfold = {"unfold", Argument::Type::Flag,
+                              "in the text, show all that repeats or is left out for length"};
+
 // What any query gave. It still holds the struct, and makes only the form that is asked for. It may hold a
 // LazyList, so use it while the Workspace and the Task of its call live.
 struct Answer {

@@ -37,9 +37,9 @@ std::vector<Method> navigationMethods() {
       method("definition", query::definition, "Where the name at a position is defined",
              {{kPosition, &PlaceArguments::at}},
              "It has all candidates when the dump is ambiguous, and none when the dump lacks the definition"),
-      method("references", query::references, "Who uses a node, parameter or graph",
-             {{kPosition, &ReferencesArguments::at},
-              {"all_stages", &ReferencesArguments::allStages, "in every stage that differs"}}),
+      folding(method("references", query::references, "Who uses a node, parameter or graph",
+                     {{kPosition, &ReferencesArguments::at},
+                      {"all_stages", &ReferencesArguments::allStages, "in every stage that differs"}})),
   };
 }
 
@@ -49,9 +49,9 @@ std::vector<Method> folderMethods() {
   return {
       method("index", query::index, "Read every dump in a folder and resolve its references", {path}, {},
              Task::Priority::Background),
-      method("check", query::check,
-             "List the lines that were not understood and the references that have no definition", {path}, {},
-             Task::Priority::Background),
+      folding(method("check", query::check,
+                     "List the lines that were not understood and the references that have no definition",
+                     {path}, {}, Task::Priority::Background)),
   };
 }
 

@@ -61,7 +61,7 @@ Record fields<ScopeRow>() {
 std::vector<Method> searchMethods() {
   constexpr Argument kStages = placeArgument("a dump, or a folder for all its stages");
   return {
-      method(
+      folding(method(
           "find", query::find, "Nodes by operator, Cell, scope, source, attribute, shape or kernel name",
           {{kStages, &FindArguments::at},
            {"op", &FindArguments::ops,
@@ -79,18 +79,18 @@ std::vector<Method> searchMethods() {
            {"type", &FindArguments::type, "the element type, such as Float16"},
            {"format", &FindArguments::format, "the device format, such as NC1HWC0"},
            {"all_stages", &FindArguments::allStages, "search every stage of the file's folder"},
-           {kLimit, &FindArguments::limit}}),
-      method("ops", query::ops,
-             "Count operators, by scope, line or dialect, in one stage or from stage to stage",
-             {{kStages, &OpsArguments::at},
-              {"by", &OpsArguments::by, "op (the default), scope, source or dialect"},
-              {kLimit, &OpsArguments::limit}},
-             "The most frequent come first"),
-      method("scopes", query::scopes, "The tree of Cells, with node counts and weights",
-             {{kStage, &ScopesArguments::at},
-              {"depth", &ScopesArguments::depth, "fold what lies deeper"},
-              {kLimit, &ScopesArguments::limit}},
-             "The tree is listed depth first"),
+           {kLimit, &FindArguments::limit}})),
+      folding(method("ops", query::ops,
+                     "Count operators, by scope, line or dialect, in one stage or from stage to stage",
+                     {{kStages, &OpsArguments::at},
+                      {"by", &OpsArguments::by, "op (the default), scope, source or dialect"},
+                      {kLimit, &OpsArguments::limit}},
+                     "The most frequent come first")),
+      folding(method("scopes", query::scopes, "The tree of Cells, with node counts and weights",
+                     {{kStage, &ScopesArguments::at},
+                      {"depth", &ScopesArguments::depth, "fold what lies deeper"},
+                      {kLimit, &ScopesArguments::limit}},
+                     "The tree is listed depth first")),
   };
 }
 

@@ -52,14 +52,14 @@ Record fields<Finding>() {
 }
 
 std::vector<Method> shapeMethods() {
-  return {
-      method("shapes", query::shapes, "The shape and type of each tensor, computed from the parameters down",
-             {{kStage, &ShapesArguments::at}, {kLimit, &ShapesArguments::limit}},
-             "In a parallel stage, the shapes are those on this rank."),
-      method("verify", query::verify,
-             "The first operators whose shapes go wrong, on one rank or between ranks",
-             {{placeArgument("a dump, a folder of dumps, or a folder of ranks"), &PlaceArguments::at}},
-             "The most upstream comes first, and consequences are left out.")};
+  return {folding(method("shapes", query::shapes,
+                         "The shape and type of each tensor, computed from the parameters down",
+                         {{kStage, &ShapesArguments::at}, {kLimit, &ShapesArguments::limit}},
+                         "In a parallel stage, the shapes are those on this rank.")),
+          method("verify", query::verify,
+                 "The first operators whose shapes go wrong, on one rank or between ranks",
+                 {{placeArgument("a dump, a folder of dumps, or a folder of ranks"), &PlaceArguments::at}},
+                 "The most upstream comes first, and consequences are left out.")};
 }
 
 }  // namespace irnav::wire

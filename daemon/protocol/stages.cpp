@@ -57,7 +57,18 @@ Record fields<ComparedStage>() {
       "compared stage", "A stage that both runs have",
       {{"name", [](auto& it) { return it.from.name; }, "Its name", kAlways},
        {"from", &ComparedStage::from, "The stage in the first run", kAlways},
-       {"to", &ComparedStage::to, "The stage in the second", kAlways}});
+       {"to", &ComparedStage::to, "The stage in the second", kAlways},
+       {"rank", &ComparedStage::rank, "The folder of its rank"}});
+}
+
+template <>
+Record fields<UnequalRank>() {
+  return record<UnequalRank>(
+      "unequal rank", "A rank for which one run has stages that the other lacks",
+      {{"rank", &UnequalRank::rank, "Its folder", kAlways},
+       {"from", [](auto& it) { return it.common + it.onlyFrom.size(); }, "How many stages the first run has",
+        kAlways},
+       {"to", [](auto& it) { return it.common + it.onlyTo.size(); }, "How many the second has", kAlways}});
 }
 
 template <>
@@ -68,26 +79,28 @@ Record fields<RunDiff>() {
        {"last", &RunDiff::last, "The stage that ends the run", kAlways},
        {"stages", &RunDiff::stages, "Every stage that both have", kAlways},
        {"only_from", &RunDiff::onlyFrom, "The stages that only the first has", kAlways},
-       {"only_to", &RunDiff::onlyTo, "The stages that only the second has", kAlways}});
+       {"only_to", &RunDiff::onlyTo, "The stages that only the second has", kAlways},
+       {"ranks", &RunDiff::ranks, "The ranks that are missing or short in one run"}});
 }
 
 std::vector<Method> stageMethods() {
   return {
-      method("stages", query::stages,
-             "The stages of a folder in order, with their node counts and what each changed",
-             {{placeArgument("a dump folder, or a file in it", Argument::Type::Path), &StagesArguments::at},
-              {"changed", &StagesArguments::changed, "leave out the stages that change nothing"},
-              {"ends", &StagesArguments::ends, "with `changed`, keep the last stage of each track too"},
-              {"quick", &StagesArguments::quick, "only list them, without reading or comparing any"}}),
+      folding(method(
+          "stages", query::stages,
+          "The stages of a folder in order, with their node counts and what each changed",
+          {{placeArgument("a dump folder, or a file in it", Argument::Type::Path), &StagesArguments::at},
+           {"changed", &StagesArguments::changed, "leave out the stages that change nothing"},
+           {"ends", &StagesArguments::ends, "with `changed`, keep the last stage of each track too"},
+           {"quick", &StagesArguments::quick, "only list them, without reading or comparing any"}})),
       method("stage_before", query::stageBefore,
              "The nearest earlier stage that differs, to compare a stage with",
              {{placeArgument("a dump; in a log, the stage at that line"), &PlaceArguments::at}},
              "It has one stage, or none"),
-      method(
+      folding(method(
           "diff", query::diff, "What differs between two stages, or two runs, whatever the numbering",
           {{"from", &DiffArguments::from, "a stage, or a dump folder", Argument::Need::Positional},
            {"to", &DiffArguments::to, "another of the same kind", Argument::Need::Positional},
-           {"pairs", &DiffArguments::pairs, "also give the line and column of every node in both stages"}}),
+           {"pairs", &DiffArguments::pairs, "also give the line and column of every node in both stages"}})),
   };
 }
 

@@ -132,8 +132,9 @@ std::vector<Method> viewingMethods() {
                   {"inlays", &ShowArguments::inlays, "add `inlays`: hints to draw into the dump's own text"},
                   {"quick", &ShowArguments::quick,
                    "read no other stage: rows whose lines would need one are `pending`"}})),
-      method("outline", query::outline, "The graphs, parameters and nodes of a dump, and what can be folded",
-             afterRange<OutlineArguments>({{"graphs", &OutlineArguments::graphs, "list only the graphs"}})),
+      folding(method(
+          "outline", query::outline, "The graphs, parameters and nodes of a dump, and what can be folded",
+          afterRange<OutlineArguments>({{"graphs", &OutlineArguments::graphs, "list only the graphs"}}))),
       method("tokens", query::tokens,
              "Colours for a range of lines, for editors that cannot parse the whole file",
              afterRange<ExcerptArguments>({})),

@@ -29,6 +29,11 @@ struct DiffTally {
   std::string op = {};
 };
 
+struct NodeStanding {
+  std::optional<std::string> cell;
+  bool computes = false;  // It is no call, and no plumbing.
+};
+
 struct StageDiff {
   Place from;
   Place to;
@@ -38,6 +43,9 @@ struct StageDiff {
   Listing<ChangedNode> changed = {};
   std::optional<std::vector<std::array<uint32_t, 4>>> pairs = {};
   std::optional<std::string> name = {};
+  // For a node of the lists. Finding Cells can take long, so only text that folds asks. It holds on to both
+  // stages, and needs the request's Task.
+  std::function<NodeStanding(DiffTally::Fate, size_t index)> standingOf = {};
 
   bool isNegative() const { return !summary.empty(); }
 };
@@ -45,6 +53,19 @@ struct StageDiff {
 struct ComparedStage : ChangeCounts {
   StageInfo from = {};
   StageInfo to = {};
+  std::string rank = {};
+};
+
+// A rank for which one run has stages that the other lacks.
+struct UnequalRank {
+  std::string rank;
+  size_t common = 0;
+  std::vector<StageInfo> onlyFrom = {};
+  std::vector<StageInfo> onlyTo = {};
+  // These are set if that run lacks only stages that come after the last one that both have.
+  bool fromEndsEarly = false;
+  bool toEndsEarly = false;
+  std::string lastCommon = {};
 };
 
 struct RunDiff {
@@ -53,6 +74,7 @@ struct RunDiff {
   std::vector<ComparedStage> stages;
   std::vector<StageInfo> onlyFrom;
   std::vector<StageInfo> onlyTo;
+  std::vector<UnequalRank> ranks;  // It is empty unless a run has several.
 
   bool isNegative() const { return firstDifference || !onlyFrom.empty() || !onlyTo.empty(); }
 };

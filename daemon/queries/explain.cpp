@@ -5,6 +5,7 @@
 #include "queries/common/failure_files.h"
 #include "queries/common/source_files.h"
 #include "queries/parallel_failure.h"
+#include "workspace/not_a_dump.h"
 
 namespace irnav {
 
@@ -138,6 +139,9 @@ Explanation explainLogged(Request& request, const ExplainArguments& arguments,
 std::optional<Explanation> query::explain(Request& request, const ExplainArguments& arguments) {
   const auto [stage, log, logPath, stale] = failureAt(request, arguments.at);
   if (!log && !stage) {
+    // If the archive is all that the folder holds, this throws the error that says so.
+    const std::string& path = arguments.at.path;
+    if (isFolder(path) && holdsArchive(listDumpFolder({path, 2}, nullptr))) request.folder(path);
     request.warnings.push_back(fmt::format(
         "explain reads the log of a failed run, or the evaluation stack that a compiler dumps when it cannot "
         "infer a program's types, and none is in or beside {}. It does not explain a pass that failed: "

@@ -68,6 +68,8 @@ Listing<OpCount> query::ops(Request& request, const OpsArguments& arguments) {
       if (track.kind == Track::Kind::Side && stage.path != arguments.at.path) continue;
       CountedStage counted = {stageInfo(stage), stage.track};
       if (track.rejoins) counted.part = track.name;
+      counted.rank = track.rank;
+      counted.isCut = rows.size() + counts->size() > limitOf(arguments.limit);
       add(*counts, std::make_shared<CountedStage>(std::move(counted)));
     }
   } else {

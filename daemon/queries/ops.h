@@ -15,6 +15,8 @@ struct OpsArguments {
 struct CountedStage : StageInfo {
   TrackId track = kNone;
   std::optional<std::string> part = {};
+  std::string rank = {};
+  bool isCut = false;  // The list lacks some of its counts.
 };
 
 struct OpCount {

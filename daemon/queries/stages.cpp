@@ -1,5 +1,7 @@
 #include "queries/stages.h"
 
+#include <map>
+
 #include "queries/common/nodes.h"
 #include "queries/common/open_run.h"
 #include "support/error.h"
@@ -17,6 +19,34 @@ void addCounts(OpenRun& run, StageId id, StageId before, StageRow& row) {
     throw;
   } catch (const Error& error) {  // The other stages stay usable.
     run.request().warnOnce(error.what());
+  }
+}
+
+// Group members, peers and slice offsets are constants and attributes, so those are left out.
+Hash likenessOf(const Program& program) {
+  Hash hash = 1;
+  for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
+    const NodeTraits& traits = program.traits.nodes[node];
+    hash = mix(hash, program.dump.op(node).hash(), traits.element.hash(), traits.shape.hash());
+    for (const Reference& reference : program.dump.references(node))
+      hash = mix(hash, program.dump.target(reference));
+  }
+  return hash;
+}
+
+void addLikeness(Request& request, std::vector<StageRow>& rows) {
+  if (rows.empty() || rows.front().rank == rows.back().rank) return;
+  std::map<std::tuple<std::string_view, uint32_t, std::string_view>, StageRow*> lastChanges;
+  for (StageRow& row : rows) {
+    if (row.changed == true && row.nodes) lastChanges[{row.rank, row.compilation, row.track}] = &row;
+  }
+  std::map<ContentId, Hash> known;
+  for (const auto& [track, row] : lastChanges) {
+    request.task.checkpoint();
+    const OpenStage stage = request.open(*row);
+    Hash& likeness = known[stage.contentId()];
+    if (likeness == 0) likeness = likenessOf(stage.program());
+    row->likeness = likeness;
   }
 }
 
@@ -47,6 +77,7 @@ std::vector<StageRow> query::stages(Request& request, const StagesArguments& arg
     const bool isKeptEnd = arguments.ends && track.kind != Track::Kind::Side && track.stages.back() == id;
     if (!arguments.changed || isKeptEnd || row.changed == true) rows.push_back(std::move(row));
   }
+  addLikeness(request, rows);
   return rows;
 }
 

@@ -30,6 +30,8 @@ struct StageRow : StageInfo, ChangeCounts {
   bool stale = false;
   bool view = false;
   std::optional<uint32_t> nodes = {};
+  // Of the last stage that changes a track, in a job of several ranks. Ranks that are alike have the same.
+  Hash likeness = 0;
 };
 
 namespace query {

@@ -46,9 +46,11 @@ void writeText(const IndexSummary& index, Page& page) {
 void writeText(const CheckReport& report, Page& page) {
   writeText(report.unparsed, page);
   writeText(report.unresolved, page);
-  page.line().add(heading(fmt::format("{}: {}, {}", counted(report.files, "file"),
-                                      counted(report.unparsed.size(), "unparsed line"),
-                                      counted(report.unresolved.size(), "unresolved reference"))));
+  page.line().add(
+      heading(fmt::format("{}: {}, {}", counted(report.files, "file"),
+                          counted(report.unparsed.size() + report.unparsed.omitted, "unparsed line"),
+                          (report.unresolved.omitted > 0 ? "more than " : "") +
+                              counted(report.unresolved.size(), "unresolved reference"))));
 }
 
 void writeText(const Outline& outline, Page& page) {

@@ -8,6 +8,7 @@
 #include "support/text.h"
 #include "text/answers.h"
 #include "text/frames.h"
+#include "text/rank_folding.h"
 #include "text/spelling.h"
 #include "text/table.h"
 
@@ -18,7 +19,7 @@ namespace {
 using CountGroup = std::span<const OpCount>;
 using CountsByName = std::map<std::string, int64_t>;
 
-std::vector<CountGroup> countGroups(const std::vector<OpCount>& rows) {
+std::vector<CountGroup> countGroups(CountGroup rows) {
   std::vector<CountGroup> groups;
   for (const OpCount& row : rows) {
     if (groups.empty() || row.stage != groups.back()[0].stage || row.scope != groups.back()[0].scope)
@@ -49,7 +50,11 @@ std::string stageLabel(const StageInfo& stage, std::string_view folder) {
   return fmt::format("{}{}{}", kept, whole ? "" : "…/", baseName(path));
 }
 
-Table histogram(CountGroup rows) {
+Phrase totalTitle(const Listing<OpCount>& rows) {
+  return heading(rows.omitted > 0 ? "in these rows" : "in all");
+}
+
+Table histogram(const Listing<OpCount>& rows) {
   constexpr size_t kBarWidth = 30;
   Table table;
   for (const OpCount& row : rows) {
@@ -57,15 +62,18 @@ Table histogram(CountGroup rows) {
     for (size_t n = row.count * kBarWidth / rows[0].count; n > 0; --n) bar += "▪";
     table.row({}, {spellCount(row.count), {countedName(row), TokenKind::Function}, dimmed(bar)});
   }
-  table.row({}, {totalOf(rows), heading("in all")});
+  table.row({}, {totalOf(rows), totalTitle(rows)});
   return table;
 }
 
-Table byScope(const std::vector<CountGroup>& groups) {
+Table byScope(const Listing<OpCount>& all) {
+  const std::vector<CountGroup> groups = countGroups(all);
   Table table;
   for (const CountGroup rows : groups) {
     const std::string scope = rows[0].scope.value_or("");
-    table.row({}, {totalOf(rows), {scope.empty() ? "(no scope)" : scope, TokenKind::Namespace}});
+    const bool mayBeCut = all.omitted > 0 && rows.data() == groups.back().data();
+    table.row({}, {totalOf(rows), dimmed(mayBeCut ? "or more in " : "")
+                                      .add(scope.empty() ? "(no scope)" : scope, TokenKind::Namespace)});
     Phrase line;
     for (const OpCount& row : rows) {
       if (line.width() > 80) table.remark(1, std::exchange(line, {}));
@@ -76,7 +84,7 @@ Table byScope(const std::vector<CountGroup>& groups) {
   return table;
 }
 
-Table byLine(const std::vector<OpCount>& rows) {
+Table byLine(const Listing<OpCount>& rows) {
   Table table;
   for (const OpCount& row : rows) {
     const std::string quote = row.source ? shortened(row.source->text, 60) : "";
@@ -87,7 +95,7 @@ Table byLine(const std::vector<OpCount>& rows) {
                plain(quote),
                {shortened(join(row.ops, " "), 40), TokenKind::Function}});
   }
-  table.row({}, {totalOf(rows), heading("in all")});
+  table.row({}, {totalOf(rows), totalTitle(rows)});
   return table;
 }
 
@@ -105,7 +113,7 @@ Phrase largestChanges(const CountsByName& before, CountsByName after) {
 }
 
 // It lists only the stages that change a count. Dialects are few enough to be columns.
-Table byStage(const std::vector<OpCount>& all, std::string_view folder) {
+Table byStage(CountGroup all, std::string_view folder) {
   std::vector<std::string> columns;
   for (const OpCount& row : all) {
     if (row.isDialect && columns.size() < 64 && std::ranges::count(columns, countedName(row)) == 0)
@@ -122,6 +130,12 @@ Table byStage(const std::vector<OpCount>& all, std::string_view folder) {
   size_t unchanged = 0;
   for (const CountGroup rows : countGroups(all)) {
     const CountedStage& stage = *rows[0].stage;
+    if (stage.isCut) {
+      table.row(
+          stage,
+          {{stageLabel(stage, folder), TokenKind::Path}, {}, {}, dimmed("the list is cut in this stage")});
+      continue;
+    }
     CountsByName counts;
     for (const OpCount& row : rows) counts[countedName(row)] += static_cast<int64_t>(row.count);
     const CountsByName before = std::exchange(lastOnTrack[stage.track], counts);
@@ -141,13 +155,33 @@ Table byStage(const std::vector<OpCount>& all, std::string_view folder) {
   return table;
 }
 
+void writeRanksByStage(const Listing<OpCount>& rows, std::string_view folder, Page& page) {
+  const auto rankOf = [](const OpCount& row) -> const std::string& { return row.stage->rank; };
+  const auto hashOfRow = [](const OpCount& row) {
+    return mix(hashOf(row.stage->name), hashOf(row.name), row.count);
+  };
+  const auto all = foldRanks(CountGroup(rows), page, rankOf, hashOfRow);
+  const auto isFolded = [](const AlikeRanks<OpCount>& alike) { return alike.ranks.size() > 1; };
+  if (std::ranges::none_of(all, isFolded)) return byStage(rows, folder).writeTo(page);
+  for (const auto& [ranks, own] : all) {
+    const bool isCut = rows.omitted > 0 && &own.back() == &rows.back();
+    (page.lines().empty() ? page.line() : page.paragraph()).add(heading(spellRankFolders(ranks)));
+    if (isCut) {
+      page.lastLine().add(dimmed(": the list is cut here"));
+    } else {
+      byStage(own, folder).writeTo(page);
+    }
+  }
+  page.paragraph().add(dimmed("Ranks with the same counts are shown once; --unfold lists each."));
+}
+
 }  // namespace
 
 void writeText(const Listing<OpCount>& rows, const OpsArguments& arguments, Page& page) {
   if (rows.empty()) return;
   if (rows[0].source) return byLine(rows).writeTo(page);
-  if (rows[0].stage) return byStage(rows, arguments.at.path).writeTo(page);
-  (rows[0].scope ? byScope(countGroups(rows)) : histogram(rows)).writeTo(page);
+  if (rows[0].stage) return writeRanksByStage(rows, arguments.at.path, page);
+  (rows[0].scope ? byScope(rows) : histogram(rows)).writeTo(page);
 }
 
 }  // namespace irnav

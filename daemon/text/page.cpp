@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -44,6 +46,21 @@ std::string Phrase::text() const {
   std::string joined;
   for (const Span& span : spans_) joined += span.text;
   return joined;
+}
+
+void Page::cutToRoom() {
+  constexpr size_t kLastLines = 10;
+  if (lines_.size() <= room) return;
+  const auto first = lines_.begin() + static_cast<std::ptrdiff_t>(room - kLastLines - 1);
+  const auto end = lines_.end() - kLastLines;
+  size_t errors = 0;
+  const auto isPlain = [&](const Line& line) {
+    return std::ranges::count(line.spans(), TokenKind::Error, &Phrase::Span::kind) == 0 ||
+           ++errors > kLastLines;
+  };
+  const auto left = std::remove_if(first, end, isPlain);
+  const std::string note = "… " + counted(end - left, "line") + " left out here; --unfold shows them";
+  lines_.insert(lines_.erase(left, end), Line{dimmed(note), {}});
 }
 
 Phrase& Page::paragraph(const Place& target) {

@@ -2,6 +2,7 @@
 // is written to a page once, and the terminal and every editor show that page.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,14 @@ class Page {
   // `path:line:column`, or as much of it as the place has.
   Phrase spell(const Place& place) const;
   std::string_view shortPath(std::string_view path) const;
+
+  // Leaves out the middle if there are more lines than `room`, but no error.
+  void cutToRoom();
+
+  // Whether what repeats is shown each time, and not once.
+  bool unfolds = false;
+  // How many lines a long list may take. Only a terminal sets it: an editor scrolls and searches.
+  size_t room = SIZE_MAX;
 
   const std::vector<Line>& lines() const { return lines_; }
   std::string text() const;

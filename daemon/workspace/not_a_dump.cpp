@@ -87,6 +87,7 @@ std::string describeDisplacedDump(const Source& file) {
 }
 
 constexpr size_t kMagicBytes = 512;
+constexpr size_t kFilesToInspect = 20;
 
 }  // namespace
 
@@ -139,8 +140,18 @@ std::vector<std::string> lostStages(const FolderListing& listing, const Folder& 
   return warnings;
 }
 
+bool holdsArchive(const FolderListing& listing) {
+  return std::ranges::any_of(std::span(listing.files).first(std::min(listing.files.size(), kFilesToInspect)),
+                             [](const FolderListing::File& file) {
+                               try {
+                                 return isArchive(Source::open(file.path).read(0, kMagicBytes));
+                               } catch (const Error&) {
+                                 return false;
+                               }
+                             });
+}
+
 std::string whyFolderHasNoDumps(const std::string& path, const FolderListing& listing) {
-  constexpr size_t kFilesToInspect = 20;
   for (size_t index = 0; index < std::min(listing.files.size(), kFilesToInspect); ++index) {
     const std::string& file = listing.files[index].path;
     try {

@@ -12,6 +12,8 @@ namespace irnav {
 // An archive without compression holds the text of its dumps, so it must be turned down first.
 bool isArchive(std::string_view head);
 
+bool holdsArchive(const FolderListing& listing);
+
 std::string whyFileIsNoDump(const std::string& path);
 std::string whyFolderHasNoDumps(const std::string& path, const FolderListing& listing);
 

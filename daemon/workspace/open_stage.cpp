@@ -62,8 +62,20 @@ OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std
 
 const std::string& OpenStage::path() const { return file_->path; }
 const Reader& OpenStage::reader() const { return content_->reader(); }
-ContentId OpenStage::contentId() const { return content_->digest().low; }
+
+ContentId OpenStage::contentId() const {
+  // Tidied stages may share their text, but not the places that answers give.
+  return origins_ == nullptr ? content_->digest().low
+                             : mix(content_->digest().low, hashOf(path()), firstLine_, file_->stamp.size);
+}
+
 const Dump& OpenStage::dump() const { return content_->dump(); }
+
+std::string OpenStage::written(const Reference& reference) const {
+  const NameSpan span = dump().spanOf(reference);
+  const std::string line = lines(span.line, span.line);
+  return line.substr(std::min<size_t>(span.column - 1, line.size()), span.length);
+}
 
 const std::string& OpenStage::caveat() const { return file_->caveat; }
 

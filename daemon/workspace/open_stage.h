@@ -65,6 +65,8 @@ class OpenStage {
   LineColumn stagePlace(LineColumn inFile) const;
   uint32_t fileLength(LineColumn inStage, size_t length) const;  // of a name that starts there
 
+  std::string written(const Reference& reference) const;  // It reads the file.
+
   // What every answer from its file should warn of, or nothing.
   const std::string& caveat() const;
 

@@ -43,7 +43,8 @@ class StagePair {
   template <typename Use>
   auto compare(const Use& use) const {
     const Matching& links = matching();  // It comes first, since it reads both sides' traits at once.
-    return use(Comparison{from_.program(), to_.program(), links});
+    const auto written = [this](Direction side, const Reference& name) { return end(side).written(name); };
+    return use(Comparison{from_.program(), to_.program(), links, written});
   }
   template <typename Use>
   auto cross(Direction direction, const Use& use) const {

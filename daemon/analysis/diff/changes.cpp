@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "analysis/diff/parameters.h"
 #include "analysis/diff/successors.h"
 #include "support/text.h"
 
@@ -20,10 +21,12 @@ struct Input {
   std::vector<NodeId> targets;
   bool unresolved = false;  // it refers to something that the stage does not show
   bool elsewhere = false;
+  std::string name = {};  // of what the stage does not show
 };
 
 // Gives the callee first, and then the operands by slot.
-std::vector<Input> inputsOf(const Program& program, NodeId node) {
+std::vector<Input> inputsOf(const Comparison& stages, Direction side, NodeId node) {
+  const Program& program = side == Direction::Forward ? stages.to : stages.from;
   std::vector<Input> inputs(1);
   for (const Atom constant : program.traits.constants(node)) inputs.push_back({constant, {}});
   for (const Reference& reference : program.dump.references(node)) {
@@ -34,6 +37,7 @@ std::vector<Input> inputsOf(const Program& program, NodeId node) {
     if (at >= inputs.size()) inputs.resize(at + 1);
     const auto targets = program.dump.targets(reference);
     inputs[at].unresolved |= targets.empty();
+    if (targets.empty() && stages.written) inputs[at].name = stages.written(side, reference);
     // Ambiguous references can have very many candidates; a few tell enough.
     const auto few = targets.first(std::min<size_t>(targets.size(), 4));
     inputs[at].targets.insert(inputs[at].targets.end(), few.begin(), few.end());
@@ -41,12 +45,23 @@ std::vector<Input> inputsOf(const Program& program, NodeId node) {
   return inputs;
 }
 
-bool sameInput(const Matching& matching, const Input& from, const Input& to) {
+bool isSameValue(const Comparison& stages, NodeId before, NodeId after) {
+  return stages.matching.areLinked(before, after) && !isPairedWithNeighbour(stages, before, after);
+}
+
+bool differBeyondNumbers(std::string one, std::string other) {
+  std::erase_if(one, isDigit);
+  std::erase_if(other, isDigit);
+  return one != other;
+}
+
+bool sameInput(const Comparison& stages, const Input& from, const Input& to) {
   if (from.constant != to.constant) return false;
   if ((from.elsewhere && from.targets.empty()) || (to.elsewhere && to.targets.empty())) return true;
+  if (from.unresolved && to.unresolved) return !differBeyondNumbers(from.name, to.name);
   if (from.unresolved || to.unresolved)
     return (from.unresolved || !from.targets.empty()) && (to.unresolved || !to.targets.empty());
-  const auto linked = [&](NodeId before, NodeId after) { return matching.areLinked(before, after); };
+  const auto linked = [&](NodeId before, NodeId after) { return isSameValue(stages, before, after); };
   if (std::ranges::equal(from.targets, to.targets, linked)) return true;
   // Where debug names make a reference ambiguous, renaming changes the candidates but not the operand.
   return from.constant.empty() &&
@@ -59,34 +74,41 @@ bool plainlySameInputs(const Comparison& stages, NodeId from, NodeId to) {
     const NodeId before = stages.from.dump.target(a);
     const NodeId after = stages.to.dump.target(b);
     return a.use == b.use && a.slot == b.slot && before != kNone && after != kNone &&
-           stages.matching.areLinked(before, after);
+           isSameValue(stages, before, after);
   };
   return std::ranges::equal(stages.from.traits.constants(from), stages.to.traits.constants(to)) &&
          std::ranges::equal(stages.from.dump.references(from), stages.to.dump.references(to), same);
 }
 
 bool sameInputs(const Comparison& stages, NodeId from, NodeId to) {
+  const Dump& dump = stages.to.dump;
+  const auto isDefined = [&](const Reference& each) {
+    return each.use != Use::Operand || !dump.targets(each).empty();
+  };
+  if (stages.matching.isIdentity() && std::ranges::all_of(dump.references(to), isDefined)) return true;
   return plainlySameInputs(stages, from, to) ||
-         std::ranges::equal(inputsOf(stages.from, from), inputsOf(stages.to, to),
-                            [&](const Input& a, const Input& b) { return sameInput(stages.matching, a, b); });
+         std::ranges::equal(inputsOf(stages, Direction::Backward, from),
+                            inputsOf(stages, Direction::Forward, to),
+                            [&](const Input& a, const Input& b) { return sameInput(stages, a, b); });
 }
 
 std::string inputText(const Dump& dump, const Input& input) {
-  if (!input.constant.empty() || input.targets.empty()) return std::string(input.constant.text());
+  if (!input.constant.empty()) return std::string(input.constant.text());
+  if (input.targets.empty()) return input.name;
   const NodeId target = input.targets[0];
   const std::string name(dump.name(target).text());
   return dump.op(target).empty() ? name : fmt::format("{} ({})", name, dump.op(target).text());
 }
 
 void compareInputs(const Comparison& stages, NodeId from, NodeId to, std::vector<Difference>& found) {
-  std::vector<Input> before = inputsOf(stages.from, from);
-  std::vector<Input> after = inputsOf(stages.to, to);
+  std::vector<Input> before = inputsOf(stages, Direction::Backward, from);
+  std::vector<Input> after = inputsOf(stages, Direction::Forward, to);
   const size_t count = std::max(before.size(), after.size());
   before.resize(count);
   after.resize(count);
   size_t differing = 0;
   for (size_t at = 0; at < count; ++at) {
-    if (sameInput(stages.matching, before[at], after[at]) || ++differing > kMostOperandsListed) continue;
+    if (sameInput(stages, before[at], after[at]) || ++differing > kMostOperandsListed) continue;
     Difference& difference =
         found.emplace_back(Difference{.kind = at == 0 ? Difference::Kind::Callee : Difference::Kind::Operand,
                                       .before = inputText(stages.from.dump, before[at]),
@@ -144,7 +166,7 @@ Changes changesBetween(const Comparison& stages, NodeId from, NodeId to) {
   const bool bothReturn =
       stages.from.dump.role(from) == Role::Return && stages.to.dump.role(to) == Role::Return;
   if (stages.from.dump.op(from) != stages.to.dump.op(to) && !bothReturn) changes.add(Change::Operator);
-  if (!stages.matching.isIdentity() && (!sameInputs(stages, from, to) || changedSuccessor(stages, from, to)))
+  if (!sameInputs(stages, from, to) || (!stages.matching.isIdentity() && changedSuccessor(stages, from, to)))
     changes.add(Change::Operands);
   if (before.shape != after.shape) changes.add(Change::Shape);
   if (before.element != after.element || (before.shape == after.shape && before.type != after.type)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,9 @@ struct Comparison {
   const Program& from;
   const Program& to;
   const Matching& matching;
+  // The name that a reference of `to` (Forward) or of `from` has in the text. It is asked only for a
+  // reference that its stage does not define, as in an excerpt.
+  std::function<std::string(Direction, const Reference&)> written = {};
 };
 
 Changes changesBetween(const Comparison& stages, NodeId from, NodeId to);

@@ -18,6 +18,8 @@
 namespace irnav {
 namespace {
 
+constexpr size_t kFewScreens = 200;
+
 // Only the terminal's own sixteen colours, so that light and dark themes both stay readable.
 std::string_view styleOf(TokenKind kind) {
   switch (kind) {
@@ -126,6 +128,7 @@ int printAnswer(const Answer& answer, const Value& arguments, ProgressLine* prog
     write("\n");
   } else {
     Page page(workingFolder());
+    page.room = kFewScreens;
     answer.toText(page);
     const std::string text = arguments[kPlacesFlag.name].flag() ? withPlaces(page)
                              : colour                           ? coloured(page)

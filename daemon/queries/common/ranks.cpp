@@ -6,6 +6,13 @@
 
 namespace irnav {
 
+std::optional<int64_t> rankOfFolder(std::string_view path) {
+  for (const Reader* reader : allReaders()) {
+    if (const auto rank = reader->rankOfFolder(fileName(path))) return rank;
+  }
+  return std::nullopt;
+}
+
 std::vector<RankDump> rankDumpsOf(const Folder& folder) {
   std::map<std::pair<std::string_view, std::optional<int64_t>>, RankDump> byPlace;
   for (const Track& track : folder.tracks) {
@@ -13,10 +20,7 @@ std::vector<RankDump> rankDumpsOf(const Folder& folder) {
     const Stage& last = folder.stages[track.stages.back()];
     if (last.stale) continue;
     const std::string_view own = parentPath(last.path);
-    std::optional<int64_t> rank;
-    for (const Reader* reader : allReaders()) {
-      if (!rank) rank = reader->rankOfFolder(fileName(own));
-    }
+    const std::optional<int64_t> rank = rankOfFolder(own);
     const std::string_view job = rank ? parentPath(own) : own;
     byPlace.try_emplace({job, rank}, RankDump{std::string(job), rank})
         .first->second.compilations.push_back(&track);

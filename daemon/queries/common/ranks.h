@@ -19,6 +19,9 @@ struct RankDump {
 // Job by job, in the order of ranks. They point into the folder.
 std::vector<RankDump> rankDumpsOf(const Folder& folder);
 
+// The number of the rank whose folder this path names.
+std::optional<int64_t> rankOfFolder(std::string_view path);
+
 // The stage of that compilation in which the program has just been cut, or kNone.
 StageId cutStageOf(const Folder& folder, const Track& compilation);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "queries/stages/stage_testing.h"
 
@@ -110,7 +111,54 @@ Value diffOfTexts(const std::string& before, const std::string& after) {
   return diff(folder.write("00_a_0000.ir", before), folder.write("01_b_0001.ir", after));
 }
 
+void checkMirrored(const std::string& one, const std::string& other) {
+  const Value there = diff(one, other);
+  const Value back = diff(other, one);
+  CHECK(there["added"] == back["removed"]);
+  CHECK(there["removed"] == back["added"]);
+  const auto changesOf = [](const Value& answer, const char* first, const char* second) {
+    std::multiset<std::string> changes;
+    for (const Value& each : answer["changed"].items())
+      changes.insert(toJson(each[first]) + toJson(each[second]) + toJson(each["what"]));
+    return changes;
+  };
+  CHECK(changesOf(there, "from", "to") == changesOf(back, "to", "from"));
+}
+
 }  // namespace
+
+TEST_CASE("a diff is the mirror of the one the other way round") {
+  const unsigned seed = GENERATE(range(0U, 60U));
+  CAPTURE(seed);
+  std::mt19937 random(seed);
+  RandomProgram program(random);
+  const TempFolder folder;
+  const std::string one = folder.write("00_a_0000.ir", print(program, random).text);
+  for (int edits = 0; edits < 4; ++edits) {
+    auto& body = program.graphs[random() % program.graphs.size()];
+    const size_t at = random() % (body.size() - 1);
+    if (!body[at].op.empty()) body[at].op = edits == 0 ? "Sub" : "Add";
+    body[at].operands[0] = random() % (at + 2);
+  }
+  program.graphs[0].back().op = "MakeList";
+  const std::string other =
+      folder.write(seed % 2 == 0 ? "01_b_0001.ir" : "elsewhere/01_b_0001.ir", print(program, random).text);
+  REQUIRE(diff(one, other)["summary"] != "");
+  checkMirrored(one, other);
+}
+
+TEST_CASE("a diff of real stages is the mirror of the one the other way round") {
+  const unsigned seed = GENERATE(range(0U, 12U));
+  std::mt19937 random(seed);
+  const auto anyStage = [&](const char* run) {
+    const Value stages = ask("stages", Value::map({{"path", example(run)}, {"changed", true}}));
+    return stages.at(random() % stages.size())["path"].string();
+  };
+  const std::string one = anyStage("control-flow/dump");
+  const std::string other = anyStage(seed % 3 == 0 ? "precision-a/dump" : "control-flow/dump");
+  CAPTURE(one, other);
+  checkMirrored(one, other);
+}
 
 TEST_CASE("renumbering and reordering give an empty diff and change no answer") {
   const unsigned seed = GENERATE(range(0U, 150U));
