@@ -134,7 +134,11 @@ Stray strayAt(std::string_view text, bool inHtml) {
 bool mayHoldStrayCharacters(std::string_view text) {
   for (const char start : {'\x1B', '&', '^', '\xC2', '\xE2', '\xEF'}) {
     for (size_t at = text.find(start); at != std::string_view::npos; at = text.find(start, at + 1)) {
-      if (strayAt(text.substr(at), true).length > 0) return true;
+      if (strayAt(text.substr(at), true).length == 0) continue;
+      // Dumps quote their program in comments. What only those hold is its author's, and no accident.
+      const std::string_view line = text.substr(text.rfind('\n', at) + 1);
+      if (start == '\x1B' || !line.starts_with(' ') || !trimLeft(line).starts_with('#')) return true;
+      at = std::min(text.find('\n', at), text.size());
     }
   }
   return hasCurledQuotes(text);

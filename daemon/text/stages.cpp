@@ -129,14 +129,15 @@ class StagesText {
     }
     page_.paragraph().add(heading(nameOf(alike))).add(fmt::format(", as {} except for", model.ranks[0]));
     for (const StageRow* row : others) {
+      // Only a track's last change has a likeness, so it says nothing if the tracks end in different stages.
+      const bool hasSameCounts = modelCounts.contains(countsHashOf(*row));
+      if (hasSameCounts && (!lacking.empty() || row->likeness == 0)) continue;
       writeStage(*row, page_);
-      // Which stage is a track's last change depends on those after it.
-      if (lacking.empty() && modelCounts.contains(countsHashOf(*row)))
-        page_.lastLine().addApart(warning("other operators or types"));
+      if (hasSameCounts) page_.lastLine().addApart(warning("other operators or types"));
     }
     if (!lacking.empty()) {
       page_.line(alike.rows.back())
-          .add(warning(fmt::format("  {} not listed here: ", counted(lacking.size(), "stage"))))
+          .add(warning(fmt::format("  {} missing or without a change: ", counted(lacking.size(), "stage"))))
           .add(dimmed(shortened(join(lacking, ", "), 70)));
     }
     return true;

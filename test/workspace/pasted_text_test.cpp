@@ -239,6 +239,8 @@ TEST_CASE("what only quotes a dump is left alone") {
   CHECK(ask("find", atPath(folder.write("a.mlir", checks + "func.func @g() {\n  return\n}\n"))).size() == 1);
   const std::string quoting = replacing({{"x & m", "'&lt;'"}})(kMindSporeStage);
   CHECK(contains(join(nodesIn(folder.write("a.ir", quoting)), ""), "&lt;"));
+  const std::string spaced = replacing({{"x & m", "x\xC2\xA0y"}})(kMindSporeStage);
+  CHECK(contains(join(nodesIn(folder.write("b.ir", spaced)), ""), "x\xC2\xA0y"));
 }
 
 TEST_CASE("what cannot be read is shown, and is not said to be cut short") {
