@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import grammar
 import mlir
+import tensors
 from ranks import make_job
 from timing import Daemon, Paired, command, paired, peak_of, peak_with_clients
 
@@ -180,6 +181,14 @@ def sources(runs: Path) -> Iterator[Row]:
     yield against("First `show --quick` of a screenful there, likewise", paired(quick, ripgrep(folder)))
 
 
+def dumped_tensors(_: Path) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        for each in tensors.measure(IRNAV, Path(scratch)):
+            yield against(f"`{each.name}` on 2 GB, against a NumPy script", each.against_numpy, "0.33x")
+            yield against(f"`{each.name}`, against only reading those files", each.against_reading, "2x")
+            yield Row(f"Peak memory of that `{each.name}`", f"{each.peak_bytes / 1e6:.0f} MB", "200 MB")
+
+
 def parsing(runs: Path) -> Iterator[Row]:
     names = ("lenet", "gpt-24l")
     rows = grammar.measure(BUILD, [runs / name / "dump/01_type_inference_0001.ir" for name in names])
@@ -233,6 +242,7 @@ GROUPS = {
     "results": results,
     "shapes": shapes,
     "clusters": clusters,
+    "tensors": dumped_tensors,
     "grammar": parsing,
     "mlir": other_formats,
     "static": static_program,

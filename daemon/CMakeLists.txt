@@ -24,6 +24,8 @@ target_include_directories(irnav_support SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${
 target_include_directories(irnav_readers SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 # Every byte of every dump is hashed, so even a build for debugging optimises that.
 set_source_files_properties(support/hash.cpp support/wide_hash.c PROPERTIES COMPILE_OPTIONS -O3)
+# GCC 12 vectorises these loops only at that level.
+set_source_files_properties(analysis/tensors/arithmetic.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(width avx2 avx512f)
     add_library(irnav_hash_${width} OBJECT support/wide_hash.c)

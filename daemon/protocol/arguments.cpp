@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "model/shape.h"
 #include "support/error.h"
+#include "support/json.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -83,6 +86,14 @@ class Checker {
       case Type::Integer:
         require(value.isInteger() && value.integer() >= 0, argument.name, "a whole number, 0 or more");
         return value;
+      case Type::Number: {
+        const std::string text = value.isString() ? value.string() : toJson(value);
+        double number = -1;
+        const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+        require(end == text.data() + text.size() && number >= 0 && std::isfinite(number), argument.name,
+                "a number such as 1e-3, 0 or more");
+        return number;
+      }
       case Type::Shape: {
         const auto parsed = parseShape(value.string());
         require(parsed || allItems(value, &Value::isInteger), argument.name, "a shape, such as 2,8");

@@ -16,6 +16,7 @@ void take(const Argument& argument, const Value& all, uint32_t& number) {
 void take(const Argument& argument, const Value& all, int64_t& number) {
   number = all[argument.name].integer();
 }
+void take(const Argument& argument, const Value& all, double& number) { number = all[argument.name].real(); }
 void take(const Argument& argument, const Value& all, std::string& text) {
   text = all[argument.name].string();
 }

@@ -23,6 +23,7 @@ constexpr Argument kStage = placeArgument("a dump; for a folder, its last main s
 void take(const Argument& argument, const Value& all, bool& flag);
 void take(const Argument& argument, const Value& all, uint32_t& number);
 void take(const Argument& argument, const Value& all, int64_t& number);
+void take(const Argument& argument, const Value& all, double& number);
 void take(const Argument& argument, const Value& all, std::string& text);
 void take(const Argument& argument, const Value& all, std::vector<std::string>& texts);
 void take(const Argument& argument, const Value& all, Shape& shape);
@@ -38,6 +39,7 @@ constexpr Argument::Type argumentTypeOf() {
   if constexpr (Nullable<Type>) return argumentTypeOf<typename Type::value_type>();
   if constexpr (std::is_same_v<Type, bool>) return Argument::Type::Flag;
   if constexpr (std::is_integral_v<Type>) return Argument::Type::Integer;
+  if constexpr (std::is_floating_point_v<Type>) return Argument::Type::Number;
   if constexpr (std::is_same_v<Type, Shape>) return Argument::Type::Shape;
   if constexpr (std::is_same_v<Type, Place>) return Argument::Type::Stage;
   if constexpr (std::is_same_v<Type, Value>) return Argument::Type::Map;
@@ -131,6 +133,7 @@ std::vector<Method> shapeMethods();
 std::vector<Method> runMethods();
 std::vector<Method> costMethods();
 std::vector<Method> commMethods();
+std::vector<Method> tensorMethods();
 std::vector<Method> folderMethods();
 std::vector<Method> viewingMethods();
 std::vector<Method> processMethods();

@@ -23,9 +23,9 @@ const std::vector<Method>& allMethods() {
   static const std::vector<Method> kMethods = [] {
     using namespace wire;
     std::vector<Method> all;
-    for (const auto group : {runMethods, costMethods, navigationMethods, followingMethods, stageMethods,
-                             describingMethods, flowMethods, searchMethods, shapeMethods, commMethods,
-                             folderMethods, viewingMethods, processMethods}) {
+    for (const auto group : {runMethods, tensorMethods, costMethods, navigationMethods, followingMethods,
+                             stageMethods, describingMethods, flowMethods, searchMethods, shapeMethods,
+                             commMethods, folderMethods, viewingMethods, processMethods}) {
       std::ranges::move(group(), std::back_inserter(all));
     }
     return all;
@@ -34,8 +34,8 @@ const std::vector<Method>& allMethods() {
 }
 
 std::string_view nameOf(Argument::Type type) {
-  constexpr std::array kNames = {"position", "place",   "path",  "stage", "string",
-                                 "strings",  "integer", "shape", "flag",  "map"};
+  constexpr std::array kNames = {"position", "place",  "path",  "stage", "string", "strings",
+                                 "integer",  "number", "shape", "flag",  "map"};
   static_assert(kNames.size() == static_cast<size_t>(Argument::Type::Map) + 1);
   return kNames[static_cast<size_t>(type)];
 }

@@ -26,6 +26,7 @@ struct Argument {
     String,
     Strings,  // It is a list, or one string. The flag may be repeated.
     Integer,  // It is not negative.
+    Number,   // It is not negative, and may be text such as "1e-3".
     Shape,    // It is a list of integers, or text such as "2,8".
     Flag,
     Map,  // It is JSON on the command line.

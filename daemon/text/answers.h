@@ -36,6 +36,8 @@ void writeText(const Listing<struct ScopeRow>& rows, Page& page);
 void writeText(const struct CommReport& report, const struct CommArguments& arguments, Page& page);
 void writeText(const struct Shapes& shapes, Page& page);
 void writeText(const struct Verdict& verdict, Page& page);
+void writeText(const struct NonfiniteReport& report, Page& page);
+void writeText(const struct DivergeReport& report, Page& page);
 void writeText(const struct GraphPicture& picture, Page& page);
 
 void writeText(const struct Overview& overview, Page& page);

@@ -137,6 +137,7 @@ void writeText(const RunDiff& diff, Page& page) {
       writeUnpaired(ofSecond ? diff.onlyFrom : diff.onlyTo, ofSecond ? "first" : "second", page);
     writeLackingRanks(diff.ranks, ofSecond, page);
   }
+  page.line().add(dimmed("This compares graphs, not values. For dumped tensors, use irnav diverge."));
   if (!diff.firstDifference) return;
   const auto write = [&](std::string_view title, const StageDiff& stages) {
     page.paragraph().add(heading(fmt::format("{}: {}", title, stages.name.value_or(""))));

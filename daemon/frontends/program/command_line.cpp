@@ -30,6 +30,8 @@ std::string placeholderOf(Type type) {
       return "FILE[:LINE]";
     case Type::Integer:
       return "N";
+    case Type::Number:
+      return "X";
     case Type::Shape:
       return "N,N";
     case Type::Map:
