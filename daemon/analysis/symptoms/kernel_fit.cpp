@@ -56,7 +56,14 @@ size_t shapesInOrder(std::span<const AbstractRef> operands, const std::vector<Sh
 Shape indexedSizes(const Application& call) {
   if (call.op().family == Family::Segments || call.op().family == Family::OneHot)
     return call.sizes(Setting::Count);
-  if (call.op().family == Family::Filled) return call.sizes(Setting::Sizes);
+  if (call.op().family == Family::Filled) {
+    // A scatter's coordinates lie along the last axis of its first operand, and index the leading axes.
+    Shape sizes = call.sizes(Setting::Sizes);
+    const Shape& coordinates = shapeOf(call.operand(0));
+    if (!coordinates.empty() && coordinates.back() > 0)
+      sizes.resize(std::min<size_t>(sizes.size(), coordinates.back()));
+    return sizes;
+  }
   if (!call.has(Setting::Axis)) return call.input();
   return {call.input()[call.axis(call.input())]};
 }

@@ -54,6 +54,7 @@ Signature declarationOf(const Program& program) {
 
 Signature signatureOf(const Program& typed, const std::vector<std::string>& declared) {
   Signature signature = declarationOf(typed);
+  if (declared.size() == signature.inputs.size()) return signature;
   const NodeId result = typed.dump.entry() == kNone ? kNone : typed.dump.graph(typed.dump.entry()).result;
   const NodeId call = result == kNone ? kNone : producerOf(typed.dump, typed.dump.operand(result, 0));
   if (call == kNone || typed.dump.role(call) != Role::Call) return signature;

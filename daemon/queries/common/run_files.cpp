@@ -14,7 +14,7 @@ namespace {
 using runs::FileKind;
 
 constexpr size_t kEntriesBeside = 3000;  // Hover pays for these, and the folder may be a home.
-constexpr size_t kEntriesInside = 500000;
+constexpr size_t kEntriesInside = 200000;
 constexpr size_t kMostStrangers = 5000;  // A folder that starts with so many other files holds a data set.
 constexpr size_t kDeepestRunFile = 6;
 

@@ -5,6 +5,7 @@
 #include "queries/common/source_files.h"
 #include "queries/symptoms/compilations.h"
 #include "queries/symptoms/graph_plans.h"
+#include "queries/symptoms/shares.h"
 #include "readers/runs/kernel_errors.h"
 #include "support/text.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 struct PlacedFit : KernelFit {
   Place stage;
+  bool isForward = true;
 };
 
 std::vector<PlacedFit> fitsIn(Request& request, const std::vector<Place>& stages, const KernelError& error) {
@@ -20,8 +22,9 @@ std::vector<PlacedFit> fitsIn(Request& request, const std::vector<Place>& stages
   for (const Place& place : stages) {
     const OpenStage stage = request.open(place);
     if (stage.semantics() == nullptr) continue;
-    for (const KernelFit& fit : fitsOf(stage.program(), *stage.semantics(), error))
-      fits.push_back({fit, place});
+    const std::vector<KernelFit> here = fitsOf(stage.program(), *stage.semantics(), error);
+    const std::vector<Phase> phases = here.empty() ? std::vector<Phase>() : phasesOf(stage);
+    for (const KernelFit& fit : here) fits.push_back({fit, place, phases[fit.node] == Phase::Forward});
   }
   return fits;
 }
@@ -30,6 +33,9 @@ void keepBestFits(std::vector<PlacedFit>& fits) {
   std::erase_if(fits, [](const PlacedFit& fit) { return !fit.possible; });
   const size_t most = fits.empty() ? 0 : std::ranges::max(fits, {}, &PlacedFit::shapes).shapes;
   std::erase_if(fits, [&](const PlacedFit& fit) { return fit.shapes < most; });
+  // A gradient has the shapes and indices of a forward node, which would have failed before it.
+  if (std::ranges::any_of(fits, &PlacedFit::isForward))
+    std::erase_if(fits, [](const PlacedFit& fit) { return !fit.isForward; });
 }
 
 // A launcher keeps its logs in a folder of their own, beside the dump.

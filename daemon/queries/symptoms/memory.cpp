@@ -50,6 +50,11 @@ class PeakStudy {
     }
     report.lines = shares.byLine();
     report.cells = shares.byCell();
+    const auto calls = std::ranges::count_if(plan_.kernels, [&](const MemoryPlan::Kernel& kernel) {
+      return report.estimated && stage_ && stage_->dump().role(kernel.node) == Role::Call;
+    });
+    if (calls > 0)
+      request_.warnings.push_back("the estimate leaves out what is made inside " + counted(calls, "call"));
   }
 
   void addRecomputation(MemoryReport& report) const {
@@ -142,6 +147,12 @@ std::optional<MemoryReport> query::memory(Request& request, const MemoryArgument
   std::ranges::transform(graphs, std::back_inserter(peaks), peakOfGraph);
   const auto highest = std::ranges::max_element(peaks, {}, &GraphPeak::peak);
   const GraphPlan& graph = graphs[highest - peaks.begin()];
+  if (highest->peak == 0 && graph.plan.unsized > 0) {
+    throw Error(
+        fmt::format("memory cannot be estimated, since no result in {} has a fixed size: its shapes are "
+                    "dynamic, or not inferred yet",
+                    highest->path));
+  }
 
   MemoryReport report = {*highest};
   peaks.erase(highest);

@@ -88,7 +88,7 @@ TEST_CASE("each kind of number in a kernel's error rules the other node out") {
        "For 'GatherD', the value of 'index' must be in [-5, 5), but got: 7"},
       {"ScatterNd",
        {"2, 1", "2, 3", "1", "1"},
-       "%para1_a, %para2_b, (I64(6), I64(3))",
+       "%para1_a, %para2_b, (I64(6), I64(4))",
        "%para1_a, %para2_b, (I64(4), I64(3))",
        "For 'ScatterNd', each element in 'indices' should be smaller than the value of shape, but got 6 and "
        "got the value of shape 4"},

@@ -97,6 +97,13 @@ subgraph @f(%para1_x) {
   CHECK(ask("memory", at(stage.path("00_stage_0000.ir")))["curve"] == Value::list({400, 400, 600, 400}));
 }
 
+TEST_CASE("an estimate says what it cannot see") {
+  CHECK(contains(errorOf("memory", at(example("shape-error"))), "cannot be estimated"));
+  const TempFolder alone;
+  const std::string calls = alone.write("a.ir", readFile(controlFlow()));
+  CHECK(contains(warningsOf("memory", at(calls)), "made inside"));
+}
+
 TEST_CASE("the curve's picture keeps source text as text") {
   const CopiedRun run("attention");
   for (const std::string& file : filesUnder(run.path())) {
