@@ -261,6 +261,17 @@ TEST_CASE("a run's own questions are offered where it has their files") {
   CHECK(contains(readFile(report), "ops.softmax(scores)"));
 }
 
+TEST_CASE("a run with tensors is compared with the run beside it") {
+  const TempFolder runs;
+  for (const char* name : {"values-good", "values-bad"})
+    std::filesystem::copy(example(name), runs.path(name), std::filesystem::copy_options::recursive);
+  const Value expected = ask("diverge", Value::map({{"from", runs.path("values-good")}, {"to", runs.path("values-bad")}})).at(0);
+  LspClient client(kCapableEditor);
+  client.result("workspace/executeCommand", Value::map({{"command", "irnav.action.diverge"}, {"arguments", Value::list({expected["path"], 1})}}));
+  const std::string report = lsp::pathOf(client.await("window/showDocument")["uri"].string()).value_or("");
+  CHECK(contains(readFile(report), expected["message"].string()));
+}
+
 TEST_CASE("an action whose answer is one node goes there, and says what happened to it") {
   LspClient client(kCapableEditor);
   client.result("workspace/executeCommand", actionOnMatMul("nextChange"));

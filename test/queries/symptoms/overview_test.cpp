@@ -59,6 +59,16 @@ TEST_CASE("the overview leads with the command for what looks wrong") {
   CHECK(firstCommand(run.path()) == Value("nonfinite"));
 }
 
+TEST_CASE("the overview and describe know of a run's tensors") {
+  const Value run = at(example("nan-gradient"));
+  CHECK(ask("overview", run)["tensors"].size() == 1);
+  CHECK(has(textsOf(ask("overview", run)["next"], "method"), "nonfinite"));
+  const Value cause = ask("nonfinite", run).at(0);
+  const Value place = position(cause["path"].string(), static_cast<int>(cause["line"].integer()));
+  CHECK(!ask("describe", place)["values"].isNull());
+  CHECK(contains(askForText("describe", place), " in step "));
+}
+
 TEST_CASE("the overview of a healthy run indexes no stage") {
   Workspace workspace;
   CHECK(ask(workspace, "overview", at(example("attention")))["plan"]["peak"].integer() > 0);

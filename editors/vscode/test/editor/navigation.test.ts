@@ -137,11 +137,11 @@ test("a profile is a list to jump from, and annotates the Python file", async ()
   const script = join(folder, "attention", "train.py");
   await code.open(script, 21, "ops.softmax");
   await code.command("irnav: Toggle Annotations in This Python File");
-  await lineWith("ops.softmax").filter({ hasText: "at peak" }).waitFor();
+  await lineWith("ops.softmax").filter({ hasText: "116.0" }).waitFor();
   await code.command("irnav: Toggle Annotations in This Python File");
-  await lineWith("ops.softmax").filter({ hasNotText: "at peak" }).waitFor();
+  await lineWith("ops.softmax").filter({ hasNotText: "116.0" }).waitFor();
   await code.command("irnav: Where the Time Goes");
-  await lineWith("hidden = ops.tanh").click();
+  await lineWith(/train\.py:23.*ops\.tanh/).click({ position: { x: 5, y: 5 } });
   await press("Enter");
   await code.isAt("train.py", 23);
 });
