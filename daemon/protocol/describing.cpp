@@ -1,4 +1,5 @@
 #include "protocol/declare.h"
+#include "protocol/tensor_fields.h"
 #include "queries/describe.h"
 #include "queries/source.h"
 
@@ -34,6 +35,8 @@ Record fields<Description>() {
        {"parameters", &Description::parameters, "The parameters of a graph"},
        {"nodes", &Description::nodes, "The number of nodes in a graph"},
        {"returns", &Description::returns, "The result of a graph"},
+       {"values", [](auto& it) { return it.run.values; },
+        "The range of its first result in the last step that dumped it, if the run has a tensor dump"},
        {"bytes", [](auto& it) { return it.run.bytes; },
         "The size of a kernel's results, if the run has a memory plan"},
        {"alive_at_peak", [](auto& it) { return it.run.aliveAtPeak; }, "They are alive at that plan's peak"},

@@ -65,7 +65,7 @@ void writeStages(Context& context, const Place& at, Page& page) {
 }
 
 struct Action {
-  enum class About : uint8_t { Node, Stage, Failure, Run, Profile };
+  enum class About : uint8_t { Node, Stage, Failure, Run, Profile, Tensors };
   std::string_view name;
   std::string_view title;
   About about;
@@ -91,6 +91,8 @@ constexpr auto kActions = std::to_array<Action>({
     {"show", "Compact view of this stage", Stage, writeCompactView},
     {"stages", "List the stages", Stage, writeStages},
     {"overview", "Overview of this run", Run, writeOverview},
+    {"nonfinite", "First NaN or infinity", Tensors, writeNonfinite},
+    {"diverge", "First values that differ from the run beside this", Tensors, writeDivergence},
     {"memory", "Peak of memory", Run, writeMemory},
     {"profile", "Where the time goes", Profile, writeProfile},
     {"compilations", "Compilations and their causes", Run, writeCompilations},
@@ -170,6 +172,7 @@ Value codeActions(Context& context, const Value& parameters) {
     if (action.about == Node && stage.dump().nodeAtLine(stage.stageLine(line)) == kNone) continue;
     if (action.about == Failure && !stage.dump().failure() && !run.hasLog) continue;
     if ((action.about == Run && !run.isRun) || (action.about == Profile && !run.hasProfile)) continue;
+    if (action.about == Tensors && !run.hasTensors) continue;
     const Value command =
         Value::map({{"title", action.title},
                     {"command", action.command()},

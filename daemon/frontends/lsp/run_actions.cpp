@@ -6,7 +6,11 @@
 #include "queries/symptoms/memory.h"
 #include "queries/symptoms/overview.h"
 #include "queries/symptoms/profile.h"
+#include "queries/tensors/diverge.h"
+#include "queries/tensors/nonfinite.h"
+#include "support/error.h"
 #include "text/answers.h"
+#include "workspace/sibling_runs.h"
 
 namespace irnav::lsp {
 
@@ -16,11 +20,28 @@ RunHoldings holdingsOfRun(Context& context, const std::string& dump) {
   Request request(context.workspace, context.task);
   const RunFiles files = runFilesNear(request, dump);
   return {true, !files.of({Log}).empty(),
-          !files.of({HostTimes, HostCalls, DeviceKernels, DeviceTasks}).empty()};
+          !files.of({HostTimes, HostCalls, DeviceKernels, DeviceTasks}).empty(),
+          !tensorDumpsNear(request, dump).empty()};
 }
 
 void writeOverview(Context& context, const Place& at, Page& page) {
   writeText(context.ask(query::overview, {{at.path}}), page);
+}
+
+void writeNonfinite(Context& context, const Place& at, Page& page) {
+  writeText(context.ask(query::nonfinite, {{at.path}}), page);
+}
+
+void writeDivergence(Context& context, const Place& at, Page& page) {
+  Request request(context.workspace, context.task);
+  const std::vector<TensorDumpSummary> own = tensorDumpsNear(request, at.path);
+  for (const std::string& sibling : siblingsOf(at.path, parentPath(at.path), context.task)) {
+    const std::vector<TensorDumpSummary> other = tensorDumpsNear(request, sibling);
+    if (own.empty() || other.empty() || other[0].path == own[0].path) continue;
+    page.line().add(dimmed("Compared with ")).add(page.spell({other[0].path}));
+    return writeText(context.ask(query::diverge, {{sibling}, {at.path}}), page);
+  }
+  throw Error("no run with a tensor dump lies beside this one; name one with irnav diverge GOOD BAD");
 }
 
 void writeMemory(Context& context, const Place& at, Page& page) {

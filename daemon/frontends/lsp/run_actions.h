@@ -16,6 +16,9 @@ struct RunHoldings {
 RunHoldings holdingsOfRun(Context& context, const std::string& dump);
 
 void writeOverview(Context& context, const Place& at, Page& page);
+void writeNonfinite(Context& context, const Place& at, Page& page);
+// An action takes no argument, so the good run is the nearest one beside this that has dumped its tensors.
+void writeDivergence(Context& context, const Place& at, Page& page);
 void writeMemory(Context& context, const Place& at, Page& page);
 void writeProfile(Context& context, const Place& at, Page& page);
 void writeCompilations(Context& context, const Place& at, Page& page);

@@ -85,6 +85,16 @@ Record fields<ProfileSummary>() {
 }
 
 template <>
+Record fields<TensorDumpSummary>() {
+  return record<TensorDumpSummary>(
+      "tensor dump", "The values that a run saved",
+      {{"path", &TensorDumpSummary::path, "The folder that holds its ranks", kAlways},
+       {"ranks", &TensorDumpSummary::ranks, "The number of those", kAlways},
+       {"steps", &TensorDumpSummary::steps, "The number of steps of the first", kAlways},
+       {"statistics", &TensorDumpSummary::hasOnlyStatistics, "It has only a table of each tensor's range"}});
+}
+
+template <>
 Record fields<NextCommand>() {
   return record<NextCommand>("next command", "A question worth asking",
                              {{"method", &NextCommand::method, "The method", kAlways},
@@ -100,6 +110,7 @@ Record fields<Overview>() {
        {"dumps", &Overview::dumps, "Its IR"},
        {"plan", &Overview::plan, "Its memory plans"},
        {"profile", &Overview::profile, "Its profile"},
+       {"tensors", &Overview::tensors, "Its tensor dumps"},
        {"logs", &Overview::logs, "Its logs, newest first"},
        {"failure", &Overview::failure, "The error that a run ended with"},
        {"nonfinite_loss", &Overview::nonfiniteLoss, "Where a log first reports a loss of NaN or infinity"},

@@ -72,10 +72,10 @@ void addKernelFacts(Request& request, const OpenStage& stage, NodeId node, Kerne
 KernelFacts factsOfKernel(const Request& request, const OpenStage& stage, NodeId node) {
   KernelFacts facts;
   const NodeId header = headerOf(stage.dump(), stage.dump().entry());
-  if (header == kNone || !computes(stage.dump().role(node)) ||
-      !runs::isKernelGraph(stage.dump().name(header).text()))
-    return facts;
+  if (header == kNone || !runs::isKernelGraph(stage.dump().name(header).text())) return facts;
   Request quiet(request.workspace, request.task);
+  facts.values = valuesOfNode(quiet, stage, node);
+  if (!computes(stage.dump().role(node))) return facts;
   try {
     addKernelFacts(quiet, stage, node, facts);
   } catch (const Error&) {

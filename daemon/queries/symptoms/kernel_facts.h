@@ -1,11 +1,12 @@
 // What a run measured of one kernel, for `describe` and hover.
 #pragma once
 
-#include "queries/common/request.h"
+#include "queries/tensors/kernel_values.h"
 
 namespace irnav {
 
 struct KernelFacts {
+  std::optional<KernelValues> values = {};
   std::optional<int64_t> bytes = {};
   bool aliveAtPeak = false;
   std::optional<double> microseconds = {};
@@ -14,7 +15,7 @@ struct KernelFacts {
   std::optional<double> laterCall = {};
 };
 
-// It is empty for a node that is no kernel. Faults of the run's files are left to the commands that read
+// It is empty outside a kernel graph. Faults of the run's files are left to the commands that read
 // them.
 KernelFacts factsOfKernel(const Request& request, const OpenStage& stage, NodeId node);
 

@@ -137,6 +137,7 @@ Overview query::overview(Request& request, const PlaceArguments& arguments) {
   if (result.dumps && !result.dumps->runs.empty()) return result;
   if (folder) orWarn(request, [&] { result.recompiled = repeatedCompilations(request, *folder); });
   orWarn(request, [&] { result.failure = summaryOfFailure(request, {isLog ? files.folder : path}); });
+  orWarn(request, [&] { result.tensors = tensorDumpsNear(request, path); });
   result.plan = summaryOfPlans(request, files);
   result.profile = summaryOfProfile(request, files);
   for (const RunFile& log : files.newestLogs()) {
@@ -147,7 +148,8 @@ Overview query::overview(Request& request, const PlaceArguments& arguments) {
       if (line > 0) result.nonfiniteLoss = {log.path, line};
     });
   }
-  if (!folder && !result.failure && !result.plan && !result.profile && !result.nonfiniteLoss)
+  if (!folder && !result.failure && !result.plan && !result.profile && !result.nonfiniteLoss &&
+      result.tensors.empty())
     throw Error(whyNoDumps);
   return result;
 }

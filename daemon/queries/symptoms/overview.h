@@ -2,7 +2,7 @@
 // of a failure and, where there are many compilations, the tiny first stage of each.
 #pragma once
 
-#include "queries/common/request.h"
+#include "queries/tensors/kernel_values.h"
 
 namespace irnav {
 
@@ -44,6 +44,7 @@ struct Overview {
   std::optional<DumpSummary> dumps = {};
   std::optional<PlanSummary> plan = {};
   std::optional<ProfileSummary> profile = {};
+  std::vector<TensorDumpSummary> tensors = {};
   std::vector<Place> logs = {};
   std::optional<FailureSummary> failure = {};
   std::optional<Place> nonfiniteLoss = {};

@@ -8,6 +8,7 @@
 #include "text/spelling.h"
 #include "text/symptoms/amounts.h"
 #include "text/symptoms/phrases.h"
+#include "text/tensor_words.h"
 
 namespace irnav {
 namespace {
@@ -54,6 +55,8 @@ void writeText(const std::vector<Annotation>& lines, Page& page) {
 
 std::vector<std::pair<std::string_view, Phrase>> spellFacts(const KernelFacts& facts) {
   std::vector<std::pair<std::string_view, Phrase>> lines;
+  if (const auto& values = facts.values)
+    lines.emplace_back("values", spellRange(*values).add(dimmed(fmt::format(" in step {}", values->step))));
   if (facts.bytes) {
     lines.emplace_back("memory", Phrase(humanBytes(*facts.bytes), TokenKind::Number)
                                      .add(facts.aliveAtPeak ? ", alive at the peak" : ""));

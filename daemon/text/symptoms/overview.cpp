@@ -50,6 +50,13 @@ void writeHoldings(const Overview& overview, Page& page) {
                        .add(page.spell({dumps->last->path, dumps->last->line > 1 ? dumps->last->line : 0})),
                    *dumps->last);
   }
+  for (const TensorDumpSummary& dump :
+       std::span(overview.tensors).first(std::min(overview.tensors.size(), kMostRuns))) {
+    Phrase what =
+        plain(counted(dump.steps, "step") + (dump.ranks > 1 ? " on " + counted(dump.ranks, "rank") : ""));
+    table.row({}, {plain(dump.hasOnlyStatistics ? "statistics" : "tensors"),
+                   what.add(" in ").add(page.spell({dump.path}))});
+  }
   if (const auto& plan = overview.plan)
     table.row(*plan, {plain(plan->plans > 1 ? "memory plans" : "memory plan"),
                       plain("peak " + humanBytes(plan->peak))});
@@ -111,10 +118,16 @@ std::vector<NextCommand> nextCommands(const Overview& overview, const Page& page
   const auto& dumps = overview.dumps;
   const std::string dump = dumps ? shellWord(dumps->path, page) : here;
   if (overview.failure && !overview.failure->stale) add("explain", here, "the node and your line");
-  if (overview.nonfiniteLoss) add("nonfinite", here, "the first kernel that makes a NaN");
+  if (overview.nonfiniteLoss)
+    add("nonfinite", here,
+        overview.tensors.empty() ? "how to dump the tensors" : "the first kernel that makes a NaN");
   if (!overview.recompiled.empty()) add("compilations", dump, "the argument that changed");
   if (overview.profile) add("profile", here, "time by kernel, line and Cell");
   if (overview.plan) add("memory", dump, "what is alive at the peak");
+  if (!overview.tensors.empty()) {
+    if (!overview.nonfiniteLoss) add("nonfinite", here, "whether any tensor has a NaN");
+    add("diverge", "GOOD_RUN " + here, "the first values that differ from a good run's");
+  }
   if (!dumps) return next;
   if (dumps->runs.size() > 1) {
     const std::string first = shellWord(dumps->runs[0], page);

@@ -41,8 +41,8 @@ void writeKernels(const KernelProfile& profile, size_t mostRows, Page& page) {
   for (const TimedKernel* kernel : kernels) {
     table.row(*kernel, {spellTime(kernel->steady()), spellPercent(kernel->steady(), profile.totals.steady),
                         dimmed(kernel->calls > 0 ? fmt::format("{}×", kernel->calls) : "").alignRight(),
-                        spellKernel(*kernel),  spellSource(kernel->source),
-                        spellCell(kernel->cell), spellPhase(kernel->phase)});
+                        spellKernel(*kernel), spellSource(kernel->source), spellCell(kernel->cell),
+                        spellPhase(kernel->phase)});
   }
   if (kernels.size() < profile.totals.kernels)
     table.remark(3, spellMore(profile.totals.kernels - kernels.size()));

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "harness.h"
 
@@ -265,9 +266,11 @@ TEST_CASE("a run with tensors is compared with the run beside it") {
   const TempFolder runs;
   for (const char* name : {"values-good", "values-bad"})
     std::filesystem::copy(example(name), runs.path(name), std::filesystem::copy_options::recursive);
-  const Value expected = ask("diverge", Value::map({{"from", runs.path("values-good")}, {"to", runs.path("values-bad")}})).at(0);
+  const Value expected =
+      ask("diverge", Value::map({{"from", runs.path("values-good")}, {"to", runs.path("values-bad")}})).at(0);
   LspClient client(kCapableEditor);
-  client.result("workspace/executeCommand", Value::map({{"command", "irnav.action.diverge"}, {"arguments", Value::list({expected["path"], 1})}}));
+  client.result("workspace/executeCommand", Value::map({{"command", "irnav.action.diverge"},
+                                                        {"arguments", Value::list({expected["path"], 1})}}));
   const std::string report = lsp::pathOf(client.await("window/showDocument")["uri"].string()).value_or("");
   CHECK(contains(readFile(report), expected["message"].string()));
 }
