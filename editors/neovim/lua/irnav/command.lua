@@ -72,7 +72,8 @@ local SYNTAX = {
 local READS_THE_CURSOR_AT_ONCE = { definition = true, describe = true, references = true }
 
 -- These read a line as "only this stage of a log" or "only this graph", not as a node.
-local IS_ABOUT_THE_STAGE = { comm = true, explain = true, find = true, memory = true, ops = true, outline = true, scopes = true, show = true }
+local IS_ABOUT_THE_STAGE =
+  { comm = true, explain = true, find = true, memory = true, ops = true, outline = true, scopes = true, show = true }
 
 ---The flags, and a path or position from the words or else from the cursor.
 ---@async

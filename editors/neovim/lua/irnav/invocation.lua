@@ -21,7 +21,8 @@ local M = {}
 ---@return string?
 function M.nearest_dump()
   local place = view.place(view.window())
-  local own = place and (vim.bo.filetype == "python" and vim.fs.dirname(place.path) or place.path)
+  local is_python = vim.bo[vim.api.nvim_win_get_buf(view.window())].filetype == "python"
+  local own = place and (is_python and vim.fs.dirname(place.path) or place.path)
   return vim.b.irnav_dump or view.folder() or folders.last_dump or own
 end
 
