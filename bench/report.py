@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import grammar
 import mlir
+import mlir_logs
 import tensors
 from ranks import make_job
 from timing import Daemon, Paired, command, paired, peak_of, peak_with_clients
@@ -210,6 +211,12 @@ def other_formats(_: Path) -> Iterator[Row]:
     for row in mlir.measure(BUILD):
         must = f"{row['must']}{row['unit']}" if row.get("must") else ""
         yield Row(row["measure"], f"{row['value']:,.1f}{row['unit']}", must)
+    for model in ("attention", "deep"):
+        log = mlir_logs.iree_log(model)
+        measure = f"First `history` through an IREE log of {log.stat().st_size / 1e6:.0f} MB, against `index`"
+        yield against(measure, mlir_logs.history_against_index(IRNAV, log), "8x", "4x")
+    result = mlir_logs.stages_of_four_times_the_functions(IRNAV)
+    yield against("`stages` of a log of 2,000 functions, against 500", result, "6x")
 
 
 def static_program(runs: Path) -> Iterator[Row]:

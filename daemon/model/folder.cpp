@@ -26,6 +26,7 @@ StageId Folder::add(Stage stage) {
 TrackId Folder::add(Track track) {
   const auto id = static_cast<TrackId>(tracks.size());
   if (track.kind == Track::Kind::Main) track.main = id;
+  if (track.path != 0) tracksByPath.emplace(track.path, id);
   tracks.push_back(std::move(track));
   return id;
 }

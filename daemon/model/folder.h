@@ -1,29 +1,40 @@
 // A folder of dumps as stages, tracks and compilations. It holds no content, only the order.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "model/dump.h"
+#include "model/mishap.h"
 
 namespace irnav {
 
 using StageId = uint32_t;
 using TrackId = uint32_t;
 
+// A graph that a section shows, as far as a glance at the text tells.
+struct Unit {
+  std::string op;
+  std::string symbol;
+  uint32_t parent = kNone;
+  std::bitset<256> sketch = {};  // of its first operations, to tell it from its namesakes
+};
+
 // The part of a file that holds one stage: usually all of it, but a log holds many.
 struct Section {
   uint64_t begin = 0;
   uint64_t end = 0;
   uint32_t firstLine = 1;
-  std::string entry;  // the graph that it shows
-  std::string title;  // whatever else its reader needs to place it, such as a banner
-  // Where a stage shows many graphs: the names that more than one has, once for each repeat, and how many
-  // stand above the graph that its title names.
-  std::vector<std::string> repeatedGraphs;
-  uint32_t graphsAboveSubject = 0;
+  std::string entry;            // the graph that it shows
+  std::string title;            // whatever else its reader needs to place it, such as a banner
+  std::vector<Unit> units;      // in text order, where a stage may show any subtree of the program
+  bool looksOutermost = false;  // it is printed as only the whole program is
+  std::shared_ptr<const Mishap> mishap;
 };
 
 struct Stage {
@@ -36,6 +47,7 @@ struct Stage {
   // lands on it. It has the track of its stage, but is not among that track's stages.
   StageId viewOf = kNone;
   bool stale = false;  // left over from an earlier process; it is in a compilation of its own
+  std::shared_ptr<const Mishap> mishap = {};
 };
 
 struct Track {
@@ -53,6 +65,10 @@ struct Track {
   // A branch whose work shows in the main track's later stages, as a function's does in its module.
   // A kernel graph does not rejoin: later main stages show the front-end graph again.
   bool rejoins = false;
+  // In a run that is one tree (see nesting.h): the place of what the track shows, which is never 0, and the
+  // nearest track that shows that too.
+  Hash path = 0;
+  TrackId outer = kNone;
   std::vector<StageId> stages;
 };
 
@@ -61,8 +77,10 @@ struct Folder {
   std::vector<Stage> stages;  // rank by rank, in the order they were dumped
   std::vector<Track> tracks;
   std::vector<std::string> warnings;
+  std::unordered_map<Hash, TrackId> tracksByPath;
 
   const Track& trackOf(StageId id) const { return tracks[stages[id].track]; }
+  bool isTree(StageId id) const { return trackOf(id).path != 0; }
 
   // The stage that holds this line of this file, or kNone.
   StageId find(std::string_view path, uint32_t line = 1) const;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/craft.h"
 #include "model/dump.h"
 #include "model/frame.h"
 #include "model/source_clues.h"
@@ -64,6 +65,7 @@ struct Traits {
   std::vector<Stack> stacks;
   std::vector<Frame> frames;
   std::vector<SourceClues> clues;  // by NodeId; empty in a format whose frames are always right
+  std::vector<Craft> crafts;       // by NodeId; empty unless passes edit the format's bodies in place
   // True where equal ids always mean the same node, and different ids different nodes.
   bool idsAreExact = false;
   AtomPool atoms;

@@ -202,6 +202,8 @@ Record fields<ChangingNode>();
 template <>
 Record fields<StageInfo>();
 template <>
+Record fields<Mishap>();
+template <>
 Record fields<CommunicationDetails>();
 template <>
 Record fields<Operand>();

@@ -118,6 +118,9 @@ Record fields<RefusedStrategy>() {
 }
 
 template <>
+Record fields<FailedPass>();  // It is in following.cpp, beside the rows of a history.
+
+template <>
 Record fields<Explanation>() {
   return record<Explanation, TracedInputs>(
       "explanation", "Why a run failed",
@@ -141,6 +144,7 @@ Record fields<Explanation>() {
        {"operator", [](auto& it) { return it.kernel ? &it.kernel->op : nullptr; },
         "The operator whose kernel failed while it ran"},
        {"refused", &Explanation::refused, "The strategy that a parallel compilation refused"},
+       {"pass", &Explanation::pass, "The pass that failed or crashed"},
        {"log", &Explanation::log, "Where the error stands in the log that was read"},
        {"traceback", &Explanation::traceback, "The log's traceback, innermost first, if there is no dump"},
        {"missing_dump", &Explanation::missingDump, "The dump that the log refers to, if it was not found"},

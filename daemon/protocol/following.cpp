@@ -1,5 +1,6 @@
 #include "protocol/declare.h"
 #include "queries/elsewhere.h"
+#include "queries/failed_pass.h"
 #include "queries/follow.h"
 #include "queries/history.h"
 #include "queries/step.h"
@@ -28,6 +29,14 @@ Record fields<HistoryRow>() {
       {{"others", &HistoryRow::others, "The further copies, where it was split"},
        {"gradients", &HistoryRow::gradients, "Its gradient nodes in that stage"},
        {"forward", &HistoryRow::forward, "The forward nodes that it is a gradient of"}});
+}
+
+template <>
+Record fields<FailedPass>() {
+  return record<FailedPass, Mishap>(
+      "failed pass", "A pass that failed or crashed",
+      {{"stage", &FailedPass::stage, "The dump of what it left, or else the last before it", kAlways},
+       {"history", &FailedPass::history, "The history of the blamed operation, up to that stage"}});
 }
 
 template <>

@@ -135,6 +135,21 @@ Record fields<ChangingNode>() {
 }
 
 template <>
+Record fields<Mishap>() {
+  return record<Mishap>(
+      "mishap", "What a log says went wrong in a pass",
+      {{"kind", &Mishap::kind,
+        "`failed` if the stage is what the pass left; `error` or `crashed` if that came after the stage; or "
+        "`reproducer`",
+        kAlways},
+       {"name", &Mishap::pass, "The pass, if the log names it"},
+       {"message", &Mishap::message, "The compiler's first error"},
+       {"notes", &Mishap::notes, "Its notes, and further errors"},
+       {"reproducer", &Mishap::reproducer, "The file that the compiler wrote for repeating the failure"},
+       {"pipeline", &Mishap::pipeline, "The passes that a reproducer runs"}});
+}
+
+template <>
 Record fields<StageInfo>() {
   return record<StageInfo>(
       "stage", "One stage of a run",

@@ -24,6 +24,7 @@ Record fields<StageRow>() {
        {"rank", &StageRow::rank, "The folder of its rank"},
        {"stale", &StageRow::stale, "It was left by an earlier run"},
        {"view", &StageRow::view, "It is another view of a stage, on which stepping never lands"},
+       {"failure", &StageRow::mishap, "What went wrong in its pass, or right after it"},
        {"nodes", &StageRow::nodes, "The number of its operations"}});
 }
 
@@ -80,7 +81,10 @@ Record fields<RunDiff>() {
        {"stages", &RunDiff::stages, "Every stage that both have", kAlways},
        {"only_from", &RunDiff::onlyFrom, "The stages that only the first has", kAlways},
        {"only_to", &RunDiff::onlyTo, "The stages that only the second has", kAlways},
-       {"ranks", &RunDiff::ranks, "The ranks that are missing or short in one run"}});
+       {"ranks", &RunDiff::ranks, "The ranks that are missing or short in one run"},
+       {"added", &RunDiff::added, "For two logs, the nodes that the first difference adds"},
+       {"removed", &RunDiff::removed, "For two logs, those that it removes"},
+       {"changed", &RunDiff::changed, "For two logs, those that it changes"}});
 }
 
 std::vector<Method> stageMethods() {
@@ -98,7 +102,8 @@ std::vector<Method> stageMethods() {
              "It has one stage, or none"),
       folding(method(
           "diff", query::diff, "What differs between two stages, or two runs, whatever the numbering",
-          {{"from", &DiffArguments::from, "a stage, or a dump folder", Argument::Need::Positional},
+          {{"from", &DiffArguments::from, "a stage, a dump folder, or a whole log",
+            Argument::Need::Positional},
            {"to", &DiffArguments::to, "another of the same kind", Argument::Need::Positional},
            {"pairs", &DiffArguments::pairs, "also give the line and column of every node in both stages"}})),
   };

@@ -6,6 +6,7 @@
 
 #include "queries/common/nodes.h"
 #include "queries/common/open_run.h"
+#include "queries/diff_logs.h"
 #include "queries/stage_diff.h"
 #include "support/error.h"
 #include "support/paths.h"
@@ -81,11 +82,11 @@ RunDiff diffOfRuns(Request& request, const DiffArguments& arguments) {
   const auto to = request.folder(arguments.to.path);
   const PairedStages paired = pairStages(*from, *to);
   if (paired.pairs.empty())
-    throw Error("the two folders have no stage name in common; name two files to compare them");
-  const auto open = [&](size_t at) {
-    return orderedPairOfRuns(request, request.open(from->stages[paired.pairs[at].first]),
-                             request.open(to->stages[paired.pairs[at].second]));
+    throw Error("the two runs have no stage name in common; name two stages to compare them");
+  const auto openBoth = [&](StageId one, StageId other) {
+    return orderedPairOfRuns(request, request.open(from->stages[one]), request.open(to->stages[other]));
   };
+  const auto open = [&](size_t at) { return openBoth(paired.pairs[at].first, paired.pairs[at].second); };
   RunDiff result;
   result.stages.resize(paired.pairs.size());
   const auto compare = [&](size_t at) {
@@ -101,7 +102,11 @@ RunDiff diffOfRuns(Request& request, const DiffArguments& arguments) {
     return diff;
   };
   const auto first = std::ranges::find(result.stages, std::optional(true), &ComparedStage::changed);
-  if (first != result.stages.end()) result.firstDifference = wholeDiff(first - result.stages.begin());
+  if (const auto parting =
+          firstParting(request, *from, *to, arguments, paired, first - result.stages.begin())) {
+    result.firstDifference = stageDiff(request, openBoth(parting->from, parting->to));
+    result.firstDifference->name = parting->pass;
+  }
   result.last = wholeDiff(lastRowOf(*from, paired, result.stages));
   for (const StageId id : paired.onlyFrom) result.onlyFrom.push_back(stageInfo(from->stages[id]));
   for (const StageId id : paired.onlyTo) result.onlyTo.push_back(stageInfo(to->stages[id]));
@@ -118,7 +123,13 @@ std::variant<StageDiff, RunDiff> query::diff(Request& request, const DiffArgumen
     throw BadRequest("diff compares two files or two folders, not one of each");
   }
   if (fromFolder) return diffOfRuns(request, arguments);
-  return diffOfStages(request, arguments);
+  if (!areTwoLogs(request, arguments)) return diffOfStages(request, arguments);
+  RunDiff runs = diffOfRuns(request, arguments);
+  StageDiff first = runs.firstDifference.value_or(StageDiff());
+  runs.added = std::move(first.added);
+  runs.removed = std::move(first.removed);
+  runs.changed = std::move(first.changed);
+  return runs;
 }
 
 }  // namespace irnav

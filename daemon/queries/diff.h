@@ -75,6 +75,10 @@ struct RunDiff {
   std::vector<StageInfo> onlyFrom;
   std::vector<StageInfo> onlyTo;
   std::vector<UnequalRank> ranks;  // It is empty unless a run has several.
+  // Two logs are files too, so they have these lists of their first difference.
+  std::optional<Listing<NodeInfo>> added;
+  std::optional<Listing<NodeInfo>> removed;
+  std::optional<Listing<ChangedNode>> changed;
 
   bool isNegative() const { return firstDifference || !onlyFrom.empty() || !onlyTo.empty(); }
 };

@@ -137,16 +137,17 @@ Explanation explainLogged(Request& request, const ExplainArguments& arguments,
 }  // namespace
 
 std::optional<Explanation> query::explain(Request& request, const ExplainArguments& arguments) {
+  if (auto failed = isPassLog(request, arguments.at) ? explainFailedPass(request, arguments) : std::nullopt)
+    return failed;
   const auto [stage, log, logPath, stale] = failureAt(request, arguments.at);
   if (!log && !stage) {
+    if (auto failed = explainFailedPass(request, arguments)) return failed;
     // If the archive is all that the folder holds, this throws the error that says so.
     const std::string& path = arguments.at.path;
     if (isFolder(path) && holdsArchive(listDumpFolder({path, 2}, nullptr))) request.folder(path);
     request.warnings.push_back(fmt::format(
-        "explain reads the log of a failed run, or the evaluation stack that a compiler dumps when it cannot "
-        "infer a program's types, and none is in or beside {}. It does not explain a pass that failed: "
-        "'stages' lists the passes, 'diff' shows what one changed, and the error is in the compiler's own "
-        "output",
+        "explain reads the log of a failed run, the dump of a pass that failed, or the evaluation stack that "
+        "a compiler dumps when it cannot infer a program's types, and none is in or beside {}",
         arguments.at.path));
     return std::nullopt;
   }

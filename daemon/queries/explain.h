@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/flow/failure.h"
+#include "queries/failed_pass.h"
 #include "queries/operand_origins.h"
 #include "queries/symptoms/failed_kernel.h"
 #include "queries/verify.h"
@@ -49,6 +50,7 @@ struct Explanation : TracedInputs {
   bool isCycle = false;
   Listing<Suspect> candidates;
   std::optional<RefusedStrategy> refused;
+  std::optional<FailedPass> pass;
   std::optional<FailedKernel> kernel;
   bool stale = false;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "queries/common/selection.h"
+#include "queries/common/tree_walk.h"
 #include "support/paths.h"
 
 namespace irnav {
@@ -45,16 +46,22 @@ Listing<MatchInfo> followByStructure(Request& request, const Cursor& cursor, std
   return request.capped(std::move(matches));
 }
 
-// Between two main stages, a node's own function may have been dumped after each of its passes.
-void takeDetours(Follower& follower, const Folder& folder, Hop hop) {
-  const auto isMain = [&](StageId id) { return folder.trackOf(id).kind == Track::Kind::Main; };
-  if (!isMain(follower.stage()) || !isMain(hop.to)) return;
-  const std::vector<StageId> branches = exitsOf(folder, follower.stage(), hop.direction).branches;
-  if (branches.empty() || !folder.trackOf(branches[0]).rejoins) return;
-  for (StageId next = follower.next(hop.direction); next != kNone && !isMain(next);
-       next = follower.next(hop.direction)) {
-    follower.advance({next, hop.direction});
+Listing<MatchInfo> followInTree(OpenRun& run, const Cursor& cursor, StageId from, StageId to) {
+  const Folder& folder = run.folder();
+  run.keep(from, cursor.stage);
+  TreeWalk walk(run, from, nodesToFollow(cursor), from < to ? Direction::Forward : Direction::Backward, to);
+  while (walk.advance()) {
   }
+  Listing<MatchInfo> matches;
+  for (const Match& match : walk.matchesIn(to)) {
+    if (matches.admits(limits::kResultItems)) matches.push_back(matchInfo(folder, to, run.open(to), match));
+  }
+  if (matches.empty() && !walk.walkers().empty()) {
+    run.request().warnOnce(
+        fmt::format("the stage at line {} shows only {}, and the node is elsewhere by then",
+                    folder.stages[to].line, folder.trackOf(to).name));
+  }
+  return run.request().capped(std::move(matches));
 }
 
 }  // namespace
@@ -74,6 +81,8 @@ Listing<MatchInfo> query::follow(Request& request, const FollowArguments& argume
     request.warnings.push_back(whyApart(folder, from, to));
     return {};
   }
+  if (folder.isTree(from) && folder.stages[from].viewOf == kNone && folder.stages[to].viewOf == kNone)
+    return followInTree(run, cursor, from, to);
 
   const std::vector<Hop> route = routeBetween(folder, from, to);
   std::vector<std::pair<StageId, StageId>> pairs;
@@ -87,10 +96,7 @@ Listing<MatchInfo> query::follow(Request& request, const FollowArguments& argume
   run.keep(from, cursor.stage);
   const Follower start(run, from, nodesToFollow(cursor));
   Follower follower = start;
-  for (const Hop& hop : route) {
-    takeDetours(follower, folder, hop);
-    follower.advance(hop);
-  }
+  for (const Hop& hop : route) follower.advance(hop);
   if (!follower.trail().isGone() || route.size() == 1) return follower.matches();
 
   // A stage on the way may have been cut short, or may leave the node out for a while.

@@ -4,6 +4,7 @@
 
 #include "queries/common/nodes.h"
 #include "queries/common/selection.h"
+#include "queries/common/tree_walk.h"
 
 namespace irnav {
 namespace {
@@ -105,7 +106,9 @@ class HistoryWriter {
   void addRow(StageId id, const Match& match, const std::vector<Match>& others) {
     const OpenStage stage = run_.open(id);
     HistoryRow& row = rows_.emplace_back(HistoryRow{matchInfo(folder_, id, stage, match)});
-    for (const Match& other : others) row.others.push_back(nodeInfo(stage, other.node));
+    for (const Match& other : others) {
+      if (!other.helps) row.others.push_back(nodeInfo(stage, other.node));
+    }
     lastStage_ = id;
     if (match.relation == Relation::Gone) return;
     for (const GradientLink& link : gradientNodesOf(stage.program(), match.node, task_))
@@ -121,6 +124,21 @@ class HistoryWriter {
   StageId lastStage_ = kNone;
 };
 
+// All that the node becomes is carried along, and the rows show the first of it that still lives.
+void writeFutureInTree(OpenRun& run, Station start, HistoryWriter& writer) {
+  TreeWalk walk(run, start.stage, {start.node}, Direction::Forward);
+  Station last = start;
+  while (walk.advance() && !walk.walkers().empty()) {
+    const TreeWalk::Walker& leader = walk.walkers().front();
+    if (leader.stage != walk.stage()) continue;
+    const Station from = {leader.lastStage, leader.lastNode};
+    if (leader.match.relation == Relation::Gone) return writer.addStep(from, {leader.stage, kNone});
+    last = {leader.stage, leader.match.node};
+    writer.addStep(from, last);
+  }
+  writer.addEnd(last);
+}
+
 }  // namespace
 
 std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& arguments) {
@@ -131,12 +149,15 @@ std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& a
   std::vector<Station> stations = {start};
   const StageId before = extend(run, stations, Direction::Backward);
   std::reverse(stations.begin(), stations.end());
-  const StageId after = extend(run, stations, Direction::Forward);
+  const bool isTree = run.folder().isTree(start.stage);
+  const StageId after = isTree ? kNone : extend(run, stations, Direction::Forward);
 
   HistoryWriter writer(run);
   writer.addStart(stations.front(), before);
   for (size_t at = 1; at < stations.size(); ++at) writer.addStep(stations[at - 1], stations[at]);
-  if (after == kNone) {
+  if (isTree) {
+    writeFutureInTree(run, start, writer);
+  } else if (after == kNone) {
     writer.addEnd(stations.back());
   } else {
     writer.addStep(stations.back(), {after, kNone});

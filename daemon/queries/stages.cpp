@@ -4,6 +4,7 @@
 
 #include "queries/common/nodes.h"
 #include "queries/common/open_run.h"
+#include "queries/tree_changes.h"
 #include "support/error.h"
 
 namespace irnav {
@@ -14,7 +15,9 @@ void addCounts(OpenRun& run, StageId id, StageId before, StageRow& row) {
   row.changed = !row.view && row.kind != Track::Kind::Side;
   try {
     row.nodes = run.open(id).dump().operationCount();
-    if (before != id) static_cast<ChangeCounts&>(row) = countsOf(run.pair(before, id).diff());
+    if (before == id) return;
+    static_cast<ChangeCounts&>(row) =
+        run.folder().isTree(id) ? countsInTree(run, id) : countsOf(run.pair(before, id).diff());
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {  // The other stages stay usable.
@@ -73,9 +76,10 @@ std::vector<StageRow> query::stages(Request& request, const StagesArguments& arg
     const Track& track = folder.trackOf(id);
     StageRow row = {stageInfo(stage), {},         track.compilation, track.name,
                     track.kind,       track.rank, stage.stale,       stage.viewOf != kNone};
+    row.mishap = stage.mishap;
     if (compares) addCounts(run, id, pairs[id].first, row);
     const bool isKeptEnd = arguments.ends && track.kind != Track::Kind::Side && track.stages.back() == id;
-    if (!arguments.changed || isKeptEnd || row.changed == true) rows.push_back(std::move(row));
+    if (!arguments.changed || isKeptEnd || row.changed == true || row.mishap) rows.push_back(std::move(row));
   }
   addLikeness(request, rows);
   return rows;

@@ -32,6 +32,7 @@ struct StageRow : StageInfo, ChangeCounts {
   std::optional<uint32_t> nodes = {};
   // Of the last stage that changes a track, in a job of several ranks. Ranks that are alike have the same.
   Hash likeness = 0;
+  std::shared_ptr<const Mishap> mishap = {};
 };
 
 namespace query {

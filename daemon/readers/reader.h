@@ -112,6 +112,9 @@ class Reader {
     return {};
   }
 
+  // What a file of this name is, if it shows a stage of this compiler in a language that irnav does not read.
+  virtual std::string_view describeUnreadStage(std::string_view /*name*/) const { return {}; }
+
   // One sentence on how to make the compiler write such dumps.
   virtual std::string_view howToDump() const = 0;
 };

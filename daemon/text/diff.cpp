@@ -127,8 +127,9 @@ void writeText(const RunDiff& diff, Page& page) {
   constexpr size_t kRoom = 64;
   const auto differing = std::ranges::count(diff.stages, std::optional(true), &ComparedStage::changed);
   const std::string paired = counted(diff.stages.size(), "stage");
-  page.line().add(differing == 0 ? "no difference in " + paired
-                                 : fmt::format("{} of {} differ", differing, paired));
+  page.line().add(differing == 0 && !diff.firstDifference
+                      ? "no difference in " + paired
+                      : fmt::format("{} of {} differ", differing, paired));
   page.lastLine().add(differingRanks(diff));
   if (differing == 0 && !(diff.onlyFrom.empty() && diff.onlyTo.empty()))
     page.lastLine().add(" that both have");

@@ -98,6 +98,8 @@ std::string_view describe(Evidence evidence) {
       return "another operator in the same place, with the same type";
     case Evidence::Location:
       return "takes its place, at the same location";
+    case Evidence::Flow:
+      return "takes its place in the data flow";
     case Evidence::Part:
       return "part of the same rewrite";
     case Evidence::Order:

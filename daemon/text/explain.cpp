@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include "text/answers.h"
+#include "text/failed_pass.h"
 #include "text/findings.h"
 #include "text/frames.h"
 #include "text/origins.h"
@@ -274,6 +275,7 @@ class StackText {
 }  // namespace
 
 void writeText(const Explanation& failure, const ExplainArguments& arguments, Page& page) {
+  if (failure.pass) return writeFailedPass(failure, page);
   if (failure.stale) {
     page.line(failure.log.value_or(Place{failure.path}))
         .add(warning("This failure is from an earlier run: a later one has used the folder since."));

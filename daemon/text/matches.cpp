@@ -2,6 +2,7 @@
 
 #include "queries/elsewhere.h"
 #include "queries/history.h"
+#include "support/paths.h"
 #include "support/text.h"
 #include "text/answers.h"
 #include "text/spelling.h"
@@ -29,15 +30,16 @@ void writeDetails(const MatchInfo& node, size_t indent, Page& page) {
 
 template <typename Relative>
 void writeRelatives(const std::vector<Relative>& nodes, std::string_view label, size_t indent, Page& page) {
-  constexpr size_t kMost = 12;
-  for (const Relative& node : std::span(nodes).first(std::min(nodes.size(), kMost))) {
+  // Of very many, a few say as much.
+  const size_t most = nodes.size() > 12 ? 3 : nodes.size();
+  for (const Relative& node : std::span(nodes).first(most)) {
     Phrase& line = page.line(node).padTo(indent).add(dimmed(label));
     line.addWord(spellTypedNode(node)).addApart(page.spell(node));
     if constexpr (std::is_same_v<Relative, GradientNode>)
       line.add(warning(node.candidate ? "  (not sure)" : ""));
   }
-  if (nodes.size() > kMost)
-    page.line().padTo(indent).add(dimmed(fmt::format("and {} more", nodes.size() - kMost)));
+  if (nodes.size() > most)
+    page.line().padTo(indent).add(dimmed(fmt::format("and {} more", nodes.size() - most)));
 }
 
 }  // namespace
@@ -78,6 +80,9 @@ void writeText(const std::vector<HistoryRow>& rows, Page& page) {
     Phrase& line =
         page.line(row).add(relation == Relation::Same ? "last" : nameOf(relation), relationColour(relation));
     line.padTo(kIndent).add(page.spell(row)).add(": ").add(spellTypedNode(row));
+    // The name of a log does not say which pass this is.
+    if (relation != Relation::Gone && !contains(fileName(row.path), row.stage.name))
+      line.addApart({row.stage.name, TokenKind::Namespace});
     if (relation != Relation::Same && relation != Relation::New && relation != Relation::Changed)
       line.add(dimmed(fmt::format("  ({})", evidenceFor(row.match))));
     writeDetails(row, kIndent + 2, page);

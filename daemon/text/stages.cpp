@@ -6,8 +6,10 @@
 #include <set>
 
 #include "queries/common/ranks.h"
+#include "support/paths.h"
 #include "support/text.h"
 #include "text/answers.h"
+#include "text/failed_pass.h"
 #include "text/groups.h"
 #include "text/rank_folding.h"
 
@@ -39,8 +41,9 @@ void writeStage(const StageRow& row, Page& page) {
   const TokenKind usual = idle ? TokenKind::Comment : TokenKind::Plain;
   const bool sharesFile = row.line > 1;
   if (sharesFile) line.add(fmt::format(":{}", row.line), usual);
-  // A name of one word is in its file's name already.
-  if (sharesFile || contains(row.name, " ")) line.add("  " + row.name, usual);
+  if (sharesFile || !contains(fileName(row.path), row.name)) line.add("  " + row.name, usual);
+  if (const std::string failure = row.mishap ? summaryOf(*row.mishap) : ""; !failure.empty())
+    page.line({row.path, std::max(row.mishap->line, 1U)}).add("    " + failure, TokenKind::Error);
 }
 
 Hash countsHashOf(const StageRow& row) {
@@ -50,7 +53,7 @@ Hash countsHashOf(const StageRow& row) {
 
 Hash rowHashOf(const StageRow& row) { return mix(countsHashOf(row), row.likeness); }
 
-bool canBeLeftOut(const StageRow& row) { return row.changed == false; }
+bool canBeLeftOut(const StageRow& row) { return row.changed == false && !row.mishap; }
 
 class StagesText {
  public:

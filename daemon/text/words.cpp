@@ -34,6 +34,10 @@ std::string_view nameOf(Purpose purpose) {
                  "bookkeeping");
 }
 
+std::string_view nameOf(Mishap::Kind kind) {
+  return wordFor(kind, "failed", "error", "crashed", "reproducer");
+}
+
 std::string_view nameOf(Track::Kind kind) { return wordFor(kind, "main", "branch", "side"); }
 
 std::string evidenceFor(const Match& match) {

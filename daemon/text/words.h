@@ -14,6 +14,7 @@ std::string_view nameOf(NodeKind kind);
 std::string_view nameOf(Relation relation);
 std::string_view nameOf(FrameOrigin origin);
 std::string_view nameOf(Track::Kind kind);
+std::string_view nameOf(Mishap::Kind kind);
 std::string_view nameOf(Purpose purpose);
 
 std::vector<std::string_view> namesOf(Changes changes);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <unordered_set>
 
 #include "support/error.h"
@@ -151,7 +152,26 @@ bool holdsArchive(const FolderListing& listing) {
                              });
 }
 
+std::vector<std::string> unreadStages(const FolderListing& listing, const Reader& reader) {
+  std::map<std::string_view, std::vector<std::string_view>> namesByKind;
+  for (const FolderListing::File& file : listing.files) {
+    const std::string_view name = fileName(file.path);
+    if (const std::string_view kind = reader.describeUnreadStage(name); !kind.empty())
+      namesByKind[kind].push_back(name);
+  }
+  std::vector<std::string> warnings;
+  for (const auto& [kind, names] : namesByKind) {
+    const std::string more = names.size() > 1 ? fmt::format(" and {} more are", names.size() - 1) : " is";
+    warnings.push_back(fmt::format("{}{} left out as {}", names[0], more, kind));
+  }
+  return warnings;
+}
+
 std::string whyFolderHasNoDumps(const std::string& path, const FolderListing& listing) {
+  for (const Reader* reader : allReaders()) {
+    if (const auto unread = unreadStages(listing, *reader); !unread.empty())
+      return fmt::format("no readable IR dumps in {}: {}. {}", path, join(unread, "; "), reader->howToDump());
+  }
   for (size_t index = 0; index < std::min(listing.files.size(), kFilesToInspect); ++index) {
     const std::string& file = listing.files[index].path;
     try {

@@ -15,6 +15,9 @@ bool isArchive(std::string_view head);
 bool holdsArchive(const FolderListing& listing);
 
 std::string whyFileIsNoDump(const std::string& path);
+// A warning for each kind of file in which that reader's compiler shows a stage that cannot be read.
+std::vector<std::string> unreadStages(const FolderListing& listing, const Reader& reader);
+
 std::string whyFolderHasNoDumps(const std::string& path, const FolderListing& listing);
 
 // One warning for each file that is named like the folder's stages but holds none, since its pass would

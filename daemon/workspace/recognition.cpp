@@ -108,6 +108,10 @@ void recogniseWhole(const Source& file, const Task& task, FileRecord& record) {
     record.caveat = describeLostLine(text, *lost, task);
   for (Section& section : record.sections) {
     if (section.firstLine > 1) section.firstLine = text.fileLine(section.firstLine);
+    if (!section.mishap || section.mishap->line == 0) continue;
+    Mishap mishap = *section.mishap;
+    mishap.line = text.fileLine(mishap.line);
+    section.mishap = std::make_shared<const Mishap>(std::move(mishap));
   }
 }
 
@@ -137,7 +141,10 @@ bool recogniseClean(const Source& file, std::string_view head, const Task& task,
 }  // namespace
 
 size_t FileRecord::memoryBytes() const {
-  return 256 + 2 * path.size() + sections.size() * 2 * sizeof(Section) + (tidied ? tidied->memoryBytes() : 0);
+  size_t bytes = 256 + 2 * path.size() + (tidied ? tidied->memoryBytes() : 0);
+  for (const Section& section : sections)
+    bytes += 2 * (sizeof(Section) + section.units.size() * sizeof(Unit));
+  return bytes;
 }
 
 Landmarks dumpLandmarks() {

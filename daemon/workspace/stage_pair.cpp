@@ -32,16 +32,34 @@ std::map<StageId, Segment> segmentsOf(Workspace& workspace, const Folder& folder
 }
 
 StagePair::StagePair(Workspace& workspace, const Task& task, OpenStage from, OpenStage to, Kinship kinship,
-                     Segment segment)
+                     Segment segment, CommonPart common)
     : workspace_(&workspace),
       task_(&task),
       from_(std::move(from)),
       to_(std::move(to)),
       kinship_(kinship),
-      segment_(std::move(segment)) {}
+      segment_(std::move(segment)),
+      common_(std::move(common)) {}
+
+bool StagePair::isIdentical() const {
+  if (from_.contentId() == to_.contentId()) return true;
+  if (!common_.isKnown || common_.isPartial) return false;
+  // Most passes change nothing, but each dump names its pass above its first node.
+  const auto body = [](const OpenStage& stage) {
+    return stage.source().slice(stage.dump().node(0).begin, stage.source().size());
+  };
+  const Dump& before = from_.dump();
+  const Dump& after = to_.dump();
+  if (!isIdentical_) {
+    isIdentical_ = before.nodeCount() == after.nodeCount() && before.nodeCount() > 0 &&
+                   body(from_).size() == body(to_).size() && body(from_).digest() == body(to_).digest();
+  }
+  return *isIdentical_;
+}
 
 Hash StagePair::keyFor(std::string_view what) const {
-  return mix(hashOf(what), from_.contentId(), to_.contentId(), static_cast<Hash>(kinship_), segment_.key);
+  return mix(hashOf(what), from_.contentId(), to_.contentId(), static_cast<Hash>(kinship_), segment_.key,
+             common_.key());
 }
 
 const Matching& StagePair::matching() const {
@@ -52,7 +70,7 @@ const Matching& StagePair::matching() const {
     parallelFor(2, *task_, [&](size_t side) { (side == 0 ? from_ : to_).traits(); });
     if (segment_.handOver)
       return matchSegment(from_.program(), to_.program(), *segment_.handOver, segment_.index, *task_);
-    return matchStages(from_.program(), to_.program(), kinship_, *task_);
+    return matchStages(from_.program(), to_.program(), kinship_, *task_, common_);
   });
   return *matching_;
 }
@@ -62,7 +80,7 @@ const Diff& StagePair::diff() const {
   if (isIdentical()) return kEmpty;
   if (diff_) return *diff_;
   diff_ = workspace_->remember<Diff>(keyFor("diff"), *task_, [&] {
-    return compare([&](const Comparison& stages) { return diffStages(stages, kinship_); });
+    return compare([&](const Comparison& stages) { return diffStages(stages); });
   });
   return *diff_;
 }

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "analysis/diff/diff.h"
 #include "analysis/matching/hand_over.h"
@@ -27,14 +28,14 @@ std::map<StageId, Segment> segmentsOf(Workspace& workspace, const Folder& folder
 class StagePair {
  public:
   StagePair(Workspace& workspace, const Task& task, OpenStage from, OpenStage to, Kinship kinship,
-            Segment segment = {});
+            Segment segment = {}, CommonPart common = {});
 
   const OpenStage& from() const { return from_; }
   const OpenStage& to() const { return to_; }
   const OpenStage& end(Direction direction) const { return direction == Direction::Forward ? to_ : from_; }
   const OpenStage& start(Direction direction) const { return direction == Direction::Forward ? from_ : to_; }
 
-  bool isIdentical() const { return from_.contentId() == to_.contentId(); }
+  bool isIdentical() const;  // Then each node has the same number in both.
   bool differs() const;
   const Matching& matching() const;
   const Diff& diff() const;
@@ -63,6 +64,8 @@ class StagePair {
   OpenStage to_;
   Kinship kinship_;
   Segment segment_;
+  CommonPart common_;
+  mutable std::optional<bool> isIdentical_;
   mutable std::shared_ptr<const Matching> matching_;
   mutable std::shared_ptr<const Diff> diff_;
 };

@@ -133,7 +133,9 @@ struct Workspace::Parts {
         if (record && record->reader == reader)
           dumps.push_back({record->path, record->sections, record->stamp});
       }
-      if (!dumps.empty()) reader->arrange(dumps, folder);
+      if (dumps.empty()) continue;
+      reader->arrange(dumps, folder);
+      std::ranges::move(unreadStages(listing, *reader), std::back_inserter(folder.warnings));
     }
     std::ranges::move(lostStages(listing, folder), std::back_inserter(folder.warnings));
     if (validUtf8(folder.root) != folder.root) {

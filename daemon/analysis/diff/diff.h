@@ -27,7 +27,7 @@ struct Diff {
 };
 
 // Against an excerpt, the graphs that it leaves out do not count.
-Diff diffStages(const Comparison& stages, Kinship kinship);
+Diff diffStages(const Comparison& stages);
 
 // If this is true, their diff is not empty. It is quick, since it needs neither traits nor a matching.
 bool plainlyDiffer(const Dump& from, const Dump& to);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/following/pass_pairs.h"
+
 namespace irnav {
 namespace {
 
@@ -23,16 +25,10 @@ StageId nearer(StageId a, StageId b, Direction direction) {
   return direction == Direction::Forward ? std::min(a, b) : std::max(a, b);
 }
 
-// From `stage` back to the start, through the branch `via` where that is an option.
-std::vector<StageId> ancestry(const Folder& folder, StageId stage, TrackId via) {
+// From `stage` back to the start.
+std::vector<StageId> ancestry(const Folder& folder, StageId stage) {
   std::vector<StageId> chain;
-  while (stage != kNone) {
-    chain.push_back(stage);
-    const Exits exits = exitsOf(folder, stage, Direction::Backward);
-    const auto branch =
-        std::ranges::find_if(exits.branches, [&](StageId id) { return folder.stages[id].track == via; });
-    stage = branch != exits.branches.end() ? *branch : exits.onward;
-  }
+  for (; stage != kNone; stage = exitsOf(folder, stage, Direction::Backward).onward) chain.push_back(stage);
   return chain;
 }
 
@@ -59,30 +55,36 @@ bool hasSeveralRanks(const Folder& folder) {
 
 }  // namespace
 
+StageId nearestShowing(const Folder& folder, TrackId track, StageId stage, Direction direction) {
+  StageId nearest = kNone;
+  for (; track != kNone; track = folder.tracks[track].outer)
+    nearest = nearer(nearest, beside(folder, track, stage, direction), direction);
+  return nearest;
+}
+
+bool encloses(const Folder& folder, TrackId outer, TrackId track) {
+  while (track != kNone && track != outer) track = folder.tracks[track].outer;
+  return track != kNone;
+}
+
 Exits exitsOf(const Folder& folder, StageId stage, Direction direction) {
   if (folder.stages[stage].viewOf != kNone) return {.onward = folder.stages[stage].viewOf};
   const TrackId own = folder.stages[stage].track;
   const Track& track = folder.tracks[own];
+  if (folder.isTree(stage)) return {.onward = nearestShowing(folder, own, stage, direction)};
   Exits exits{.onward = beside(folder, own, stage, direction)};
   if (track.kind != Track::Kind::Main) {
     const StageId onMain = beside(folder, track.main, stage, direction);
-    if (track.rejoins) {
-      exits.onward = nearer(exits.onward, onMain, direction);
-    } else if (exits.onward == kNone && track.kind == Track::Kind::Side) {
+    if (exits.onward == kNone && track.kind == Track::Kind::Side) {
       exits.onward = onMain;
     } else if (exits.onward == kNone && direction == Direction::Backward) {
       exits.onward = track.origin;
     }
     if (track.kind == Track::Kind::Branch) return exits;
   }
-  for (TrackId id = 0; id < folder.tracks.size(); ++id) {
-    const Track& branch = folder.tracks[id];
-    if (branch.kind != Track::Kind::Branch || branch.stages.empty()) continue;
-    if (branch.rejoins) {
-      if (branch.main != own) continue;
-      const StageId first = beside(folder, id, stage, direction);
-      if (first != kNone && nearer(first, exits.onward, direction) == first) exits.branches.push_back(first);
-    } else if (direction == Direction::Forward && branch.origin == stage) {
+  for (const Track& branch : folder.tracks) {
+    if (branch.kind == Track::Kind::Branch && !branch.stages.empty() && direction == Direction::Forward &&
+        branch.origin == stage) {
       exits.branches.push_back(branch.stages.front());
     }
   }
@@ -111,18 +113,13 @@ Kinship kinshipOf(const Folder& folder, StageId a, StageId b) {
   if (const Track& later = folder.trackOf(std::max(a, b));
       later.kind == Track::Kind::Branch && !later.rejoins && later.origin == std::min(a, b))
     return Kinship::Segment;
-  const Track& one = folder.trackOf(a);
-  const Track& other = folder.trackOf(b);
-  const Track& branch = one.kind == Track::Kind::Main ? other : one;
-  const bool crosses = (one.kind == Track::Kind::Main || other.kind == Track::Kind::Main) &&
-                       branch.kind == Track::Kind::Branch;
-  return crosses && branch.rejoins ? Kinship::Excerpt : Kinship::SameRun;
+  const bool areNested = folder.isTree(a) && folder.stages[a].track != folder.stages[b].track;
+  return areNested ? Kinship::Excerpt : Kinship::SameRun;
 }
 
 std::vector<Hop> routeBetween(const Folder& folder, StageId from, StageId to) {
-  const TrackId via = folder.stages[folder.trackOf(from).rejoins ? from : to].track;
-  std::vector<StageId> up = ancestry(folder, from, via);
-  std::vector<StageId> down = ancestry(folder, to, via);
+  std::vector<StageId> up = ancestry(folder, from);
+  std::vector<StageId> down = ancestry(folder, to);
   if (up.back() != down.back()) return {{to, from < to ? Direction::Forward : Direction::Backward}};
   StageId common = kNone;
   while (!up.empty() && !down.empty() && up.back() == down.back()) {
@@ -138,6 +135,7 @@ std::vector<Hop> routeBetween(const Folder& folder, StageId from, StageId to) {
 }
 
 PairedStages pairStages(const Folder& from, const Folder& to) {
+  if (from.isTree(0) && to.isTree(0)) return pairPasses(from, to);
   const bool withRanks = hasSeveralRanks(from) || hasSeveralRanks(to);
   const auto named = namedStages(to, withRanks);
   std::map<Hash, StageId> unpaired(named.begin(), named.end());

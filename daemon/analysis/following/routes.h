@@ -15,7 +15,13 @@ struct Exits {
   StageId onward = kNone;         // for all other nodes
 };
 
-// A view's only exit is the stage that it shows.
+// In a tree: the nearest stage on that side of `stage` that shows all that the track does, or kNone.
+StageId nearestShowing(const Folder& folder, TrackId track, StageId stage, Direction direction);
+// In a tree: whether `outer` shows all that `track` does.
+bool encloses(const Folder& folder, TrackId outer, TrackId track);
+
+// A view's only exit is the stage that it shows. In a tree, the way into a branch depends on the node's
+// graph, so no branches are listed.
 Exits exitsOf(const Folder& folder, StageId stage, Direction direction);
 
 // The stage that this one is a later state of, or kNone. One of several kernel graphs has none, since it

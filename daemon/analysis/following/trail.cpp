@@ -13,13 +13,14 @@ constexpr size_t kMostCandidates = 50;
 
 Relation relationOf(const Link& link, Changes what, size_t linkCount, Direction direction) {
   if (!link.sure) return Relation::Candidate;
-  if (link.kind == Link::Kind::StandIn || what.has(Change::Operator)) return Relation::Replaced;
+  if (link.kind >= Link::Kind::StandIn || what.has(Change::Operator)) return Relation::Replaced;
   if (linkCount > 1) return direction == Direction::Forward ? Relation::Split : Relation::Merged;
   if (direction == Direction::Forward && link.kind == Link::Kind::Merge) return Relation::Merged;
   return what.empty() ? Relation::Same : Relation::Changed;
 }
 
-// The match that results when `step` comes after `before`.
+}  // namespace
+
 Match continued(const Match& before, Match step) {
   if (before.relation == Relation::Gone) {
     Match survivor = before;
@@ -34,10 +35,9 @@ Match continued(const Match& before, Match step) {
   if (step.reason.kind == Reason::Kind::None) step.reason = before.reason;
   if (!before.what.empty()) step.details = step.what.empty() ? before.details : std::vector<Difference>();
   step.what.add(before.what);
+  step.helps = step.helps || before.helps;
   return step;
 }
-
-}  // namespace
 
 std::vector<Match> crossOnce(const Crossing& crossing, NodeId node, std::string_view later,
                              const Task& task) {
@@ -47,13 +47,20 @@ std::vector<Match> crossOnce(const Crossing& crossing, NodeId node, std::string_
   std::vector<Match> matches;
   const std::vector<Link> links = matching.links(node, direction);
   for (const Link& link : links) {
-    const bool isComparable = link.kind != Link::Kind::StandIn && &here.dump != &there.dump;
+    const bool isComparable = link.kind < Link::Kind::StandIn && &here.dump != &there.dump;
     const Changes what = isComparable ? changesBetween(stages, link.from, link.to) : Changes();
     matches.push_back({.node = link.end(direction),
                        .relation = relationOf(link, what, links.size(), direction),
                        .evidence = link.evidence,
-                       .what = what});
+                       .what = what,
+                       .helps = forward && link.kind == Link::Kind::Helper});
     if (!what.empty()) matches.back().details = differencesBetween(stages, link.from, link.to);
+    // A lowered operation has other operands and attributes as a matter of course.
+    if (what.has(Change::Operator) && !here.traits.crafts.empty()) {
+      std::erase_if(matches.back().details, [](const Difference& each) {
+        return each.kind != Difference::Kind::Operator && each.kind != Difference::Kind::Shape;
+      });
+    }
   }
   if (!matches.empty()) return matches;
 

@@ -43,7 +43,11 @@ struct Match {
   Changes what = {};
   std::vector<Difference> details = {};  // They are kept only when one step made all the changes.
   StageId goneIn = kNone;
+  bool helps = false;  // A lowering made it, but it only prepares or passes on values.
 };
+
+// The match that results when `step` comes after `before`.
+Match continued(const Match& before, Match step);
 
 // What became of one node in one step: its counterparts, else its look-alikes, else its nearest survivor.
 // `later` names the later of the two stages.

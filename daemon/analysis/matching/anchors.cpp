@@ -3,8 +3,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "analysis/matching/order.h"
-
 namespace irnav {
 namespace {
 
@@ -218,8 +216,8 @@ void attachDuplicates(Pairing& pairing) {
   if (pairing.freeCount(kFrom) > 0) attachRepeats(pairing, kFrom, [](const Features&) -> Hash { return 1; });
   // A new node that repeats an old one is a copy only if it comes from the same line.
   if (pairing.freeCount(kTo) > 0) attachRepeats(pairing, kTo, [](const Features& own) { return own.frame; });
-  // A recomputed copy has no line but keeps its scope, unless a scope is only the operations around it.
-  if (pairing.freeCount(kTo) == 0 || keepsOrder(pairing.view(kTo))) return;
+  // A recomputed copy has no line but keeps its scope.
+  if (pairing.freeCount(kTo) == 0) return;
   attachRepeats(pairing, kTo, [](const Features& own) { return own.computes() ? own.scope : 0; }, true);
 }
 

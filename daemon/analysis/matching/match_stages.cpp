@@ -2,13 +2,11 @@
 #include <numeric>
 
 #include "analysis/matching/anchors.h"
-#include "analysis/matching/excerpts.h"
 #include "analysis/matching/expansions.h"
 #include "analysis/matching/hand_over.h"
-#include "analysis/matching/lowering.h"
 #include "analysis/matching/matching.h"
-#include "analysis/matching/order.h"
 #include "analysis/matching/originals.h"
+#include "analysis/matching/regions/match_regions.h"
 #include "analysis/matching/same_graph.h"
 #include "analysis/matching/sealing.h"
 
@@ -89,7 +87,6 @@ std::vector<Link> matchUnfolded(const View& from, const View& to, Kinship kinshi
 std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<Features> before,
                             Kinship kinship, const Task& task) {
   std::vector<Features> after = featuresOf(to, kinship);
-  if (kinship == Kinship::Excerpt) confineToGraphs(from, to, before, after);
   const bool sameGraph = confineToStructure(from, to, before, after);
   const IdTrust trust = from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact : IdTrust::Lasting;
   Ledger ledger(before, after, sameGraph ? IdTrust::Hint : trust);
@@ -104,7 +101,7 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
     anchorExpansions(byIdentity);
   }
 
-  const bool callsChanged = kinship != Kinship::Excerpt && !seals && callStructure(from) != callStructure(to);
+  const bool callsChanged = !seals && callStructure(from) != callStructure(to);
   std::vector<Link> standIns;
   if (callsChanged) {
     standIns =
@@ -112,15 +109,12 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
   }
 
   Pairing pairing(printedFrom, printedTo, ledger, task);
-  anchorUnchangedInOrder(pairing);
   anchorByLikeness(pairing);
   anchorGraphsByContents(pairing);
-  anchorBetweenPairs(pairing);
   anchorLeftovers(pairing);
   anchorTwins(pairing);
   attachCopies(pairing, kinship);
   if (!callsChanged && kinship != Kinship::Segment) attachDuplicates(pairing);
-  attachByLocation(pairing);
   findReplacements(pairing);
   if (seals) attachSealedBodies(from, to, ledger);
 
@@ -141,9 +135,12 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
 
 }  // namespace
 
-Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task) {
+Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task,
+                     const CommonPart& common) {
   if (&from.dump == &to.dump) return Matching(Evidence::Identical);
   if (samePositions(from, to, kinship)) return Matching(Evidence::Position);
+  if (!from.traits.crafts.empty() && !to.traits.crafts.empty())
+    return matchRegions(from, to, kinship, common, task);
   return Matching(findLinks(from, to, featuresOf(from, kinship), kinship, task), from.dump, to.dump);
 }
 

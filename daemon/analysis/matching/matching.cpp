@@ -65,6 +65,19 @@ bool Matching::areLinked(NodeId from, NodeId to) const {
       });
 }
 
+NodeRange Matching::compared(const Dump& dump, Direction direction) const {
+  return compared_ ? (*compared_)[direction == Direction::Forward ? 0 : 1] : NodeRange{0, dump.nodeCount()};
+}
+
+Hash CommonPart::key() const {
+  Hash key = mix(isKnown ? 1 : 0, isPartial ? 1 : 0, roots[0], roots[1]);
+  for (const auto& graphs : donors) {
+    for (const GraphId graph : graphs) key = mix(key, graph);
+    key = mix(key, kNone);
+  }
+  return key;
+}
+
 size_t Matching::memoryBytes() const {
   return sizeof(Matching) + (byFrom_.capacity() + byTo_.capacity()) * sizeof(Link) +
          (fromReprints_.capacity() + toReprints_.capacity()) * sizeof(Reprints::value_type);

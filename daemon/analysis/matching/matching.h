@@ -2,12 +2,15 @@
 // missing where the graph changes most, so structure has to do that part. docs/following.md has the method.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "analysis/matching/rules.h"
+#include "model/nesting.h"
 #include "model/traits.h"
 #include "support/task.h"
 
@@ -22,6 +25,7 @@ struct Link {
     Copy,     // `from` already had a link.
     Merge,    // `to` already had a link.
     StandIn,  // `from` dissolved, as a call does when it is inlined, and `to` has its value.
+    Helper,   // `to` was made when `from` was lowered, but only prepares or passes on values.
   };
   NodeId from = kNone;
   NodeId to = kNone;
@@ -43,6 +47,11 @@ class Matching {
 
   bool isIdentity() const { return identity_; }
 
+  // Says that only these nodes of each stage were compared, so that the others are neither new nor gone.
+  void confine(NodeRange from, NodeRange to) { compared_ = {from, to}; }
+  // The nodes that were compared, of the earlier stage (Forward) or of the later, which is `dump`.
+  NodeRange compared(const Dump& dump, Direction direction) const;
+
   // The links of an earlier node (Forward) or of a later one, best first. A stand-in leads forward only.
   std::vector<Link> links(NodeId node, Direction direction) const;
   bool hasLinks(NodeId node, Direction direction) const;
@@ -58,6 +67,7 @@ class Matching {
   Rule rule_ = Rule::IdenticalText;
   std::vector<Link> byFrom_;  // Both are sorted by node, kind and the other node.
   std::vector<Link> byTo_;
+  std::optional<std::array<NodeRange, 2>> compared_;
   Reprints fromReprints_;
   Reprints toReprints_;
 };
@@ -74,7 +84,19 @@ enum class Kinship : uint8_t {
   Excerpt,
 };
 
+// What two stages of one tree both show. Each array has the earlier stage's part first.
+struct CommonPart {
+  bool isKnown = false;                           // Otherwise it is guessed from names.
+  bool isPartial = false;                         // Otherwise both show the same subtree.
+  std::array<GraphId, 2> roots = {kNone, kNone};  // kNone in a stage that lacks it
+  // Further graphs that its operations may have come from by inlining, or gone to by outlining.
+  std::array<std::vector<GraphId>, 2> donors = {};
+
+  Hash key() const;
+};
+
 // The work is near-linear in the size of both stages.
-Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task);
+Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task,
+                     const CommonPart& common = {});
 
 }  // namespace irnav

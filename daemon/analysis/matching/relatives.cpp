@@ -30,6 +30,10 @@ NodeId counterpart(const Crossing& crossing, NodeId node) {
 NodeId startOf(const Dump& dump) {
   if (dump.entry() != kNone && dump.graph(dump.entry()).header != kNone)
     return dump.graph(dump.entry()).header;
+  // Aliases may stand above the first statement.
+  for (NodeId node = 0; node < dump.nodeCount(); ++node) {
+    if (dump.role(node) != Role::Declaration) return node;
+  }
   return dump.nodeCount() > 0 ? 0 : kNone;
 }
 
@@ -42,7 +46,9 @@ std::vector<NodeId> lookAlikes(const Crossing& crossing, NodeId node) {
   const Role role = here.dump.role(node);
   const bool computes = role == Role::Compute || role == Role::Conversion || role == Role::Collective;
   std::vector<NodeId> alike;
-  if (here.traits.idsAreExact || (!computes && frameOf(here, node) == 0)) return alike;
+  // Where regions are matched, look-alikes have been paired by their order already.
+  if (here.traits.idsAreExact || !here.traits.crafts.empty() || (!computes && frameOf(here, node) == 0))
+    return alike;
   for (NodeId other = 0; other < there.dump.nodeCount(); ++other) {
     const NodeTraits& theirs = there.traits.nodes[other];
     if (there.dump.op(other) != here.dump.op(node) || there.dump.role(other) != role ||

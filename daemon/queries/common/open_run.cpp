@@ -6,26 +6,14 @@
 #include <unordered_set>
 
 #include "model/gaps.h"
+#include "queries/common/tree_ways.h"
 #include "support/error.h"
+#include "workspace/common_part.h"
 
 namespace irnav {
 namespace {
 
 constexpr size_t kStagesKeptOpen = 4;
-
-// `stages` lead from the whole to an excerpt. Only namesakes need the matching.
-bool showsGraphOf(const StagePair& stages, Direction direction, NodeId node) {
-  const Dump& whole = stages.start(direction).dump();
-  const GraphId graph = whole.node(node).graph;
-  const NodeId header = graph == kNone ? kNone : whole.graph(graph).header;
-  const auto namesakesIn = [&](const Dump& dump) {
-    return std::ranges::count_if(dump.graphs(), [&](const Graph& each) {
-      return each.header != kNone && dump.name(each.header) == whole.name(header);
-    });
-  };
-  return header != kNone && namesakesIn(stages.end(direction).dump()) > 0 &&
-         (namesakesIn(whole) == 1 || stages.matching().hasLinks(header, direction));
-}
 
 // Saves matching the whole graph with each of hundreds of small branches.
 bool mayHold(const Program& branch, const Program& whole, NodeId node) {
@@ -74,8 +62,15 @@ void OpenRun::keep(StageId id, const OpenStage& stage) {
 }
 
 StagePair OpenRun::pair(StageId from, StageId to) {
-  return {request_.workspace, request_.task, open(from), open(to), kinshipOf(*folder_, from, to),
-          segmentOf(from, to)};
+  const OpenStage earlier = open(from);
+  const OpenStage later = open(to);
+  return {request_.workspace,
+          request_.task,
+          earlier,
+          later,
+          kinshipOf(*folder_, from, to),
+          segmentOf(from, to),
+          commonPartOf(request_.workspace, *folder_, {from, earlier}, {to, later}, request_.task)};
 }
 
 bool OpenRun::startsSegment(StageId from, StageId to) const {
@@ -99,11 +94,6 @@ StagePair OpenRun::pair(StageId start, Hop hop) {
 std::optional<size_t> OpenRun::doubtThatHolds(StageId stage, Hop branch, const std::vector<NodeId>& nodes,
                                               bool isOneOfMany) {
   const StagePair stages = pair(stage, branch);
-  if (folder_->trackOf(branch.to).rejoins) {
-    const bool shown =
-        std::ranges::any_of(nodes, [&](NodeId node) { return showsGraphOf(stages, branch.direction, node); });
-    return shown ? std::optional<size_t>(0) : std::nullopt;
-  }
   constexpr size_t kNotSure = 100;
   const Segment segment = segmentOf(stage, branch.to);
   std::optional<size_t> least;
@@ -123,6 +113,7 @@ std::optional<size_t> OpenRun::doubtThatHolds(StageId stage, Hop branch, const s
 
 std::vector<StageId> OpenRun::branchesHolding(StageId stage, const std::vector<NodeId>& nodes,
                                               Direction direction) {
+  if (folder_->isTree(stage)) return TreeWays(*this).branchesOf(stage, nodes, direction);
   std::vector<std::pair<size_t, StageId>> holders;
   constexpr size_t kFewBranches = 4;
   const std::vector<StageId> branches = exitsOf(*folder_, stage, direction).branches;
@@ -138,6 +129,8 @@ std::vector<StageId> OpenRun::branchesHolding(StageId stage, const std::vector<N
 }
 
 StageId OpenRun::next(StageId stage, const std::vector<NodeId>& nodes, Direction direction) {
+  if (folder_->isTree(stage) && folder_->stages[stage].viewOf == kNone && !nodes.empty())
+    return TreeWays(*this).next(stage, nodes[0], direction);
   const std::vector<StageId> holders = branchesHolding(stage, nodes, direction);
   if (!holders.empty()) return holders.front();
   // A stage that was cut short before these nodes says nothing about them, so the way leads past it.
@@ -167,7 +160,7 @@ void OpenRun::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
                                  const std::scoped_lock lock(mutex);
                                  if (!claimed.insert(stage.contentId()).second) return;
                                }
-                               stage.traits();
+                               if (!folder_->isTree(id)) stage.traits();  // There, most are never needed.
                              });
 
   std::vector<std::pair<StageId, StageId>> distinct;
@@ -179,10 +172,10 @@ void OpenRun::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
   }
   const auto match = [&](size_t at) {
     const auto [from, to] = distinct[at];
-    const auto opened = [&](StageId id) {
-      return request_.workspace.open(folder_->stages[id], request_.task);
-    };
-    StagePair(request_.workspace, request_.task, opened(from), opened(to), kinshipOf(*folder_, from, to))
+    const OpenStage earlier = request_.workspace.open(folder_->stages[from], request_.task);
+    const OpenStage later = request_.workspace.open(folder_->stages[to], request_.task);
+    StagePair(request_.workspace, request_.task, earlier, later, kinshipOf(*folder_, from, to), {},
+              commonPartOf(request_.workspace, *folder_, {from, earlier}, {to, later}, request_.task))
         .diff();
   };
   parallelFor(distinct.size(), request_.task, match, "comparing stages");
@@ -190,10 +183,10 @@ void OpenRun::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
 
 void OpenRun::prepareAhead(StageId stage, Direction direction) {
   std::vector<std::pair<StageId, StageId>> pairs;
-  while (true) {
+  while (!folder_->isTree(stage)) {
     const Exits exits = exitsOf(*folder_, stage, direction);
     // Nearly every node goes into a kernel graph that is the only one.
-    const bool oneWay = exits.branches.size() == 1 && !folder_->trackOf(exits.branches[0]).rejoins;
+    const bool oneWay = exits.branches.size() == 1;
     const StageId next = oneWay ? exits.branches[0] : exits.branches.empty() ? exits.onward : kNone;
     if (next == kNone || prepared_[next]) break;
     prepared_[next] = true;
@@ -207,9 +200,19 @@ StagePair pairOf(Request& request, const OpenStage& from, const OpenStage& to) {
   const auto folder = request.workspace.folder(from.path(), request.task);
   const StageId fromId = folder->find(from.path(), from.firstLine());
   const StageId toId = folder->find(to.path(), to.firstLine());
-  const bool isOneFolder = fromId != kNone && toId != kNone;
-  return {request.workspace, request.task, from, to,
-          isOneFolder ? kinshipOf(*folder, fromId, toId) : Kinship::OtherRun};
+  if (fromId == kNone || toId == kNone) return {request.workspace, request.task, from, to, Kinship::OtherRun};
+  // Two functions are compared with each other, wherever they stand.
+  const TrackId one = folder->stages[fromId].track;
+  const TrackId other = folder->stages[toId].track;
+  const bool overlap = encloses(*folder, one, other) || encloses(*folder, other, one);
+  return {request.workspace,
+          request.task,
+          from,
+          to,
+          kinshipOf(*folder, fromId, toId),
+          {},
+          overlap ? commonPartOf(request.workspace, *folder, {fromId, from}, {toId, to}, request.task)
+                  : CommonPart()};
 }
 
 }  // namespace irnav

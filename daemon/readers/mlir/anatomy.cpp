@@ -83,7 +83,9 @@ Signature readSignature(const Statement& statement, size_t index) {
     const bool points =
         statement.is(at, Kind::Arrow) || statement.isWord(at, "to") || statement.isWord(at, "into");
     const bool from = statement.isWord(at, "from");
-    if (!first && !points && !from && !statement.is(at, ',') && !statement.is(at, ':')) break;
+    if (!first && !points && !from && !statement.is(at, ',') && !statement.is(at, ':') &&
+        !statement.is(at, '*'))
+      break;
     const size_t end = afterType(statement, at + 1);
     if (end == at + 1) break;
     signature.end = end;
@@ -108,6 +110,15 @@ std::string impliedResult(std::string_view op, std::string printed) {
       name.ends_with("Than")) {
     const TypeDetails type = parseType(printed);
     return type.shape ? printed.replace(printed.rfind(type.element), type.element.size(), "i1") : "i1";
+  }
+  // A load through pointers, or a tensor of them, gives what they point to.
+  if (const size_t pointer = name == "load" ? printed.find(".ptr<") : std::string::npos;
+      pointer != std::string::npos && !printed.starts_with("memref")) {
+    const size_t first = printed.rfind('!', pointer);
+    const size_t last = printed.find('>', pointer);
+    const std::string pointee = printed.substr(pointer + 5, last - pointer - 5);
+    if (first != std::string::npos && last != std::string::npos && !contains(pointee, "<"))
+      return printed.replace(first, last + 1 - first, pointee.substr(0, pointee.find(',')));
   }
   const bool takesElement = name == "load" || name == "extract" || name == "extractelement";
   return takesElement && (!printed.starts_with("vector") || name != "load") ? parseType(printed).element
@@ -230,7 +241,7 @@ class Dissector {
     }
     if (counts.empty()) counts.push_back(types.size());
     if (!signature_.stated && counts.size() == 1 && counts[0] == 1)
-      types = {impliedResult(op_, types.back())};
+      types = {impliedResult(op_, mnemonicOf(op_) == "addptr" ? types.front() : types.back())};
     // Results that every such operation has, as a token, come first and are left out after an arrow.
     const size_t results = std::reduce(counts.begin(), counts.end());
     if (signature_.stated && counts.size() > types.size())

@@ -11,7 +11,8 @@ std::string_view mnemonicOf(std::string_view op) { return op.substr(op.rfind('.'
 OperatorKind kindOf(std::string_view op) {
   const std::string_view mnemonic = mnemonicOf(op);
   if (mnemonic == "module") return OperatorKind::Module;
-  if (mnemonic == "func" || mnemonic == "function") return OperatorKind::Function;
+  if (mnemonic == "func" || mnemonic == "function" || mnemonic == "initializer")
+    return OperatorKind::Function;
   if (mnemonic == "call" || mnemonic == "invoke" || mnemonic.ends_with("Call") || mnemonic == "generic_call")
     return OperatorKind::Call;
   if (mnemonic.ends_with("cast") && !mnemonic.ends_with("broadcast")) return OperatorKind::Cast;

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <tuple>
 
-#include "readers/mlir/conventions.h"
+#include "readers/mlir/placement.h"
 #include "support/limits.h"
 #include "support/text.h"
 
@@ -39,6 +40,15 @@ bool isNumbered(std::string_view name) {
          (name.ends_with(".mlir") && std::any_of(name.begin(), name.end(), isDigit));
 }
 
+// Triton keeps a kernel's stages side by side, as NAME.ttir and so on. This gives the file's place among
+// them.
+std::optional<size_t> kernelStageOf(std::string_view name) {
+  constexpr std::array kEndings = {".source",    ".ttir",       ".glir", ".ttgir",
+                                   ".ttadapter", ".ttsharedir", ".ttcir"};
+  const auto* found = std::ranges::find_if(kEndings, [&](const char* end) { return name.ends_with(end); });
+  return found == kEndings.end() ? std::nullopt : std::optional<size_t>(found - kEndings.begin());
+}
+
 bool isCopy(std::string_view name) { return !name.ends_with(".mlir") || contains(name, " "); }
 
 struct Entry {
@@ -47,21 +57,31 @@ struct Entry {
   std::vector<int64_t> counters;
 
   const Section& range() const { return file->sections[section]; }
-  std::string_view op() const { return std::string_view(range().entry).substr(0, range().entry.find(' ')); }
-  std::string_view symbol() const { return trim(std::string_view(range().entry).substr(op().size())); }
   std::string_view folder() const { return parentPath(file->path); }
 
-  // With --mlir-print-ir-module-scope, the banner names the function and the text is its module's.
-  bool showsWholeModule() const { return contains(range().title, " @") && op() == "builtin.module"; }
+  // With --mlir-print-ir-module-scope, the banner names the function and the text is its module's. This gives
+  // the function's place in it, or 0.
+  size_t placeOfSubject() const {
+    const Section& section = range();
+    const size_t at = section.title.find(" @");
+    if (at == std::string::npos) return 0;
+    const std::string_view symbol = std::string_view(section.title).substr(at + 1);
+    const auto unit = std::ranges::find(section.units, symbol, &Unit::symbol);
+    return unit == section.units.end() ? 0 : unit - section.units.begin();
+  }
 
   Stage stage() const {
     std::string_view name = range().title;
     if (name.empty()) {
       name = fileName(file->path);
       for (size_t level = 0; level < counters.size(); ++level) name.remove_prefix(name.find('_') + 1);
-      name = name.substr(0, name.rfind(".mlir"));
+      name = kernelStageOf(name) ? name.substr(name.rfind('.') + 1) : name.substr(0, name.rfind(".mlir"));
     }
-    return {.path = file->path, .section = section, .line = range().firstLine, .name = std::string(name)};
+    return {.path = file->path,
+            .section = section,
+            .line = range().firstLine,
+            .name = std::string(name),
+            .mishap = range().mishap};
   }
 };
 
@@ -69,9 +89,8 @@ struct Entry {
 bool dumpedBefore(const Entry& a, const Entry& b) {
   // A function goes through all its passes before the next one starts, which shows in whole modules.
   const auto turn = [](const Entry& entry) {
-    const bool waits = entry.counters.size() > 1 && entry.showsWholeModule();
     return std::pair(entry.counters.empty() ? -1 : entry.counters[0],
-                     waits ? entry.range().graphsAboveSubject + 1 : 0);
+                     entry.counters.size() > 1 ? entry.placeOfSubject() : 0);
   };
   if (turn(a) != turn(b)) return turn(a) < turn(b);
   if (a.counters != b.counters) return a.counters < b.counters;
@@ -86,22 +105,31 @@ class Compilation {
   explicit Compilation(Folder& folder)
       : folder_(folder), number_(folder.tracks.empty() ? 0 : folder.tracks.back().compilation + 1) {}
 
-  // `branch` is empty on the main track. `title` names a new branch.
-  StageId add(const Entry& entry, const std::string& branch, const std::string& title) {
-    Stage stage = entry.stage();
-    auto [known, isNew] = tracks_.emplace(branch, kNone);
-    if (isNew) known->second = addTrack(title, branch.empty());
-    stage.track = known->second;
-    stage.name += causeOf(stage);
-    last_ = folder_.add(std::move(stage));
-    if (branch.empty()) lastMain_ = last_;
-    return last_;
-  }
-
-  void joinTracks() {
-    const auto main = tracks_.find("");
-    if (main == tracks_.end()) return;
-    for (const auto& [branch, track] : tracks_) folder_.tracks[track].main = main->second;
+  // The entries are in the order in which they were dumped. It gives their stages.
+  std::vector<StageId> add(const std::vector<Entry>& entries) && {
+    std::vector<Sighting> sightings;
+    for (const Entry& entry : entries) {
+      const bool inFolderOfItsOwn = entry.counters.size() > 1 && isOperationFolder(fileName(entry.folder()));
+      const bool isWhole = entries.size() == 1 || entry.range().title.empty() || entry.counters.size() == 1;
+      sightings.push_back({&entry.range(), isWhole, inFolderOfItsOwn ? entry.folder() : ""});
+    }
+    const Placement placement = placeInTree(sightings, mix(hashOf(entries[0].file->path), number_));
+    const auto firstTrack = static_cast<TrackId>(folder_.tracks.size());
+    std::vector<StageId> stages;
+    for (size_t at = 0; at < entries.size(); ++at) {
+      Stage stage = entries[at].stage();
+      stage.track = trackAt(placement.paths[at], placement);
+      stage.name += causeOf(stage);
+      stages.push_back(last_ = folder_.add(std::move(stage)));
+      if (placement.paths[at] == placement.root) lastMain_ = last_;
+    }
+    for (TrackId id = firstTrack; id < folder_.tracks.size(); ++id) {
+      Track& track = folder_.tracks[id];
+      track.main = knownTrackAt(placement.root);
+      for (Hash path = track.path; path != placement.root && track.outer == kNone;)
+        track.outer = knownTrackAt(path = placement.places.at(path).outer);
+    }
+    return stages;
   }
 
  private:
@@ -120,129 +148,67 @@ class Compilation {
     return fmt::format(" (after {}{}{})", first, first.empty() ? "" : " … ", last);
   }
 
-  TrackId addTrack(const std::string& title, bool isMain) {
-    if (isMain) return folder_.add(Track{.name = "main", .compilation = number_});
-    return folder_.add(Track{.name = title,
+  TrackId knownTrackAt(Hash path) const {
+    const auto known = folder_.tracksByPath.find(path);
+    return known == folder_.tracksByPath.end() ? kNone : known->second;
+  }
+
+  TrackId trackAt(Hash path, const Placement& placement) {
+    if (const TrackId known = knownTrackAt(path); known != kNone) return known;
+    if (path == placement.root)
+      return folder_.add(Track{.name = "main", .compilation = number_, .path = path});
+    return folder_.add(Track{.name = placement.places.at(path).name,
                              .kind = Track::Kind::Branch,
                              .compilation = number_,
                              .origin = lastMain_,
-                             .rejoins = true});
+                             .rejoins = true,
+                             .path = path});
   }
 
   Folder& folder_;
   uint32_t number_;
-  std::map<std::string, TrackId> tracks_;
   StageId lastMain_ = kNone;
   StageId last_ = kNone;
 };
 
-// A function keeps its track when a lowering turns func.func into llvm.func. The sigil stays, since a
-// function may well be called main.
-std::string branchOf(const Entry& entry) {
-  return std::string(entry.symbol().empty() ? entry.op() : entry.symbol());
-}
-
-// A log does not say in which module a function is. `dumps` are those of one name between two dumps of the
-// whole, and `count` functions have that name. Gives for each the first dump of its function.
-std::vector<size_t> tellNamesakesApart(const std::vector<const Section*>& dumps, size_t count) {
-  const size_t each = dumps.size() / count;
-  bool takeTurns = dumps.size() % count == 0;
-  for (size_t at = each; takeTurns && at < dumps.size(); ++at)
-    takeTurns = dumps[at]->title == dumps[at - each]->title;
-  // Threads mix them, and then no dump is known to follow another.
-  std::vector<size_t> firsts(dumps.size());
-  for (size_t at = 0; at < dumps.size(); ++at) firsts[at] = takeTurns ? at - at % each : at;
-  return firsts;
-}
-
-// Adds the sections from `first` to `last`, which lie beside the dump of the whole module, if there is one.
-void addLogBranches(const DumpFile& file, uint32_t first, uint32_t last, const Section* whole,
-                    Compilation& compilation) {
-  std::map<std::string, std::vector<const Section*>> byName;
-  for (uint32_t section = first; section < last; ++section)
-    byName[branchOf({&file, section})].push_back(&file.sections[section]);
-  std::map<std::string_view, size_t> repeats;
-  if (whole != nullptr && first < last) {
-    for (const std::string& name : whole->repeatedGraphs) ++repeats[name];
-  }
-  std::vector<std::string> suffixes(last - first);
-  for (const auto& [name, dumps] : byName) {
-    if (!repeats.contains(name)) continue;
-    const std::vector<size_t> firsts = tellNamesakesApart(dumps, 1 + repeats[name]);
-    for (size_t at = 0; at < dumps.size(); ++at)
-      suffixes[dumps[at] - &file.sections[first]] =
-          fmt::format(" (from line {})", dumps[firsts[at]]->firstLine);
-  }
-  for (uint32_t section = first; section < last; ++section) {
-    const std::string branch = branchOf({&file, section}) + suffixes[section - first];
-    compilation.add({&file, section}, branch, branch);
-  }
-}
-
 void arrangeLog(const DumpFile& file, Folder& folder) {
-  // Of nested modules, the outermost is the one that is dumped last.
-  std::string_view outermost;
-  for (const Section& section : file.sections) {
-    if (section.entry.starts_with("builtin.module")) outermost = section.entry;
-  }
-  Compilation compilation(folder);
-  const Section* whole = nullptr;
-  uint32_t first = 0;
-  for (uint32_t section = 0; section < file.sections.size(); ++section) {
-    const Entry entry{&file, section};
-    if (file.sections.size() > 1 && entry.range().entry != outermost && !entry.op().empty()) continue;
-    addLogBranches(file, first, section, whole != nullptr ? whole : &entry.range(), compilation);
-    compilation.add(entry, "", "");
-    whole = &entry.range();
-    first = section + 1;
-  }
-  addLogBranches(file, first, static_cast<uint32_t>(file.sections.size()), whole, compilation);
-  compilation.joinTracks();
+  std::vector<Entry> entries;
+  for (uint32_t section = 0; section < file.sections.size(); ++section) entries.push_back({&file, section});
+  Compilation(folder).add(entries);
+}
+
+void arrangeKernel(std::vector<Entry>& entries, Folder& folder) {
+  std::ranges::sort(entries, {}, [](const Entry& entry) { return kernelStageOf(entry.file->path); });
+  Compilation(folder).add(entries);
 }
 
 void arrangeTree(std::vector<Entry>& entries, Folder& folder) {
   std::sort(entries.begin(), entries.end(), dumpedBefore);
-  Compilation compilation(folder);
-  std::vector<const Entry*> stale;
-  const Entry* placed = nullptr;
-  StageId placedStage = kNone;
+  std::vector<Entry> current;
+  std::vector<Entry> stale;
+  std::vector<std::pair<const Entry*, size_t>> copies;  // each with its original in `current`
   for (const Entry& entry : entries) {
     // Without a banner the files are not the pass manager's, and equal numbers mean nothing.
-    const bool samePlace = placed != nullptr && !entry.counters.empty() &&
-                           entry.counters == placed->counters && entry.folder() == placed->folder() &&
-                           !entry.range().title.empty();
-    if (!samePlace) {
-      const bool nested =
-          entry.counters.size() > 1 && !entry.range().title.empty() && !entry.showsWholeModule() &&
-          (isOperationFolder(fileName(entry.folder())) || kindOf(entry.op()) != OperatorKind::Module);
-      const std::string_view name =
-          entry.op() == "builtin.module" ? fileName(entry.folder()) : entry.symbol();
-      const std::string_view outer = parentPath(entry.folder());
-      const std::string title =
-          (entry.counters.size() > 2 ? std::string(fileName(outer)) + "/" : "") + branchOf(entry);
-      placedStage =
-          compilation.add(entry, nested ? joinPath(outer, name.empty() ? entry.op() : name) : "", title);
-      placed = &entry;
-    } else if (entry.range().title == placed->range().title) {
-      Stage view = entry.stage();
-      view.track = folder.stages[placedStage].track;
-      view.viewOf = placedStage;
-      folder.add(std::move(view));
+    const bool samePlace = !current.empty() && !entry.counters.empty() &&
+                           entry.counters == current.back().counters &&
+                           entry.folder() == current.back().folder() && !entry.range().title.empty();
+    if (samePlace && entry.range().title == current.back().range().title) {
+      copies.emplace_back(&entry, current.size() - 1);
     } else {
-      stale.push_back(&entry);
+      (samePlace ? stale : current).push_back(entry);
     }
   }
-  compilation.joinTracks();
+  const std::vector<StageId> stages = Compilation(folder).add(current);
+  for (const auto& [entry, original] : copies) {
+    Stage view = entry->stage();
+    view.viewOf = stages[original];
+    view.track = folder.stages[view.viewOf].track;
+    folder.add(std::move(view));
+  }
   if (stale.empty()) return;
   folder.warnings.push_back(counted(stale.size(), "file") + " left over from an earlier run, such as " +
-                            stale[0]->file->path);
-  Compilation earlier(folder);
-  for (const Entry* entry : stale) {
-    const StageId id =
-        earlier.add(*entry, entry->counters.size() > 1 ? branchOf(*entry) : "", branchOf(*entry));
-    folder.stages[id].stale = true;
-  }
-  earlier.joinTracks();
+                            stale[0].file->path);
+  for (const StageId id : Compilation(folder).add(stale)) folder.stages[id].stale = true;
 }
 
 }  // namespace
@@ -251,6 +217,7 @@ bool isOperationFolder(std::string_view name) { return std::count(name.begin(), 
 
 FolderExtent extentOf(const std::string& path) {
   const std::string_view name = fileName(path);
+  if (kernelStageOf(name)) return {std::string(parentPath(path))};
   if (!isNumbered(name)) return {path};
   const std::string_view root = treeRootOf(path);
   const bool isTree =
@@ -260,15 +227,19 @@ FolderExtent extentOf(const std::string& path) {
 
 void arrange(const std::vector<DumpFile>& files, Folder& folder) {
   std::map<std::string_view, std::vector<Entry>, decltype(&naturallyBefore)> trees(&naturallyBefore);
+  std::map<std::string_view, std::vector<Entry>> kernels;
   std::vector<const DumpFile*> logs;
   for (const DumpFile& file : files) {
-    if (file.sections.size() == 1 && isNumbered(fileName(file.path))) {
+    if (file.sections.size() == 1 && kernelStageOf(file.path)) {
+      kernels[std::string_view(file.path).substr(0, file.path.rfind('.'))].push_back({&file});
+    } else if (file.sections.size() == 1 && isNumbered(fileName(file.path))) {
       trees[treeRootOf(file.path)].push_back({&file, 0, countersOf(fileName(file.path))});
     } else {
       logs.push_back(&file);
     }
   }
   for (auto& [root, entries] : trees) arrangeTree(entries, folder);
+  for (auto& [stem, entries] : kernels) arrangeKernel(entries, folder);
   for (const DumpFile* log : logs) arrangeLog(*log, folder);
 }
 

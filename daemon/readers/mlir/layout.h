@@ -1,4 +1,5 @@
-// Puts MLIR dumps in order: the tree of --mlir-print-ir-tree-dir, logs, and numbered files side by side.
+// Puts MLIR dumps in order: the tree of --mlir-print-ir-tree-dir, logs, Triton's cache folders, and numbered
+// files side by side.
 #pragma once
 
 #include "readers/reader.h"

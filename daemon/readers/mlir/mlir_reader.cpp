@@ -5,9 +5,12 @@
 #include "readers/mlir/sections.h"
 #include "readers/mlir/surroundings.h"
 #include "readers/mlir/traits.h"
+#include "support/text.h"
 
 namespace irnav::mlir {
 namespace {
+
+constexpr std::string_view kHlo = "XLA's HLO text, which irnav does not read";
 
 class MlirReader : public Reader {
  public:
@@ -47,8 +50,18 @@ class MlirReader : public Reader {
     return functionUpTo(stage, line, task);
   }
 
-  std::string_view describeSibling(std::string_view /*name*/, std::string_view head) const override {
-    return head.starts_with("ML\xEFR") ? "MLIR bytecode, which mlir-opt turns into text" : "";
+  std::string_view describeSibling(std::string_view name, std::string_view head) const override {
+    if (head.starts_with("HloModule ")) return kHlo;
+    return head.starts_with("ML\xEFR") ? "MLIR bytecode, which mlir-opt turns into text"
+                                       : describeUnreadStage(name);
+  }
+
+  std::string_view describeUnreadStage(std::string_view name) const override {
+    if (name.ends_with(".llir")) return "LLVM IR, which irnav does not read";
+    if (name.ends_with(".ptx") || name.ends_with(".amdgcn")) return "assembly, which irnav does not read";
+    const bool isXlas = name.starts_with("module_") && countDigits(name.substr(name.find('_') + 1)) > 0;
+    const bool isState = contains(name, ".before_") || name.ends_with("after_optimizations.txt");
+    return name.ends_with(".hlo") || (isXlas && isState && name.ends_with(".txt")) ? kHlo : "";
   }
 
   std::string_view howToDump() const override {

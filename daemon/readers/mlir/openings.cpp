@@ -49,6 +49,8 @@ Opening openingOf(std::string_view text) {
 bool startsRegion(std::string_view text, bool onNextLine) {
   const Opening opening = openingOf(text);
   if (opening == Opening::Label || (opening == Opening::Operation && !isLetter(text[0]))) return true;
+  // No operation starts so, but an item of a list in braces may: `slices({ [0, 3] = %size })`.
+  if (text.starts_with('[') || (text.starts_with('%') && onNextLine)) return false;
   Lexeme lexeme;
   size_t at = 0;
   nextLexeme(text, 0, at, lexeme);

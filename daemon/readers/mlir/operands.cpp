@@ -33,8 +33,12 @@ void useSymbol(ScanState& state, const Statement& statement, size_t index, Use u
   // The dump of one function lacks the rest of its module.
   if (state.isPassDump && !state.insideModule) use = Use::Hint;
   const bool nested = statement.is(index - 1, ':') && statement.is(index - 2, ':');
-  state.names.useSymbol(state.addReference(state.region->last.node, statement[index], use),
-                        state.builder.intern(symbolName(statement.text(index))), state.region->graph, nested);
+  // A module's own attributes may name a symbol inside it.
+  const NodeId owner = state.region->last.node;
+  const GraphId table =
+      state.region->last.role == Role::Graph ? state.builder.node(owner).graph : state.region->graph;
+  state.names.useSymbol(state.addReference(owner, statement[index], use),
+                        state.builder.intern(symbolName(statement.text(index))), table, nested);
 }
 
 // The callee has to be the first of a call's references, so symbols are read before values.

@@ -24,6 +24,10 @@ size_t ownSymbol(ScanState& state, const Statement& statement, bool opensRegion)
   return state.region->holdsSymbols && isNew ? index : 0;
 }
 
+bool declaresValueAt(const Statement& statement, size_t index) {
+  return statement.is(index, Lexeme::Kind::Value) && statement.is(index + 1, ':');
+}
+
 // The node that is added next becomes the graph's header.
 GraphId startGraph(ScanState& state, OperatorKind kind) {
   const GraphId graph =
@@ -43,7 +47,10 @@ NodeId addOperation(ScanState& state, const Statement& statement, size_t opIndex
       hasResults || kind == OperatorKind::Call ? 0 : ownSymbol(state, statement, opensRegion);
   const bool named = operation.symbolIndex > 0;
   operation.hasSignature = named && statement.is(operation.symbolIndex + 1, '(');
-  const bool isFunction = kind == OperatorKind::Function;
+  // Whatever has a signature in a module declares a function, as an import does.
+  const bool isFunction =
+      kind == OperatorKind::Function ||
+      (operation.hasSignature && !operation.generic && declaresValueAt(statement, operation.symbolIndex + 2));
   const bool isGraph = !hasResults && (opensRegion ? named || isFunction || kind == OperatorKind::Module
                                                    : named && isFunction);
   operation.role = isGraph ? Role::Graph : roleOf(kind, hasResults, state.region->isBody);

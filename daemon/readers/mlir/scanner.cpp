@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "readers/mlir/banners.h"
 #include "readers/mlir/operands.h"
 #include "readers/mlir/operation_head.h"
 #include "readers/mlir/scan_state.h"
-#include "readers/mlir/sections.h"
 #include "readers/mlir/splitter.h"
 
 namespace irnav::mlir {
@@ -140,7 +140,7 @@ class Scanner : public StatementVisitor {
 }  // namespace
 
 Dump scan(const Source& stage, const Task& task) {
-  constexpr size_t kBannerBytes = 64;
+  constexpr size_t kBannerBytes = 128;
   Scanner scanner(isBanner(stage.read(0, kBannerBytes)), stage.size());
   const uint32_t lineCount = splitStatements(stage, 1, task, scanner);
   return std::move(scanner).finish(lineCount);

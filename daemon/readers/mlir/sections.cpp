@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <unordered_set>
 #include <utility>
 
-#include "readers/mlir/conventions.h"
+#include "readers/mlir/banners.h"
+#include "readers/mlir/mishaps.h"
 #include "readers/mlir/openings.h"
+#include "readers/mlir/units.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/line_reader.h"
@@ -18,44 +19,7 @@
 namespace irnav::mlir {
 namespace {
 
-constexpr std::string_view kBanner = "// -----// IR Dump ";
-constexpr std::string_view kEarlyBanner = "// *** IR Dump ";
 constexpr size_t kLongestHeader = 4096;
-
-std::string_view upTo(std::string_view text, std::string_view end) { return text.substr(0, text.find(end)); }
-
-// "After CSE (cse) ('func.func' operation: @f) //----- //" gives "cse @f".
-std::string stageName(std::string_view banner) {
-  banner = trim(banner.substr(0, kLongestHeader));
-  if (!consume(banner, kBanner)) consume(banner, kEarlyBanner);
-  banner = upTo(upTo(banner, " //-----"), " ***");
-  const bool before = consume(banner, "Before ");
-  consume(banner, "After ");
-  std::string_view symbol;
-  if (const size_t scope = banner.find(" ('"); scope != std::string_view::npos) {
-    if (const size_t at = banner.find(" @", scope); at != std::string_view::npos)
-      symbol = upTo(banner.substr(at), ")");
-    banner = banner.substr(0, scope);
-  }
-  const bool failed = contains(banner, " Failed");
-  std::string_view pass = upTo(banner, " Failed");
-  if (const size_t open = banner.rfind(" (");
-      open != std::string_view::npos && banner.ends_with(')') && open + 3 < banner.size())
-    pass = banner.substr(open + 2, banner.size() - open - 3);
-  return (before ? "before " : "") + std::string(pass.empty() ? "pass" : pass) + std::string(symbol) +
-         (failed ? " (failed)" : "");
-}
-
-std::string entryOf(std::string_view line) {
-  const Statement statement = Statement::ofText(line.substr(0, kLongestHeader), 1);
-  const size_t op = statement.operatorIndex();
-  const bool generic = statement.is(op, Lexeme::Kind::String);
-  std::string entry = unquoted(statement.text(op));
-  if (entry == "module") entry = "builtin.module";
-  if (const auto symbol = generic ? symbolAttribute(statement, op) : leadingSymbol(statement, op))
-    entry += " " + symbolName(statement.text(*symbol));
-  return entry;
-}
 
 bool isAliasLine(std::string_view line) { return line.starts_with('#') || line.starts_with('!'); }
 
@@ -72,19 +36,19 @@ class SectionFinder {
  public:
   void read(const Line& line, uint64_t end) {
     const std::string_view text = line.text;
-    if (state_ == State::Inside && text.starts_with("  ") && !sections_.empty()) {
+    if (state_ == State::Inside && text.starts_with("  ")) {
       sections_.back().end = end;
-      noteFunction(trimLeft(text));
+      units_.read(text, sections_.back().units);
     } else if (isBanner(text)) {
-      sections_.push_back(
-          {.begin = line.offset, .end = end, .firstLine = line.number, .title = stageName(text)});
-      state_ = State::Before;
+      Banner banner = readBanner(text);
+      start({.begin = line.offset, .end = end, .firstLine = line.number, .title = banner.stageName()});
+      mishaps_.startDump(static_cast<uint32_t>(sections_.size() - 1), std::move(banner));
       aliases_.reset();
-      forgetFunctions();
       afterDiagnostic_ = false;
     } else if (sections_.empty()) {
-      if (plainEntry_.empty() && looksLikeStatement(text.substr(0, kLongestHeader)))
-        plainEntry_ = entryOf(text);
+      if (plain_.empty() && !isAliasLine(text) && looksLikeStatement(text.substr(0, kLongestHeader)))
+        plain_ = {unitStartingAt(trimLeft(text))};
+      if (!isAliasLine(text) || text.starts_with("#-}")) mishaps_.read(text, line.number);
     } else {
       readInLog(line, end);
     }
@@ -93,49 +57,61 @@ class SectionFinder {
   bool isFull() const { return sections_.size() > limits::kStagesPerFile; }
 
   std::vector<Section> finish(uint64_t size) && {
-    if (sections_.empty()) return {{.end = size, .entry = plainEntry_}};
     // Whatever it lacks will seem to be gone, so its name says why.
     if (state_ == State::Before || state_ == State::Inside) sections_.back().title += " (cut short)";
+    if (sections_.empty()) sections_.push_back({.end = size, .units = std::move(plain_)});
+    std::move(mishaps_).assign(sections_);
     return std::move(sections_);
   }
 
  private:
   enum class State : uint8_t { Before, Inside, After, Between };  // the dump's outermost operation
 
-  // Not clear(), which would wipe a large module's table again for each small dump after it.
-  void forgetFunctions() { functions_ = std::unordered_set<Hash>(); }
-
-  void noteFunction(std::string_view text) {
-    const std::string_view op = text.substr(text.starts_with('"') ? 1 : 0);
-    if (text.starts_with('%') || kindOf(op.substr(0, wordLength(op))) != OperatorKind::Function) return;
-    const std::string entry = entryOf(text);
-    const size_t at = entry.find('@');
-    if (at == std::string::npos) return;
-    const std::string name = entry.substr(at);
-    Section& section = sections_.back();
-    if (section.title.ends_with(" " + name))
-      section.graphsAboveSubject = static_cast<uint32_t>(functions_.size());
-    if (!functions_.insert(hashOf(name)).second) section.repeatedGraphs.push_back(name);
+  void start(Section section) {
+    sections_.push_back(std::move(section));
+    state_ = State::Before;
+    units_.reset();
   }
 
   void readInLog(const Line& line, uint64_t end) {
     const std::string_view text = trimRight(line.text);
-    if (state_ == State::After && !isAliasLine(text)) state_ = State::Between;
-    if (state_ == State::Between && !startsOutput(line)) return;
+    if (state_ == State::After && !isAliasLine(text)) {
+      state_ = State::Between;
+      blanksEnd_ = line.number;
+      linesAfter_ = 0;
+    }
+    if (state_ == State::Between) {
+      readBetween(text, line.number);
+      if (!startsOutput(line)) return;
+    }
     Section& section = sections_.back();
     section.end = end;
-    const std::string_view code = trimRight(upTo(text, " //"));
-    if (state_ == State::Before && !trim(code).empty() && !isAliasLine(text) && !text.starts_with("//")) {
-      section.entry = entryOf(text);
+    // Only the whole program is printed with aliases.
+    if (isAliasLine(text)) {
+      section.looksOutermost = true;
+      return;
+    }
+    const std::string_view code = trimRight(text.substr(0, text.find(" //")));
+    if (state_ == State::Before && !trim(code).empty() && !text.starts_with("//")) {
+      units_.read(text, section.units);
       state_ = code.ends_with('{') || line.tooLong || contains(text, "{ //") ? State::Inside : State::After;
     } else if (state_ == State::Inside && text.starts_with('}') && !code.ends_with('{')) {
+      units_.read(code, section.units);
       state_ = State::After;
-      if (text.starts_with("})") && !contains(section.entry, "@")) {
-        const Statement tail = Statement::ofText(text.substr(0, kLongestHeader), 1);
-        if (const auto symbol = symbolAttribute(tail, 0))
-          section.entry += " " + symbolName(tail.text(*symbol));
-      }
+    } else if (state_ == State::Inside && !text.starts_with('^')) {
+      mishaps_.read(text, line.number);  // A crash may interrupt a dump.
     }
+  }
+
+  void readBetween(std::string_view text, uint32_t number) {
+    // The printer ends the whole program with one more empty line than a part of it.
+    if (text.empty() && number == blanksEnd_) {
+      ++blanksEnd_;
+      if (++linesAfter_ == 2) sections_.back().looksOutermost = true;
+    }
+    if (sections_.back().title == "output" && trimLeft(text).starts_with("mlir_reproducer:"))
+      sections_.back().title = "reproducer";
+    mishaps_.read(text, number);
   }
 
   // A module with no banner is what the compiler printed as its result.
@@ -150,9 +126,7 @@ class SectionFinder {
     // A diagnostic quotes the source line, or the operation, on the next line.
     const bool quoted = std::exchange(afterDiagnostic_, isDiagnostic(line.text));
     if (quoted || !startsModule(line.text)) return false;
-    sections_.push_back(output);
-    forgetFunctions();
-    state_ = State::Before;
+    start(output);
     return true;
   }
 
@@ -160,8 +134,11 @@ class SectionFinder {
   State state_ = State::Between;
   std::optional<Section> aliases_;  // where the output would start
   bool afterDiagnostic_ = false;
-  std::string plainEntry_;
-  std::unordered_set<Hash> functions_;  // of the last section
+  uint32_t blanksEnd_ = 0;  // the line after the empty ones that follow the last dump
+  uint32_t linesAfter_ = 0;
+  std::vector<Unit> plain_;  // of a file without banners
+  UnitFinder units_;
+  MishapFinder mishaps_;
 };
 
 bool startsLikeMlir(std::string_view head) {
@@ -177,7 +154,8 @@ bool holdsBanner(const Source& file, std::string_view head) {
                         name.ends_with(".err") || name.ends_with(".out") || name.ends_with(".mlir");
   if (!mayBeLog || head.size() == file.size() || head.find('\0') != std::string_view::npos) return false;
   const std::string start = file.read(0, limits::kLogPreambleBytes);
-  return contains(start, "\n" + std::string(kBanner)) || contains(start, "\n" + std::string(kEarlyBanner));
+  return contains(start, "\n" + std::string(kBannerStart)) ||
+         contains(start, "\n" + std::string(kEarlyBannerStart));
 }
 
 // Programs and prose that quote some MLIR are no dumps.
@@ -188,11 +166,6 @@ bool isOtherLanguage(std::string_view name) {
 }
 
 }  // namespace
-
-bool isBanner(std::string_view line) {
-  line = trimLeft(line);
-  return line.starts_with(kBanner) || line.starts_with(kEarlyBanner);
-}
 
 std::vector<Section> findSections(const Source& file, std::string_view head, const Task& task) {
   const std::string_view name = fileName(file.path());

@@ -11,10 +11,7 @@
 
 namespace irnav::mlir {
 
-bool isBanner(std::string_view line);
-
-// Section::entry is the outermost operation and its symbol, "func.func @f". Section::title is the stage's
-// name, "cse" or "before cse", and is empty without a banner.
+// Section::title is the stage's name, "cse" or "before cse", and is empty without a banner.
 std::vector<Section> findSections(const Source& file, std::string_view head, const Task& task);
 
 }  // namespace irnav::mlir

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "readers/mlir/anatomy.h"
+#include "readers/mlir/crafts.h"
 #include "readers/mlir/locations.h"
 #include "readers/mlir/splitter.h"
 #include "readers/mlir/types.h"
@@ -24,6 +25,7 @@ class TraitReader : public StatementVisitor {
   TraitReader(const Source& stage, const Dump& dump)
       : dump_(dump), aliases_(stage, dump), locations_(aliases_) {
     traits_.nodes.resize(dump.nodeCount());
+    traits_.crafts.resize(dump.nodeCount());
   }
 
   void part(const Statement& statement, size_t first, bool opensRegion) override {
@@ -41,6 +43,7 @@ class TraitReader : public StatementVisitor {
     const auto firstEmpty = static_cast<uint32_t>(traits_.operands.size());
     for (NodeId id = 0; id < dump_.nodeCount(); ++id) {
       NodeTraits& node = traits_.nodes[id];
+      traits_.crafts[id] = crafts_.of(dump_, traits_, id);
       if (node.operandCount > 0) continue;
       node.firstOperand = firstEmpty;
       for (const Reference& reference : dump_.references(id))
@@ -48,6 +51,7 @@ class TraitReader : public StatementVisitor {
       // All other operands are references, so the nodes share one run of empty constants.
       traits_.operands.resize(std::max<size_t>(traits_.operands.size(), firstEmpty + node.operandCount));
     }
+    Crafts::readBodies(dump_, traits_.crafts);
     traits_.frames = std::move(locations_.frames);
     traits_.atoms.shrink();
     return std::move(traits_);
@@ -166,6 +170,7 @@ class TraitReader : public StatementVisitor {
   const Dump& dump_;
   Aliases aliases_;
   Locations locations_;
+  Crafts crafts_;
   Traits traits_;
   std::vector<Level> levels_{1};
   NodeId next_ = 0;

@@ -19,12 +19,12 @@ TEST_CASE("the nodes that sort mode 1 prints again are no difference") {
   CHECK_FALSE(plainlyDiffer(usual.dump, sorted.dump));
 
   const Matching there = matchStages(usual.program(), sorted.program(), Kinship::SameRun, Task());
-  CHECK(diffStages({usual.program(), sorted.program(), there}, Kinship::SameRun).empty());
+  CHECK(diffStages({usual.program(), sorted.program(), there}).empty());
   CHECK(there.links(original, Direction::Forward).size() == 1);
   CHECK(there.partner(reprint, Direction::Backward) == original);
 
   const Matching back = matchStages(sorted.program(), usual.program(), Kinship::SameRun, Task());
-  CHECK(diffStages({sorted.program(), usual.program(), back}, Kinship::SameRun).empty());
+  CHECK(diffStages({sorted.program(), usual.program(), back}).empty());
   CHECK(back.partner(reprint, Direction::Forward) == original);
 }
 
@@ -32,7 +32,7 @@ TEST_CASE("two inputs that swap their parts are a difference") {
   const ReadStage from = stageWithBody("  %0(a) = Sub(%para1_x, %para2_y)\n  Return(%0)\n");
   const ReadStage to = stageWithBody("  %0(a) = Sub(%para2_y, %para1_x)\n  Return(%0)\n");
   const Matching matching = matchStages(from.program(), to.program(), Kinship::SameRun, Task());
-  const Diff diff = diffStages({from.program(), to.program(), matching}, Kinship::SameRun);
+  const Diff diff = diffStages({from.program(), to.program(), matching});
   CHECK_FALSE(diff.empty());
 }
 

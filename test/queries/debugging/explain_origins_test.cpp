@@ -224,15 +224,14 @@ TEST_CASE("the line that a parser's error marks is the source") {
   CHECK(failure.result["source"]["text"] == Value("y = x"));
 }
 
-TEST_CASE("explain says what it does not do for a pass that failed") {
+TEST_CASE("explain names a pass that failed, even if its message is not in the log") {
   const Fixture fixture(R"(//- passes.log
 // -----// IR Dump After CSE Failed (cse) //----- //
 func.func @f() {
   return
 }
 )");
-  CHECK(
-      contains(warningsOf("explain", at(fixture.path("passes.log"))), "does not explain a pass that failed"));
+  CHECK(askForText("explain", at(fixture.path("passes.log"))).starts_with("The pass cse failed."));
 }
 
 }  // namespace irnav::testing

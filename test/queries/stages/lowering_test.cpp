@@ -18,7 +18,7 @@ void expectFirst(const Fixture& pass, const std::string& from, std::string_view 
 
 }  // namespace
 
-TEST_CASE("operations with one location each lead to their own loop nest") {
+TEST_CASE("operations with one location each lead to the work in their own loop nest") {
   const Fixture pass = lowering(R"(
   «fill»lin.fill ins(%x : f32) outs(%a : memref<4xf32>) loc("m":2:8)
   «copy»lin.generic ins(%a : memref<4xf32>) outs(%b : memref<4xf32>) {
@@ -27,16 +27,17 @@ TEST_CASE("operations with one location each lead to their own loop nest") {
   } loc("m":2:8)
   return loc("m":3:1))",
                                 R"(
-  «fill2»affine.for %j = 0 to 4 {
-    affine.store %x, %a[%j] : memref<4xf32> loc("m":2:8)
+  «loop»affine.for %j = 0 to 4 {
+    «fill2»affine.store %x, %a[%j] : memref<4xf32> loc("m":2:8)
   } loc("m":2:8)
-  «copy2»affine.for %j = 0 to 4 {
+  affine.for %j = 0 to 4 {
     «load»%0 = affine.load %a[%j] : memref<4xf32> loc("m":2:8)
-    affine.store %0, %b[%j] : memref<4xf32> loc("m":2:8)
+    «copy2»affine.store %0, %b[%j] : memref<4xf32> loc("m":2:8)
   } loc("m":2:8)
   return loc("m":3:1))");
   expectFirst(pass, "fill", "2_after.mlir", "fill2");
   expectFirst(pass, "copy", "2_after.mlir", "copy2");
+  expectFirst(pass, "loop", "1_before.mlir", "fill");
   expectFirst(pass, "load", "1_before.mlir", "copy");
 }
 

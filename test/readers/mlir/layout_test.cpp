@@ -87,11 +87,9 @@ TEST_CASE("functions of one name in two modules have a track each") {
   const std::string p = dump("After P (p)", "gpu.func @k()");
   const std::string q = dump("After Q (q)", "gpu.func @k()");
   CHECK(stagesOf(folder.write("turns.log", whole + p + q + p + q)) ==
-        std::vector<std::string>{"0 main o", "0 @k (from line 11) p", "0 @k (from line 11) q",
-                                 "0 @k (from line 21) p", "0 @k (from line 21) q"});
+        std::vector<std::string>{"0 main o", "0 @a/@k p", "0 @a/@k q", "0 @b/@k p", "0 @b/@k q"});
   CHECK(stagesOf(folder.write("threads.log", whole + p + p + q + q)) ==
-        std::vector<std::string>{"0 main o", "0 @k (from line 11) p", "0 @k (from line 16) p",
-                                 "0 @k (from line 21) q", "0 @k (from line 26) q"});
+        std::vector<std::string>{"0 main o", "0 @a/@k p", "0 @b/@k p", "0 @a/@k q", "0 @b/@k q"});
 }
 
 TEST_CASE("a dump that lacks its end says so in its name") {
