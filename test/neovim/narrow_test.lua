@@ -32,8 +32,8 @@ return function(test)
   end)
 
   test("side by side keeps shapes and the names of both stages", function()
-    local editor = narrow(files.lenet(OPT_A), 123):type("\\d"):expect_in("screen", "auto_monad")
-    editor:expect_in("screen", "opt_a"):expect_in("screen", "(4, 16, 10, 10)"):expect("screen", has_whole_shapes)
+    local editor = narrow(files.lenet(OPT_A), 123):type("\\d"):expect_in("screen", "rewriter_before_opt_a")
+    editor:expect_in("screen", "2_opt_a"):expect_in("screen", "(4, 16, 10, 10)"):expect("screen", has_whole_shapes)
     narrow(files.lenet(LONG_STAGE), 187):type("\\d"):expect_in("screen", "d_before_optimization_without_backend")
   end)
 
@@ -52,7 +52,7 @@ return function(test)
   test("a step's message keeps the stage's name", function()
     local editor = narrow(files.lenet("opt_pass_19_add_recomputation_0033.ir"), 275):type("]h")
     editor:expect("messages", function(messages)
-      return messages:find("\nchanged .*before_optimization_without_backend$") ~= nil
+      return messages:find("\nchanged .*hwopt_d_before_optimization_without_backend_graph_0$") ~= nil
     end)
     editor:expect("vim.api.nvim_get_mode().blocking", false)
   end)

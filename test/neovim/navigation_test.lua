@@ -31,7 +31,7 @@ return function(test)
   test("K describes the node in plain text", function()
     local editor = Editor.open(files.lenet(KERNELS), 207, "MatMul"):type("K"):expect("#vim.api.nvim_list_wins()", 2)
     editor:type("K"):expect("vim.api.nvim_win_get_config(0).relative ~= ''", true)
-    editor:expect_in("text", "(4, 84)"):expect_in("text", "fc2-Dense"):expect("vim.bo.filetype", "")
+    editor:expect_in("text", "(4, 84)"):expect_in("text", "cell        fc2"):expect("vim.bo.filetype", "")
   end)
 
   test("columns are right in a file that is not UTF-8", function()

@@ -31,6 +31,9 @@ function M.show(lines, subject, origin)
   })
   floating = win
   page.fill(buf, lines, origin)
+  if vim.api.nvim_get_current_win() ~= win and #lines > 1 and lines[1].location.path ~= subject.path then
+    vim.api.nvim_win_set_cursor(win, { 2, 0 }) -- on the node, below the user's line
+  end
   require("irnav.mappings").add(buf)
   vim.api.nvim_create_autocmd("WinLeave", {
     group = vim.api.nvim_create_augroup("irnav.hover", {}),
