@@ -25,15 +25,17 @@ struct SourceClues {
     Entry,       // of the dictionary that is operand 0
   };
 
-  Atom keys;        // of a Dictionary or an Entry, one on each line
-  Atom path;        // of the Cell in its scope, wrappers included: network.backbone.layers.0
-  Atom member;      // of a call: the path that its line calls, from the calling Cell: norm, layers.*
-  Atom weight;      // of a collective: the weight whose gradient or pieces it carries
-  Atom gradientOf;  // of a gradient node: the operator of its forward node
+  Atom keys;           // of a Dictionary or an Entry, one on each line
+  Atom path;           // of the Cell in its scope, wrappers included: network.backbone.layers.0
+  Atom member;         // of a call: the path that its line calls, from the calling Cell: norm, layers.*
+  Atom weight;         // of a collective: the weight whose gradient or pieces it carries
+  Atom recomputation;  // what a node shares with the copy of it that the backward pass computes again
+  Atom gradientOf;     // of a gradient node: the operator of its forward node
   // Its line in the function that its graph was compiled from, as an index into Traits::frames. For a graph,
   // that function. kNone in what the compiler generated.
   uint32_t site = kNone;
   Packing packing = Packing::None;
+  bool isRecomputedCopy = false;
   bool siteIsGuessed = false;     // the dump gives it none, so it has a neighbour's
   bool mayBorrowLine = false;     // the innermost user frame that is printed
   bool ownsPath = false;          // `path` is surely not borrowed

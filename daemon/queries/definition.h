@@ -3,10 +3,8 @@
 
 #include "queries/common/request.h"
 
-namespace irnav {
+namespace irnav::query {
 
-namespace query {
 Listing<Location> definition(Request& request, const PlaceArguments& arguments);
-}
 
-}  // namespace irnav
+}  // namespace irnav::query

@@ -55,8 +55,8 @@ Explanation explainDump(Request& request, const ExplainArguments& arguments, con
   }
   tracer.nameCallee(*result.node, node);
   result.stack.back().callee = result.node->callee;
-  static_cast<TracedInputs&>(result) = tracer.inputsOf(node);
   if (result.node->branch) result.branches = tracer.branchesOf(node);
+  static_cast<TracedInputs&>(result) = tracer.inputsOf(node);
   if (const auto outer = enclosureOf(program, failure.stack, result.showsTensor())) {
     EnclosingStep within = {stepAt(outer->step), tracer.inputsOf(failure.stack[outer->step].node)};
     if (outer->isOperator || within.showsTensor()) result.within = std::move(within);

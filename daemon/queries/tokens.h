@@ -3,10 +3,8 @@
 
 #include "queries/common/selection.h"
 
-namespace irnav {
+namespace irnav::query {
 
-namespace query {
 Listing<Token> tokens(Request& request, const ExcerptArguments& arguments);
-}
 
-}  // namespace irnav
+}  // namespace irnav::query

@@ -35,6 +35,7 @@ std::vector<Phrase> relatedCells(const Operand& operand) {
   cells[0] = spellOperand(operand);
   if (!operand.strategy.empty()) cells[2] = dimmed("split ").add(operand.strategy, TokenKind::Number);
   std::vector<std::string> lines;
+  lines.reserve(operand.candidates.size());
   for (const Location& candidate : operand.candidates) lines.push_back(std::to_string(candidate.line));
   if (!lines.empty()) cells[3] = warning("one of lines " + shortened(join(lines, ", "), 60));
   if (operand.kind == NodeKind::Undefined) cells[3] = dimmed("not in this file");

@@ -67,13 +67,14 @@ void writeText(const Listing<Counterpart>& matches, Page& page) {
 
 void writeText(const std::vector<HistoryRow>& rows, Page& page) {
   constexpr size_t kIndent = 10;
-  if (!rows.empty() && rows[0].source) {
+  if (rows.empty()) return;
+  if (const auto& source = rows[0].source) {
     page.line(rows[0])
         .add(heading("source"))
         .padTo(kIndent)
-        .add(spellSource(rows[0].source))
+        .add(spellSource(source))
         .addApart({rows[0].cell.value_or(""), TokenKind::Namespace})
-        .addApart(plain(shortened(rows[0].source->text, 80)));
+        .addApart(plain(shortened(source->text, 80)));
   }
   for (const HistoryRow& row : rows) {
     const Relation relation = row.match.relation;
@@ -88,7 +89,6 @@ void writeText(const std::vector<HistoryRow>& rows, Page& page) {
     writeDetails(row, kIndent + 2, page);
     writeRelatives(row.others, "also", kIndent + 2, page);
   }
-  if (rows.empty()) return;
   writeRelatives(rows.back().forward, "gradient of", kIndent + 2, page);
   writeRelatives(rows.back().gradients, "gradient", kIndent + 2, page);
 }

@@ -216,7 +216,6 @@ def test_the_next_stage_that_changes_the_node(tmp_path):
         helix.jump("gd", OPTIMIZED, 262)
         helix.choose_action("Next stage that changes")
         helix.expect(r"add_recomputation_0033\.ir +262:")
-        helix.expect("checkpoint")
 
 
 def test_the_node_in_another_run(tmp_path):

@@ -44,7 +44,8 @@ return function(test)
   end)
 
   test("the node is found on another rank, and in a run that is named", function()
-    local init = [[function vim.ui.select(items, options, pick) vim.g.label = options.format_item(items[1]) pick(items[1]) end]]
+    local init =
+      [[function vim.ui.select(items, options, pick) vim.g.label = options.format_item(items[1]) pick(items[1]) end]]
     local run = files.folder()
     for rank, text in ipairs({ files.RELU, files.CAST, files.RELU }) do
       vim.fn.mkdir(("%s/a/dump/rank_%d"):format(run, rank - 1), "p")

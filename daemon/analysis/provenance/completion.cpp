@@ -40,6 +40,7 @@ class Completer {
     fill(isTraced ? &Completer::printedIfWorking : &Completer::printed);
     // A failed compilation shows its graphs as they were parsed, so nothing in it is inserted.
     if (traits_.clues.empty() || dump_.failure()) return;
+    copyToRecomputed();
     fill(&Completer::ofBody);
     fill(&Completer::ofServedIfForward);
     fill(&Completer::ofForward);
@@ -59,6 +60,26 @@ class Completer {
         found.emplace_back(node, std::move(attribution));
     }
     for (auto& [node, attribution] : found) nodes_[node] = std::move(attribution);
+  }
+
+  // A recomputed copy has no frames, and its inputs may be copies too, but it names its original.
+  void copyToRecomputed() {
+    const auto keyOf = [&](NodeId node) {
+      return mix(traits_.clues[node].recomputation.hash(), dump_.op(node).hash(), dump_.node(node).graph);
+    };
+    std::unordered_map<Hash, NodeId> originals;
+    for (const bool copies : {false, true}) {
+      for (NodeId node = 0; node < nodes_.size(); ++node) {
+        if (traits_.clues[node].recomputation.empty() || traits_.clues[node].isRecomputedCopy != copies)
+          continue;
+        if (!copies && nodes_[node].isKnown()) originals.emplace(keyOf(node), node);
+        const auto original = originals.find(keyOf(node));
+        if (!copies || original == originals.end()) continue;
+        const PathId scope = nodes_[node].isKnown() ? nodes_[node].scope : kNone;
+        nodes_[node] = nodes_[original->second];
+        nodes_[node].scope = scope;
+      }
+    }
   }
 
   // When an operator is lowered to several, they all get its frames, and the last one takes its place.

@@ -163,6 +163,7 @@ std::vector<ShapeFault> withoutConsequences(const Program& program, std::vector<
 std::vector<ShapeFault> faultsIn(const Program& program, const Semantics& semantics,
                                  const Inference& inference, const Task& task) {
   std::vector<ShapeFault> faults;
+  faults.reserve(inference.faults.size());
   for (const Inference::Fault& fault : inference.faults) faults.push_back({fault.node, fault.misfit});
   if (semantics.partition == Partition::Stale) {
     const SliceChecker checker(program, semantics, inference);

@@ -208,6 +208,7 @@ class RankComparer {
 
   std::vector<Hash> sortedMessages(const Member& member) const {
     std::vector<Hash> hashes;
+    hashes.reserve(member.steps.size());
     for (size_t at = 0; at < member.steps.size(); ++at)
       hashes.push_back(hashOfMessage(messageOf(member, at)));
     std::ranges::sort(hashes);

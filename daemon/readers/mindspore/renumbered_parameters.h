@@ -18,7 +18,7 @@ class RenumberedParameters {
 
   // `name` must have a number. `owner` is the hash of the `g` in `$(@g:para3_x)`, or 0 for a plain use.
   void use(ReferenceId id, const ParameterName& name, Hash owner) {
-    uses_.push_back({id, *name.number, hashOf(name.name), owner});
+    uses_.push_back({id, name.number.value_or(0), hashOf(name.name), owner});
   }
 
   // Finds the reprints, and links all uses. The nodes from `first` on are this dump's, and the parents of its

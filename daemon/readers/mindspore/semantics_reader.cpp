@@ -20,6 +20,7 @@ AbstractRef queuedTensors(std::string_view attributes) {
   const auto types = splitList(unwrapped(unwrapped(list, '(', ')'), '[', ']'), Quoting::None);
   if (shapes.empty() || shapes.size() != types.size()) return bareAbstract();
   std::vector<AbstractRef> tensors;
+  tensors.reserve(shapes.size());
   for (size_t at = 0; at < shapes.size(); ++at)
     tensors.push_back(tensorAbstract(elementNamed(types[at]), shapes[at]));
   return tupleAbstract(std::move(tensors));

@@ -76,6 +76,8 @@ void readSourceClues(const Dump& dump, Traits& traits) {
       entry->second.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
       entry->second.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
       entry->second.weight = traits.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));
+      entry->second.recomputation = traits.atoms.intern(attributeIn(node.attributes.text(), "recompute_id"));
+      entry->second.isRecomputedCopy = attributeIn(node.attributes.text(), "duplicated") == "Bool(1)";
     }
     traits.clues[id] = entry->second;
     readPacking(dump, id, traits);

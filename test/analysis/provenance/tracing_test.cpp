@@ -338,3 +338,16 @@ subgraph @fused_1(%para2_x) {
   CHECK(linesOf(run.describe("fused")["sources"]) == std::vector{4, 5});
   CHECK(run.describe("fused")["source"]["origin"] == Value("fused"));
 }
+
+TEST_CASE("a recomputed copy has the line of its original, not of its reader") {
+  const Sketch run("def construct(self, x):\n    x = softmax(x)\n    return x * x", R"(
+# IR entry: @1_Net_construct_9
+%para1_x: <Tensor[Float32], (2)>
+subgraph @1_Net_construct_9() { // 1~3
+  %0(CNode_1) = Softmax(%para1_x) cnode_attrs: {recompute_id: I64(4)} // net-Net 1~3 2
+  «copy»%1(CNode_2) = Softmax(%para1_x) cnode_attrs: {recompute_id: I64(4), duplicated: Bool(1)} // -
+  %2(CNode_3) = Mul(%0, %1) // net-Net 1~3 3
+  Return(%2) // net-Net 1~3 3
+})");
+  CHECK(run.describe("copy")["source"]["line"] == 2);
+}

@@ -11,7 +11,8 @@ local SIGN_COLUMNS = 2
 local SPARE_COLUMNS = 8 -- a window may grow by this much before the view is laid out anew
 local READ_WAIT_MS = 2000
 
-local views = {} ---@type table<string, {buf: integer, stamp: string, columns: integer, completing?: irnav.Task}> by path
+---@type table<string, {buf: integer, stamp: string, columns: integer, completing?: irnav.Task}> by path
+local views = {}
 local is_creating = false
 
 ---@param path string

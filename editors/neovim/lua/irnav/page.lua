@@ -93,7 +93,15 @@ end
 ---Pages are tables with line numbers of their own. What is too wide wraps, so that nothing is out of sight.
 ---@param win integer
 function M.dress(win)
-  local options = { wrap = true, linebreak = true, foldenable = false, number = false, relativenumber = false, spell = false, list = false }
+  local options = {
+    wrap = true,
+    linebreak = true,
+    foldenable = false,
+    number = false,
+    relativenumber = false,
+    spell = false,
+    list = false,
+  }
   options.statuscolumn, options.foldcolumn = "", "0"
   for name, value in pairs(options) do
     vim.api.nvim_set_option_value(name, value, { scope = "local", win = win })

@@ -126,7 +126,8 @@ function Picker:show_names_if_slow(stages)
     ---@async
     task.background(function()
       local root = page.root_of(stages)
-      local names = not self.listing and page.render("stages", { path = self.here.path, quick = true }, root, text_width())
+      local names = not self.listing
+        and page.render("stages", { path = self.here.path, quick = true }, root, text_width())
       if names and not self.listing then
         self:show({ stages = stages, all = names, changed = names })
       end
@@ -153,7 +154,8 @@ function Picker:load()
         self:show_names_if_slow(stages)
         local root = page.root_of(stages)
         local all = page.render("stages", { path = self.here.path }, root, text_width())
-        local changed = page.render("stages", { path = self.here.path, changed = true, ends = true }, root, text_width())
+        local changed =
+          page.render("stages", { path = self.here.path, changed = true, ends = true }, root, text_width())
         self:show({ stages = stages, all = all, changed = changed })
       end
     end
