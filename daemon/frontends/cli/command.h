@@ -1,6 +1,7 @@
 // The subcommands: one for each method, and those that only make sense as a process, such as `serve`.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -23,10 +24,11 @@ struct Command {
   std::function<int(const Value& arguments)> run;
 };
 
-// In the order of --help. A process command hides the method of the same name.
-std::vector<Command> allCommands();
-
 // As typed: all_stages becomes all-stages.
-std::string dashed(std::string_view name);
+inline std::string dashed(std::string_view name) {
+  std::string typed(name);
+  std::ranges::replace(typed, '_', '-');
+  return typed;
+}
 
 }  // namespace irnav

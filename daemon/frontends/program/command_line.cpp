@@ -4,8 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "frontends/cli/command.h"
 #include "frontends/cli/output.h"
+#include "frontends/program/commands.h"
 #include "protocol/arguments.h"
 #include "support/error.h"
 #include "support/json.h"

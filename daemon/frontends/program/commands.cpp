@@ -1,6 +1,7 @@
+#include "frontends/program/commands.h"
+
 #include <algorithm>
 
-#include "frontends/cli/command.h"
 #include "frontends/cli/memory_limit.h"
 #include "frontends/cli/output.h"
 #include "frontends/cli/progress_line.h"
@@ -18,7 +19,7 @@ std::vector<Command> processCommands() {
   commands.push_back(rpc::statusCommand());
   commands.push_back(setupCommand());
   commands.push_back(demoCommand());
-  commands.push_back(completionsCommand());
+  commands.push_back(completionsCommand(allCommands));
   return commands;
 }
 
@@ -52,12 +53,6 @@ std::vector<Command> allCommands() {
   }
   commands.insert(commands.end(), processes.begin(), processes.end());
   return commands;
-}
-
-std::string dashed(std::string_view name) {
-  std::string typed(name);
-  std::replace(typed.begin(), typed.end(), '_', '-');
-  return typed;
 }
 
 }  // namespace irnav

@@ -24,11 +24,6 @@ int runSetup(const Value& arguments) {
   return kExitAnswer;
 }
 
-int printCompletions(const Value& arguments) {
-  fmt::print("{}", completionScript(arguments["shell"].string(), allCommands()));
-  return kExitAnswer;
-}
-
 }  // namespace
 
 Command setupCommand() {
@@ -48,11 +43,14 @@ Command demoCommand() {
           [](const Value& arguments) { return runDemo(arguments["folder"].string()); }};
 }
 
-Command completionsCommand() {
+Command completionsCommand(std::vector<Command> (*listCommands)()) {
   return {"completions",
           "Print a shell's completion script",
           {{"shell", Type::String, "bash, zsh or fish", Need::Positional}},
-          printCompletions};
+          [listCommands](const Value& arguments) {
+            fmt::print("{}", completionScript(arguments["shell"].string(), listCommands()));
+            return kExitAnswer;
+          }};
 }
 
 }  // namespace irnav

@@ -6,6 +6,6 @@ namespace irnav {
 
 Command setupCommand();
 Command demoCommand();
-Command completionsCommand();
+Command completionsCommand(std::vector<Command> (*listCommands)());
 
 }  // namespace irnav
