@@ -12,7 +12,7 @@
 
 namespace irnav {
 
-// "ranks 0–3, 8" for their folders, after the folder of their job if they have one.
+// "ranks 0-3, 8" for their folders, after the folder of their job if they have one.
 std::string spellRankFolders(const std::vector<std::string>& folders);
 
 // The folder that holds a rank's folder, with its slash.

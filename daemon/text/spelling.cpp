@@ -123,7 +123,7 @@ Phrase spellRanks(const std::vector<int64_t>& ranks) {
       break;
     }
     runs.push_back(end - first == 1 ? std::to_string(ranks[first])
-                                    : fmt::format("{}–{}", ranks[first], ranks[end - 1]));
+                                    : fmt::format("{}-{}", ranks[first], ranks[end - 1]));
   }
   return plain(ranks.size() == 1 ? "rank " : "ranks ").add(join(runs, ", "), TokenKind::Number);
 }

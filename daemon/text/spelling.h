@@ -22,7 +22,7 @@ Phrase spellAttribute(const Attribute& attribute, size_t longestValue);  // axis
 Phrase spellShape(const std::optional<Shape>& shape);                    // (4, 84)
 Phrase spellLine(const Place& place);                  // 207, for the first column of a table
 Phrase spellCount(size_t count);                       // 12, for a column of counts
-Phrase spellRanks(const std::vector<int64_t>& ranks);  // ranks 0–3, 8
+Phrase spellRanks(const std::vector<int64_t>& ranks);  // ranks 0-3, 8
 Phrase spellMore(size_t count);                        // … 3 more; nothing for 0
 
 // The long form of a type, with a tuple's items, symbolic sizes, and all that differs on the device.

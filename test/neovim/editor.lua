@@ -17,6 +17,7 @@ function Editor.start(options)
   local size = options.is_narrow and "columns=80 lines=24" or "columns=160 lines=50"
   local command = { vim.v.progpath, "--clean", "--embed", "--headless", "-n" }
   vim.list_extend(command, { "--cmd", ("set %s runtimepath^=%s"):format(size, table.concat(folders, ",")) })
+  vim.list_extend(command, { "--cmd", "let g:netrw_dirhistmax = 0" }) -- it would write into the checkout
   vim.list_extend(command, { "--cmd", "luafile " .. files.write(home .. "/init.lua", options.init or "") })
   local env = { PATH = options.path or (files.build .. ":" .. vim.env.PATH), XDG_STATE_HOME = home }
   local self = setmetatable({ channel = vim.fn.jobstart(command, { rpc = true, env = env, cwd = home }) }, Editor)

@@ -52,13 +52,13 @@ TEST_CASE("ranks that are alike are shown once, and the others by what sets them
   Value arguments = Value::map({{"path", folder.path("a")}, {"changed", true}});
   const std::string text = askForText("stages", arguments);
   CAPTURE(text);
-  CHECK(text.starts_with("ranks 0–8, 10: compilation 0"));
+  CHECK(text.starts_with("ranks 0-8, 10: compilation 0"));
   CHECK(timesIn(text, "00_parse") == 1);
   CHECK(contains(text, "rank_9, as rank_0 except"));
   CHECK(contains(text, "other operators or types"));
   CHECK(ask("stages", arguments).size() == 35);
   CHECK(timesIn(askForText("stages", arguments.set("unfold", true)), "00_parse") == 12);
-  CHECK(askForText("ops", Value::map({{"path", folder.path("a")}})).starts_with("ranks 0–8, 10, 11\n"));
+  CHECK(askForText("ops", Value::map({{"path", folder.path("a")}})).starts_with("ranks 0-8, 10, 11\n"));
 }
 
 TEST_CASE("find shows the nodes of equal stages once") {
@@ -95,7 +95,7 @@ TEST_CASE("a diff of two runs names the ranks that are missing, short or differe
       askForText("diff", Value::map({{"from", folder.path("a")}, {"to", folder.path("b")}}));
   CAPTURE(text);
   CHECK(contains(text, "3 of 7 stages differ, all in rank 5"));
-  CHECK(contains(text, "ranks 1–3: missing from the second run"));
+  CHECK(contains(text, "ranks 1-3: missing from the second run"));
   CHECK(contains(text, "rank 4: short in the second run, which ends at parse, 2 stages early"));
   const Value ranks = diff(folder.path("b"), folder.path("a"))["ranks"];
   CHECK(column(ranks, "rank") == Strings{"rank_1", "rank_2", "rank_3", "rank_4"});
