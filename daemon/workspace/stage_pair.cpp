@@ -1,6 +1,7 @@
 #include "workspace/stage_pair.h"
 
 #include "analysis/following/routes.h"
+#include "analysis/matching/regions/match_regions.h"
 #include "support/error.h"
 
 namespace irnav {
@@ -70,7 +71,9 @@ const Matching& StagePair::matching() const {
     parallelFor(2, *task_, [&](size_t side) { (side == 0 ? from_ : to_).traits(); });
     if (segment_.handOver)
       return matchSegment(from_.program(), to_.program(), *segment_.handOver, segment_.index, *task_);
-    return matchStages(from_.program(), to_.program(), kinship_, *task_, common_);
+    if (!from_.traits().crafts.empty() && !to_.traits().crafts.empty())
+      return matchRegions(from_.program(), to_.program(), kinship_, common_, *task_);
+    return matchStages(from_.program(), to_.program(), kinship_, *task_);
   });
   return *matching_;
 }

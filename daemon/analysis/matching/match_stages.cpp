@@ -6,7 +6,6 @@
 #include "analysis/matching/hand_over.h"
 #include "analysis/matching/matching.h"
 #include "analysis/matching/originals.h"
-#include "analysis/matching/regions/match_regions.h"
 #include "analysis/matching/same_graph.h"
 #include "analysis/matching/sealing.h"
 
@@ -135,12 +134,9 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
 
 }  // namespace
 
-Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task,
-                     const CommonPart& common) {
+Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task) {
   if (&from.dump == &to.dump) return Matching(Evidence::Identical);
   if (samePositions(from, to, kinship)) return Matching(Evidence::Position);
-  if (!from.traits.crafts.empty() && !to.traits.crafts.empty())
-    return matchRegions(from, to, kinship, common, task);
   return Matching(findLinks(from, to, featuresOf(from, kinship), kinship, task), from.dump, to.dump);
 }
 

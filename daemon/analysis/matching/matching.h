@@ -96,7 +96,6 @@ struct CommonPart {
 };
 
 // The work is near-linear in the size of both stages.
-Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task,
-                     const CommonPart& common = {});
+Matching matchStages(const Program& from, const Program& to, Kinship kinship, const Task& task);
 
 }  // namespace irnav

@@ -5,6 +5,7 @@
 #include "analysis/matching/regions/graph_pairs.h"
 #include "analysis/matching/regions/parts.h"
 #include "analysis/matching/regions/survivors.h"
+#include "analysis/matching/same_graph.h"
 
 namespace irnav::regions {
 namespace {
@@ -65,6 +66,7 @@ namespace irnav {
 Matching matchRegions(const Program& from, const Program& to, Kinship kinship, const CommonPart& common,
                       const Task& task) {
   using namespace regions;
+  if (samePositions(from, to, kinship)) return Matching(Evidence::Position);
   const CommonPart part = common.isPartial || common.isKnown ? common : guessCommonPart(from, to);
   auto [links, changed] = pairGraphs(from, to, part);
   const Side earlier(from, changed[kEarlier], kinship != Kinship::OtherRun);

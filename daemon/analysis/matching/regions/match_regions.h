@@ -6,7 +6,7 @@
 
 namespace irnav {
 
-// The work depends only on the size of the common part.
+// Both stages must have `crafts`. The work depends only on the size of the common part.
 Matching matchRegions(const Program& from, const Program& to, Kinship kinship, const CommonPart& common,
                       const Task& task);
 
