@@ -90,11 +90,6 @@ std::span<const NodeId> Dump::members(size_t bucket) const {
 std::span<const NodeId> Dump::parameters(GraphId id) const { return members(size_t{id} * 2); }
 std::span<const NodeId> Dump::body(GraphId id) const { return members(size_t{id} * 2 + 1); }
 
-std::span<const Reference> Dump::references(NodeId id) const {
-  const size_t end = id + 1 < nodes_.size() ? nodes_.firstReference(id + 1) : references_.size();
-  return references().subspan(nodes_.firstReference(id), end - nodes_.firstReference(id));
-}
-
 NodeId Dump::owner(const Reference& reference) const {
   return nodes_.ownerOf(static_cast<ReferenceId>(&reference - references().data()), nodeCount());
 }
@@ -104,11 +99,6 @@ std::span<const NodeId> Dump::targets(const Reference& reference) const {
   if ((reference.link & kSeveral) == 0) return {&reference.link, 1};
   const size_t at = reference.link & ~kSeveral;
   return std::span(candidates_).subspan(at + 1, candidates_[at]);
-}
-
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): how links are stored is private
-NodeId Dump::target(const Reference& reference) const {
-  return (reference.link & kSeveral) == 0 ? reference.link : kNone;
 }
 
 NodeId Dump::operand(NodeId id, uint32_t slot) const {

@@ -75,7 +75,7 @@ class Dump {
   // A dump may print a node again inside a graph that uses it. These are such reprints, each with its
   // original.
   const Reprints& reprints() const { return reprints_; }
-  NodeId originalOf(NodeId id) const { return irnav::originalOf(reprints_, id); }
+  NodeId originalOf(NodeId id) const { return reprints_.empty() ? id : irnav::originalOf(reprints_, id); }
 
   std::span<const Graph> graphs() const { return graphs_; }
   const Graph& graph(GraphId id) const { return graphs_[id]; }
@@ -84,13 +84,20 @@ class Dump {
   std::span<const NodeId> body(GraphId id) const;  // all but its header and parameters, in text order
 
   std::span<const Reference> references() const { return references_.all(); }
-  std::span<const Reference> references(NodeId id) const;
+  std::span<const Reference> references(NodeId id) const {
+    const size_t end = id + 1 < nodes_.size() ? nodes_.firstReference(id + 1) : references_.size();
+    return references().subspan(nodes_.firstReference(id), end - nodes_.firstReference(id));
+  }
   NodeId owner(const Reference& reference) const;  // the node whose statement holds it
   NameSpan spanOf(const Reference& reference) const { return references_.spanOf(reference); }
 
   // None when the dump lacks the definition; several when the dump does not say which.
   std::span<const NodeId> targets(const Reference& reference) const;
-  NodeId target(const Reference& reference) const;     // kNone unless there is exactly one
+  // kNone unless there is exactly one.
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): how links are stored is private
+  NodeId target(const Reference& reference) const {
+    return (reference.link & kSeveral) == 0 ? reference.link : kNone;
+  }
   NodeId operand(NodeId id, uint32_t slot) const;      // kNone for a constant, or without exactly one target
   NodeId callee(NodeId id) const;                      // a Role::Graph node for a direct call
   std::span<const ReferenceId> uses(NodeId id) const;  // indices into references(), ambiguous ones included

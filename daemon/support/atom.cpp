@@ -46,8 +46,9 @@ Atom AtomPool::numbered(uint32_t number) {
     uint32_t next = number - number % kPage;
     for (auto& [record, text] : *page) {
       text[0] = '%';
-      const std::string_view name(text.data(), std::to_chars(&text[1], text.data() + text.size(), next).ptr);
-      record = {hashOf(name), static_cast<uint32_t>(name.size()), next++ * 2 + 1};
+      const std::string_view name(text.data(),
+                                  std::to_chars(&text[1], text.data() + text.size(), next++).ptr);
+      record = {hashOf(name), static_cast<uint32_t>(name.size())};
     }
     if (const Name* none = nullptr; slot.compare_exchange_strong(none, page->data()))
       std::ignore = page.release();
@@ -61,12 +62,14 @@ AtomId AtomPool::internId(std::string_view text) {
   if (records_.size() * 2 >= table_.size()) growTable();
   const Hash hash = hashOf(text);
   const size_t mask = table_.size() - 1;
-  size_t slot = hash & mask;
-  for (; table_[slot] != nullptr; slot = (slot + 1) & mask) {
-    if (table_[slot]->hash == hash && Atom(table_[slot]).text() == text) return table_[slot]->id;
+  const auto shortHash = static_cast<uint32_t>(hash);
+  size_t slot = shortHash & mask;
+  for (; table_[slot].id != 0; slot = (slot + 1) & mask) {
+    if (table_[slot].hash == shortHash && at(table_[slot].id).text() == text) return table_[slot].id;
   }
-  table_[slot] = store(text, hash);
-  return table_[slot]->id;
+  records_.push_back(store(text, hash));
+  table_[slot] = {shortHash, static_cast<AtomId>(2 * records_.size())};
+  return table_[slot].id;
 }
 
 const Atom::Record* AtomPool::store(std::string_view text, Hash hash) {
@@ -80,29 +83,30 @@ const Atom::Record* AtomPool::store(std::string_view text, Hash hash) {
   auto& block = blocks_.back();
   block.resize(block.size() + units);
   Atom::Record* record = &block[block.size() - units];
-  *record = {hash, static_cast<uint32_t>(text.size()), static_cast<AtomId>(2 * (records_.size() + 1))};
+  *record = {hash, static_cast<uint32_t>(text.size())};
   std::memcpy(record + 1, text.data(), text.size());
-  records_.push_back(record);
   return record;
 }
 
 void AtomPool::growTable() {
-  table_.assign(std::bit_ceil(records_.size() * 4 + 64), nullptr);
+  table_.assign(std::bit_ceil(records_.size() * 4 + 64), {});
   const size_t mask = table_.size() - 1;
+  AtomId id = 0;
   for (const Atom::Record* record : records_) {
-    size_t slot = record->hash & mask;
-    while (table_[slot] != nullptr) slot = (slot + 1) & mask;
-    table_[slot] = record;
+    const auto shortHash = static_cast<uint32_t>(record->hash);
+    size_t slot = shortHash & mask;
+    while (table_[slot].id != 0) slot = (slot + 1) & mask;
+    table_[slot] = {shortHash, id += 2};
   }
 }
 
 void AtomPool::shrink() {
-  table_ = std::vector<const Atom::Record*>();
+  table_ = std::vector<Slot>();
   records_.shrink_to_fit();
 }
 
 size_t AtomPool::memoryBytes() const {
-  size_t bytes = (records_.capacity() + table_.capacity()) * sizeof(void*);
+  size_t bytes = records_.capacity() * sizeof(void*) + table_.capacity() * sizeof(Slot);
   for (const auto& block : blocks_) bytes += block.capacity() * sizeof(Atom::Record);
   return bytes;
 }

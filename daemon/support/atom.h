@@ -28,7 +28,6 @@ class Atom {
   struct Record {
     Hash hash;
     uint32_t size;
-    uint32_t id;
   };
   explicit Atom(const Record* record) : record_(record) {}
   const Record* record_ = nullptr;
@@ -42,6 +41,8 @@ class AtomPool {
  public:
   Atom intern(std::string_view text) { return at(internId(text)); }
   AtomId internId(std::string_view text);
+  // For text that seldom repeats: it is stored without looking for it. Equal texts still give equal atoms.
+  Atom add(std::string_view text) { return text.empty() ? Atom() : Atom(store(text, hashOf(text))); }
   Atom at(AtomId id) const {
     if (id % 2 == 1) return numbered(id / 2);
     return id == 0 ? Atom() : Atom(records_[id / 2 - 1]);
@@ -52,13 +53,19 @@ class AtomPool {
   size_t memoryBytes() const;
 
  private:
+  // Part of the hash stands beside the id, so that passing over a slot does not touch its record.
+  struct Slot {
+    uint32_t hash = 0;
+    AtomId id = 0;
+  };
+
   static Atom numbered(uint32_t number);
   const Atom::Record* store(std::string_view text, Hash hash);
   void growTable();
 
   std::vector<std::vector<Atom::Record>> blocks_;
   std::vector<const Atom::Record*> records_;
-  std::vector<const Atom::Record*> table_;
+  std::vector<Slot> table_;
 };
 
 }  // namespace irnav

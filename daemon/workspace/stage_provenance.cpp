@@ -89,12 +89,13 @@ class ProvenanceTracer {
                          kinshipOf(folder_, from, to), segmentOf(from, to));
     }
     SharedProvenance provenance;
-    Hash key = mix(hashOf("traced provenance"), early_->contentId(), way_[0].second.contentId());
+    const OpenStage& traced = way_[0].second;
+    Hash key = mix(hashOf("traced provenance"), early_->contentId(),
+                   traced.contentId() == early_->contentId() ? 0 : tracingKey(traced.program()));
     parallelFor(pairs.size() + 1, task_, [&](size_t at) {
       if (at > 0) return static_cast<void>(pairs[at - 1].matching());
-      provenance = workspace_.remember<Provenance>(key, task_, [&] {
-        return traceProvenance(early_->program(), *written_, way_[0].second.program(), task_);
-      });
+      provenance = workspace_.remember<Provenance>(
+          key, task_, [&] { return traceProvenance(early_->program(), *written_, traced.program(), task_); });
     });
     for (const StagePair& pair : pairs) {
       key = mix(key, pair.keyFor("carried provenance"));

@@ -21,3 +21,17 @@ TEST_CASE("numbered names, which no pool stores, behave like any other") {
   for (int number = 0; number < 10000; ++number) pool.intern("%" + std::to_string(number));
   CHECK(pool.memoryBytes() == bytes);
 }
+
+TEST_CASE("an atom that is added without looking equals the interned one, also after the table has grown") {
+  AtomPool pool;
+  const AtomId first = pool.internId("x");
+  for (int number = 0; number < 1000; ++number) {
+    const std::string text = "name" + std::to_string(number);
+    const Atom added = pool.add(text);
+    const AtomId id = pool.internId(text);
+    REQUIRE((added == pool.at(id) && added.text() == text && pool.internId(text) == id));
+  }
+  pool.shrink();
+  CHECK(pool.internId("x") == first);
+  CHECK(pool.add("").empty());
+}

@@ -1,7 +1,6 @@
 #include "analysis/matching/anchors.h"
 
 #include <map>
-#include <unordered_map>
 
 namespace irnav {
 namespace {
@@ -19,7 +18,7 @@ Hash keyIf(Hash needed, More... more) {
 bool isDone(const Pairing& pairing) { return pairing.freeCount(kFrom) == 0 || pairing.freeCount(kTo) == 0; }
 
 Classes classify(const Pairing& pairing, Among among, const KeyOf& keyOf) {
-  Classes classes;
+  Classes classes(among == Among::All ? pairing.view(kFrom).size() + pairing.view(kTo).size() : 0);
   for (const size_t side : kSides) {
     const View& view = pairing.view(side);
     for (ItemId item = 0; item < view.size(); ++item) {
@@ -142,18 +141,19 @@ void attachRepeats(Pairing& pairing, size_t side, Hash (*markOf)(const Features&
   if (first == pairing.view(side).size()) return pairing.spread();
 
   const size_t other = 1 - side;
-  std::unordered_map<Hash, ItemId> originals;
+  HashTable<ItemId> originals(pairing.view(other).size());
   for (ItemId item = 0; item < pairing.view(other).size(); ++item) {
     const Hash key = keyOf(other, item);
-    if (key != 0 && !originals.try_emplace(key, item).second) originals[key] = kNone;
+    if (key == 0) continue;
+    if (const auto [original, isNew] = originals.tryAdd(key, item); !isNew) original = kNone;
   }
   for (ItemId item = first; item < pairing.view(side).size(); ++item) {
     if (!mayRepeat(item)) continue;
     const Features& own = pairing.view(side).features(item);
-    const auto original = originals.find(keyOf(side, item));
-    if (original == originals.end() || original->second == kNone) continue;
-    const ItemId from = side == kFrom ? item : original->second;
-    const ItemId to = side == kFrom ? original->second : item;
+    const ItemId* original = originals.find(keyOf(side, item));
+    if (original == nullptr || *original == kNone) continue;
+    const ItemId from = side == kFrom ? item : *original;
+    const ItemId to = side == kFrom ? *original : item;
     // A copy that lost its line has lost its id too, which would rule it out.
     const bool isBare =
         onlyWithoutLine && own.id == 0 && own.backward == pairing.view(kFrom).features(from).backward;

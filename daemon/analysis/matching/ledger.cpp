@@ -1,24 +1,25 @@
 #include "analysis/matching/ledger.h"
 
-#include <algorithm>
-
 namespace irnav {
 
 Ledger::Ledger(const std::vector<Features>& from, const std::vector<Features>& to, IdTrust trust)
-    : features_{&from, &to}, trust_(trust) {
-  known_.reserve(std::max(from.size(), to.size()));
+    : features_{&from, &to}, firstTargets_(from.size(), kNone), trust_(trust) {
   for (const size_t side : kSides) {
-    std::vector<Hash> others;
+    HashTable<bool> others;
     for (const Features& other : *features_[1 - side]) {
-      if (other.id != 0) others.push_back(mix(other.id, other.op));
+      if (other.id != 0) others.tryAdd(mix(other.id, other.op));
     }
-    std::sort(others.begin(), others.end());
     linked_[side].resize(features_[side]->size());
-    for (const Features& own : *features_[side]) {
-      idSurvives_[side].push_back(own.id != 0 &&
-                                  std::binary_search(others.begin(), others.end(), mix(own.id, own.op)));
-    }
+    for (const Features& own : *features_[side])
+      idSurvives_[side].push_back(own.id != 0 && others.find(mix(own.id, own.op)) != nullptr);
   }
+}
+
+bool Ledger::isNew(NodeId from, NodeId to) {
+  if (firstTargets_[from] == to) return false;
+  if (firstTargets_[from] != kNone) return furtherLinks_.tryAdd(mix(0, uint64_t{from} << 32 | to)).second;
+  firstTargets_[from] = to;
+  return true;
 }
 
 void Ledger::add(NodeId from, NodeId to, Rule rule, bool sure) {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <unordered_set>
 #include <vector>
 
 #include "analysis/matching/features.h"
+#include "support/hash_table.h"
 
 namespace irnav {
 
@@ -38,12 +38,13 @@ class Ledger {
   std::vector<Link> take() && { return std::move(links_); }
 
  private:
-  bool isNew(NodeId from, NodeId to) { return known_.insert(uint64_t{from} << 32 | to).second; }
+  bool isNew(NodeId from, NodeId to);
 
   std::array<const std::vector<Features>*, 2> features_;
   std::array<std::vector<bool>, 2> linked_;
   std::array<std::vector<bool>, 2> idSurvives_;  // whether the other stage has its id, with its operator
-  std::unordered_set<uint64_t> known_;
+  std::vector<NodeId> firstTargets_;             // of each earlier node; most have no other
+  HashTable<bool> furtherLinks_;
   std::vector<Link> links_;
   IdTrust trust_;
 };

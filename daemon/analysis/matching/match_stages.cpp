@@ -148,7 +148,7 @@ Matching matchSegment(const Program& whole, const Program& part, const HandOver&
   std::vector<Link> links = findLinks(whole, part, std::move(features), Kinship::Segment, task);
   handOver.addPairs(segment, whole.dump, part.dump, links);
   handOver.addDoubts(segment, whole.dump, part.dump, links);
-  return Matching(std::move(links), whole.dump, part.dump);
+  return Matching(links, whole.dump, part.dump);
 }
 
 }  // namespace irnav

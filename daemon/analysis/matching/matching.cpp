@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <tuple>
 
 namespace irnav {
@@ -11,29 +12,39 @@ NodeId startOf(const Link& link, Direction direction) {
   return direction == Direction::Forward ? link.from : link.to;
 }
 
-void sortFor(Direction direction, std::vector<Link>& links) {
-  const auto key = [&](const Link& link) {
-    return std::tuple(startOf(link, direction), link.kind, link.end(direction));
-  };
-  std::sort(links.begin(), links.end(), [&](const Link& a, const Link& b) { return key(a) < key(b); });
-}
-
 }  // namespace
 
-Matching::Matching(std::vector<Link> links, const Dump& from, const Dump& to)
-    : byFrom_(links), byTo_(std::move(links)), fromReprints_(from.reprints()), toReprints_(to.reprints()) {
-  std::erase_if(byTo_, [](const Link& link) { return link.kind == Link::Kind::StandIn; });
-  sortFor(Direction::Forward, byFrom_);
-  sortFor(Direction::Backward, byTo_);
+Matching::Index Matching::indexOf(const std::vector<Link>& links, Direction direction, size_t nodes) {
+  const auto leadsThere = [&](const Link& link) {
+    return direction == Direction::Forward || link.kind != Link::Kind::StandIn;
+  };
+  Index index = {{}, std::vector<uint32_t>(nodes + 2)};
+  for (const Link& link : links) index.starts[startOf(link, direction) + 2] += leadsThere(link) ? 1 : 0;
+  std::partial_sum(index.starts.begin(), index.starts.end(), index.starts.begin());
+  index.links.resize(index.starts.back());
+  for (const Link& link : links) {
+    if (leadsThere(link)) index.links[index.starts[startOf(link, direction) + 1]++] = link;
+  }
+  const auto key = [&](const Link& link) { return std::pair(link.kind, link.end(direction)); };
+  for (size_t node = 0; node < nodes; ++node) {
+    if (index.starts[node + 1] - index.starts[node] < 2) continue;
+    std::sort(index.links.begin() + index.starts[node], index.links.begin() + index.starts[node + 1],
+              [&](const Link& a, const Link& b) { return key(a) < key(b); });
+  }
+  return index;
 }
+
+Matching::Matching(const std::vector<Link>& links, const Dump& from, const Dump& to)
+    : byFrom_(indexOf(links, Direction::Forward, from.nodeCount())),
+      byTo_(indexOf(links, Direction::Backward, to.nodeCount())),
+      fromReprints_(from.reprints()),
+      toReprints_(to.reprints()) {}
 
 std::span<const Link> Matching::stored(NodeId node, Direction direction) const {
   node = originalOf(direction == Direction::Forward ? fromReprints_ : toReprints_, node);
-  const std::vector<Link>& all = direction == Direction::Forward ? byFrom_ : byTo_;
-  const auto first = std::partition_point(all.begin(), all.end(),
-                                          [&](const Link& l) { return startOf(l, direction) < node; });
-  return {first, std::partition_point(first, all.end(),
-                                      [&](const Link& l) { return startOf(l, direction) == node; })};
+  const auto& [links, starts] = direction == Direction::Forward ? byFrom_ : byTo_;
+  if (size_t{node} + 2 >= starts.size()) return {};
+  return std::span(links).subspan(starts[node], starts[node + 1] - starts[node]);
 }
 
 std::vector<Link> Matching::links(NodeId node, Direction direction) const {
@@ -79,7 +90,8 @@ Hash CommonPart::key() const {
 }
 
 size_t Matching::memoryBytes() const {
-  return sizeof(Matching) + (byFrom_.capacity() + byTo_.capacity()) * sizeof(Link) +
+  return sizeof(Matching) + (byFrom_.links.size() + byTo_.links.size()) * sizeof(Link) +
+         (byFrom_.starts.size() + byTo_.starts.size()) * sizeof(uint32_t) +
          (fromReprints_.capacity() + toReprints_.capacity()) * sizeof(Reprints::value_type);
 }
 

@@ -43,7 +43,7 @@ class Matching {
   explicit Matching(Evidence evidence)
       : identity_(true), rule_(evidence == Evidence::Identical ? Rule::IdenticalText : Rule::SamePositions) {}
   // A reprint has the links of its original.
-  Matching(std::vector<Link> links, const Dump& from, const Dump& to);
+  Matching(const std::vector<Link>& links, const Dump& from, const Dump& to);
 
   bool isIdentity() const { return identity_; }
 
@@ -61,12 +61,17 @@ class Matching {
   size_t memoryBytes() const;
 
  private:
+  struct Index {
+    std::vector<Link> links;       // They are sorted by node, kind and the other node.
+    std::vector<uint32_t> starts;  // of each node's links
+  };
+  static Index indexOf(const std::vector<Link>& links, Direction direction, size_t nodes);
   std::span<const Link> stored(NodeId node, Direction direction) const;
 
   bool identity_ = false;
   Rule rule_ = Rule::IdenticalText;
-  std::vector<Link> byFrom_;  // Both are sorted by node, kind and the other node.
-  std::vector<Link> byTo_;
+  Index byFrom_;
+  Index byTo_;
   std::optional<std::array<NodeRange, 2>> compared_;
   Reprints fromReprints_;
   Reprints toReprints_;

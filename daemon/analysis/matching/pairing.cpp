@@ -1,7 +1,9 @@
 #include "analysis/matching/pairing.h"
 
+#include <numeric>
 #include <tuple>
 
+#include "support/hash_table.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -69,31 +71,40 @@ bool isDerivedGraph(const Pairing& pairing, ItemId from, ItemId to) {
 }
 
 void Classes::forEach(const std::function<void(Members, Members)>& visit) {
-  const auto order = [](const Entry& entry) { return std::tie(entry.key, entry.side, entry.item); };
-  std::sort(entries_.begin(), entries_.end(),
-            [&](const Entry& a, const Entry& b) { return order(a) < order(b); });
-  const auto same = [&](const Entry& a, const Entry& b) { return order(a) == order(b); };
-  entries_.erase(std::unique(entries_.begin(), entries_.end(), same), entries_.end());
-
-  struct Class {
-    size_t begin, middle, end;
-  };
-  std::vector<Class> shared;
-  for (size_t begin = 0, end = 0; begin < entries_.size(); begin = end) {
-    size_t middle = begin;
-    for (; end < entries_.size() && entries_[end].key == entries_[begin].key; ++end) {
-      if (entries_[end].side == kFrom) middle = end + 1;
-    }
-    if (begin < middle && middle < end) shared.push_back({begin, middle, end});
+  if (entries_.size() < 2) return;
+  if (entries_.size() == 2) {
+    const bool isSwapped = entries_[0].side == kTo;
+    const Entry from = entries_[isSwapped ? 1 : 0];
+    const Entry to = entries_[isSwapped ? 0 : 1];
+    if (from.key == to.key && from.side != to.side) visit({&from.item, 1}, {&to.item, 1});
+    return;
   }
-  if (shared.empty()) return;
+  // In this order, classes get their numbers and their members in the order that is promised.
+  const auto order = [](const Entry& entry) { return std::tie(entry.side, entry.item, entry.key); };
+  if (!std::ranges::is_sorted(entries_, {}, order)) std::ranges::sort(entries_, {}, order);
+  entries_.erase(std::ranges::unique(entries_, {}, order).begin(), entries_.end());
+  const auto later = std::ranges::find(entries_, kTo, &Entry::side);
+  if (later == entries_.begin() || later == entries_.end()) return;
+
+  // Each key gives way to a bucket: one for each class and side.
+  HashTable<uint32_t> numbers(later - entries_.begin());
+  for (Entry& entry : std::span(entries_.begin(), later))
+    entry.key = Hash{2} * numbers.tryAdd(entry.key, static_cast<uint32_t>(numbers.size())).first;
+  const size_t unshared = 2 * numbers.size();
+  for (Entry& entry : std::span(later, entries_.end())) {
+    const uint32_t* number = numbers.find(entry.key);
+    entry.key = number == nullptr ? unshared : Hash{2} * *number + 1;
+  }
+  std::vector<uint32_t> starts(unshared + 3);
+  for (const Entry& entry : entries_) ++starts[entry.key + 2];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<ItemId> items(entries_.size());
-  std::transform(entries_.begin(), entries_.end(), items.begin(),
-                 [](const Entry& entry) { return entry.item; });
-  std::sort(shared.begin(), shared.end(),
-            [&](const Class& a, const Class& b) { return items[a.begin] < items[b.begin]; });
-  for (const auto& [begin, middle, end] : shared) {
-    visit(Members(items).subspan(begin, middle - begin), Members(items).subspan(middle, end - middle));
+  for (const Entry& entry : entries_) items[starts[entry.key + 1]++] = entry.item;
+  const auto members = [&](size_t bucket) {
+    return Members(items).subspan(starts[bucket], starts[bucket + 1] - starts[bucket]);
+  };
+  for (size_t bucket = 0; bucket < unshared; bucket += 2) {
+    if (!members(bucket + 1).empty()) visit(members(bucket), members(bucket + 1));
   }
 }
 

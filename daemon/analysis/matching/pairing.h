@@ -21,11 +21,12 @@ enum class Fit : uint8_t { None, Loose, Close };
 class Classes {
  public:
   using Members = std::span<const ItemId>;
+  explicit Classes(size_t expected = 0) { entries_.reserve(expected); }
   void add(size_t side, ItemId item, Hash key) {
     if (key != 0) entries_.push_back({key, static_cast<uint32_t>(side), item});
   }
   // Visits the classes that have members on both sides. Members are in the order of their items, and classes
-  // in the order of their first, so no answer depends on a hash.
+  // in the order of their first, so no answer depends on a hash. Call it only once.
   void forEach(const std::function<void(Members from, Members to)>& visit);
 
  private:

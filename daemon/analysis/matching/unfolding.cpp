@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/matching/view.h"
+#include "support/hash_table.h"
 
 namespace irnav {
 namespace {
@@ -34,11 +35,11 @@ class Unfolder {
         view_(program, features),
         places_(dump_.nodeCount()),
         graphs_(dump_.graphs().size()),
+        items_(2 * size_t{dump_.nodeCount()}),
         budget_(kStepsPerNode * dump_.nodeCount() + kSpareSteps) {
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       if (dump_.node(node).graph != kNone) places_[node] = graphs_[dump_.node(node).graph].size++;
     }
-    items_.reserve(dump_.nodeCount());
   }
 
   View unfold() && {
@@ -89,8 +90,8 @@ class Unfolder {
     for (const Edge& edge : edges_) {
       if (role != Role::Effect && !edge.ordering) key = mix(key, edge.source, edge.constant);
     }
-    const auto [known, isNew] = items_.try_emplace(key, view_.size());
-    const ItemId item = known->second;
+    const auto [known, isNew] = items_.tryAdd(key, view_.size());
+    const ItemId item = known;
     if (isNew) view_.add(node, edges_);
     if (isNew && role == Role::Graph) mentioned_.push_back(dump_.node(node).graph);
     const bool wraps = role == Role::Compute && inputs.size() == 1 && inputs[0].edge.source != kNone &&
@@ -260,7 +261,7 @@ class Unfolder {
   std::vector<std::optional<Symbol>> values_;
   std::vector<GraphId> mentioned_;
   std::vector<Edge> edges_;  // scratch
-  std::unordered_map<Hash, ItemId> items_;
+  HashTable<ItemId> items_;
   std::unordered_map<ItemId, Symbols> parts_;  // of tuples and functions, as they were last evaluated
   size_t budget_;
   size_t steps_ = 0;

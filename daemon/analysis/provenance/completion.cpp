@@ -18,17 +18,18 @@ bool computesValue(Role role) {
 
 class Completer {
  public:
-  Completer(const Program& program, Provenance& provenance, const Task& task)
+  Completer(const Program& program, Provenance& provenance, const Task& task, const Execution* execution)
       : dump_(program.dump),
         traits_(program.traits),
         table_(provenance.table),
         nodes_(provenance.nodes),
         task_(task) {
     if (traits_.clues.empty() || dump_.failure() || dump_.graphs().size() < 2) return;
-    execution_ = execute(program, task);
+    if (execution == nullptr) ownExecution_ = execute(program, task);
+    execution_ = execution == nullptr ? &ownExecution_ : execution;
     firstSteps_.assign(dump_.nodeCount(), kNone);
-    for (auto step = static_cast<StepId>(execution_.steps.size()); step-- > 0;)
-      firstSteps_[execution_.steps[step].node] = step;
+    for (auto step = static_cast<StepId>(execution_->steps.size()); step-- > 0;)
+      firstSteps_[execution_->steps[step].node] = step;
   }
 
   void run() {
@@ -277,14 +278,14 @@ class Completer {
 
   // Through tuples and calls, which only a run of the stage sees through.
   std::vector<NodeId> neighboursInRun(StepId step, bool downstream) const {
-    std::vector<StepId> steps = downstream ? execution_.users[step] : std::vector<StepId>();
-    for (const Execution::Input& input : execution_.inputsOf(step)) {
+    std::vector<StepId> steps = downstream ? execution_->users[step] : std::vector<StepId>();
+    for (const Execution::Input& input : execution_->inputsOf(step)) {
       if (!downstream) steps.push_back(input.step);
     }
     std::vector<NodeId> neighbours;
     for (const StepId other : std::span(steps).first(std::min(steps.size(), kMostNodesSearched))) {
-      if (dump_.node(execution_.steps[other].node).isOperation())
-        neighbours.push_back(execution_.steps[other].node);
+      if (dump_.node(execution_->steps[other].node).isOperation())
+        neighbours.push_back(execution_->steps[other].node);
     }
     return neighbours;
   }
@@ -322,8 +323,9 @@ class Completer {
   OriginTable& table_;
   std::vector<Attribution>& nodes_;
   const Task& task_;
-  Execution execution_;             // only of a stage with several graphs
-  std::vector<StepId> firstSteps_;  // by node
+  Execution ownExecution_;
+  const Execution* execution_ = nullptr;  // only of a stage with several graphs
+  std::vector<StepId> firstSteps_;        // by node
   std::optional<std::unordered_map<Hash, std::vector<NodeId>>> byId_;
   std::unordered_map<Hash, NodeId> weights_;  // by name
   std::optional<std::string_view> top_;       // the path of the user's top Cell in the scopes
@@ -332,8 +334,9 @@ class Completer {
 
 }  // namespace
 
-void completeProvenance(const Program& program, Provenance& provenance, const Task& task) {
-  Completer(program, provenance, task).run();
+void completeProvenance(const Program& program, Provenance& provenance, const Task& task,
+                        const Execution* execution) {
+  Completer(program, provenance, task, execution).run();
 }
 
 }  // namespace irnav

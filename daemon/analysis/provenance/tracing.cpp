@@ -161,14 +161,18 @@ Provenance traceProvenance(const Program& early, const WrittenProgram& written, 
   Provenance provenance{written.table, std::vector<Attribution>(stage.dump.nodeCount())};
   if (&early.dump == &stage.dump) {
     attributeVisits(early, written, provenance);
-  } else if (const Execution execution = execute(stage, task); execution.isComplete) {
+    completeProvenance(stage, provenance, task, &written.execution);
+    return provenance;
+  }
+  const Execution execution = execute(stage, task);
+  if (execution.isComplete) {
     const Unfolded before{early, written.execution};
     const Unfolded after{stage, execution};
     std::vector<Counterparts> counterparts = alignSteps(before, after, task);
     findGradientOwners(before, after, counterparts, task);
     attributeSteps(before, written, after, counterparts, provenance);
   }
-  completeProvenance(stage, provenance, task);
+  completeProvenance(stage, provenance, task, &execution);
   return provenance;
 }
 

@@ -29,6 +29,10 @@ WrittenProgram unfoldCalls(const Program& early, const Task& task);
 Provenance traceProvenance(const Program& early, const WrittenProgram& written, const Program& stage,
                            const Task& task);
 
+// A hash of all that traceProvenance() reads of a later stage. Most passes only renumber nodes or set
+// attributes, and the stages after them then share one result.
+Hash tracingKey(const Program& stage);
+
 // For a stage that was made from one whose provenance is known.
 Provenance carryProvenance(const Provenance& earlier, const Matching& matching, const Program& stage,
                            const Task& task);

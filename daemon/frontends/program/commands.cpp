@@ -29,7 +29,8 @@ int runMethod(const Method& method, const Value& arguments) {
       .set(kPlacesFlag.name, {})
       .set(kColourOption.name, {})
       .set(kNoPagerFlag.name, {});
-  Workspace workspace(memoryLimit(arguments));
+  // It is never destroyed: the system takes the memory back sooner than it can be freed.
+  static Workspace& workspace = *new Workspace(memoryLimit(arguments));
   ProgressLine progress;
   const Task task(Task::Priority::Query, progress.listener());
   return printAnswer(call(workspace, method, forMethod, task), arguments, &progress);

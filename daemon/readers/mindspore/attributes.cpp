@@ -30,7 +30,8 @@ std::string withoutHashes(std::string_view name) {
 }  // namespace
 
 size_t collectList(std::string_view list, char separator, AttributeTexts& attributes) {
-  std::vector<std::string_view> items;
+  static thread_local std::vector<std::string_view> items;  // It is needed for nearly every statement.
+  items.clear();
   const size_t closer = splitList(list, 0, Quoting::Nearest, items).closer;
   const size_t first = attributes.size();
   for (const std::string_view item : items) {

@@ -1,10 +1,9 @@
 #include "readers/mindspore/borrowed_frames.h"
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "readers/mindspore/call_sites.h"
+#include "support/hash_table.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -22,17 +21,20 @@ bool isCellCode(const Frame& frame) { return contains(frame.path, "/nn/") || con
 class BorrowedFrames {
  public:
   BorrowedFrames(const Dump& dump, Traits& traits) : dump_(dump), traits_(traits) {
+    for (const Frame& frame : traits.frames) isCellCode_.push_back(isCellCode(frame));
     descents_.reserve(traits.stacks.size());
     for (const Stack& stack : traits.stacks) descents_.push_back(descend(stack));
   }
 
   void mark() {
-    std::unordered_map<Hash, size_t> copies;
+    HashTable<uint32_t> copies;
+    std::vector<Hash> keys(dump_.nodeCount());
     bool hasBackward = false;
     bool hasForward = false;
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       if (traits_.nodes[node].stackCount == 0 || !dump_.node(node).isOperation()) continue;
-      ++copies[copyKey(node)];
+      keys[node] = copyKey(node);
+      ++copies.tryAdd(keys[node]).first;
       (traits_.nodes[node].backward ? hasBackward : hasForward) = true;
     }
     // The other copies may be in another kernel graph, unless this one is a whole training step.
@@ -41,14 +43,14 @@ class BorrowedFrames {
       const NodeTraits& own = traits_.nodes[node];
       if (own.stackCount == 0 || !dump_.node(node).isOperation()) continue;
       const Descent& descent = descents_[own.firstStack];
+      const bool hasCopies = *copies.find(keys[node]) > 1;
       // A graph that is not yet inlined stands for all its copies.
-      const bool mayBeCopy =
-          !showsAllCopies || dump_.node(node).graph != dump_.entry() || copies[copyKey(node)] > 1;
+      const bool mayBeCopy = !showsAllCopies || dump_.node(node).graph != dump_.entry() || hasCopies;
       SourceClues& clues = traits_.clues[node];
       clues.ownsPath = descent.entersCell && !descent.entersFunction && !mayBeCopy && !own.backward;
       if (descent.line == nullptr) continue;
       // Before release 2.5, what a library generates bears the frame of its first caller, and no other.
-      const bool mayHideLibrary = descent.line->column == 0 && copies[copyKey(node)] > 1;
+      const bool mayHideLibrary = descent.line->column == 0 && hasCopies;
       clues.mayBorrowLine = descent.line->shared || descent.entersFunction || mayHideLibrary ||
                             (descent.entersCell && mayBeCopy) || endsEarly(descent);
     }
@@ -61,11 +63,11 @@ class BorrowedFrames {
     for (const uint32_t id : stack.frames) {
       const Frame& frame = traits_.frames[id];
       if (frame.user && descent.line != nullptr && frame.place != descent.line->place) {
-        callers_.insert(frame.place);
+        callers_.tryAdd(frame.place);
       } else if (frame.user) {
         descent.line = &frame;
       } else if (descent.line == nullptr) {
-        (isCellCode(frame) ? descent.entersCell : descent.entersFunction) = true;
+        (isCellCode_[id] ? descent.entersCell : descent.entersFunction) = true;
       }
     }
     return descent;
@@ -75,7 +77,8 @@ class BorrowedFrames {
   bool endsEarly(const Descent& descent) const {
     // The call of a Cell in a loop shows the line of the loop.
     if (trimLeft(descent.line->text).starts_with("for ") && descent.entersCell) return true;
-    return !descent.entersCell && (callers_.contains(descent.line->place) || spansFunction(*descent.line));
+    return !descent.entersCell &&
+           (callers_.find(descent.line->place) != nullptr || spansFunction(*descent.line));
   }
 
   // Equal for the copies of one node that claim the same line.
@@ -97,29 +100,30 @@ class BorrowedFrames {
 
   // A gradient rule is compiled once too. Its frames are good only if they are those of its one forward node.
   void doubtGradients() {
-    std::unordered_map<Hash, Hash> lines;  // by id: the line of all its forward nodes, or 0
+    HashTable<Hash> lines;  // by id: the line of all its forward nodes, or 0
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       const NodeTraits& own = traits_.nodes[node];
       if (own.id.empty() || own.backward) continue;
       const Frame* line = own.stackCount == 0 ? nullptr : descents_[own.firstStack].line;
       const Hash place = line == nullptr || traits_.clues[node].mayBorrowLine ? 0 : line->place;
-      const auto [known, isNew] = lines.try_emplace(own.id.hash(), place);
-      if (known->second != place) known->second = 0;
+      const auto [known, isNew] = lines.tryAdd(own.id.hash(), place);
+      if (known != place) known = 0;
     }
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       const NodeTraits& own = traits_.nodes[node];
       if (own.gradientOf.empty() || own.stackCount == 0 || descents_[own.firstStack].line == nullptr)
         continue;
-      const auto forward = lines.find(own.gradientOf.hash());
-      if (forward == lines.end() || forward->second != descents_[own.firstStack].line->place)
+      const Hash* forward = lines.find(own.gradientOf.hash());
+      if (forward == nullptr || *forward != descents_[own.firstStack].line->place)
         traits_.clues[node].mayBorrowLine = true;
     }
   }
 
   const Dump& dump_;
   Traits& traits_;
-  std::vector<Descent> descents_;     // by stack
-  std::unordered_set<Hash> callers_;  // the user frames that have another further in
+  std::vector<bool> isCellCode_;   // by frame
+  std::vector<Descent> descents_;  // by stack
+  HashTable<bool> callers_;        // the user frames that have another further in
 };
 
 }  // namespace

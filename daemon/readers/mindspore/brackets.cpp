@@ -43,13 +43,23 @@ size_t endOfString(std::string_view text, size_t open, Quoting quoting) {
   return last;
 }
 
+// Names of graphs run to a hundred bytes, so one branch is spent on four at a time.
+size_t skipPlain(std::string_view text, size_t at, const Marks& marks) {
+  const auto markAt = [&](size_t place) {
+    return static_cast<unsigned>(marks[static_cast<unsigned char>(text[place])]);
+  };
+  while (at + 4 <= text.size() && (markAt(at) | markAt(at + 1) | markAt(at + 2) | markAt(at + 3)) == 0)
+    at += 4;
+  while (at < text.size() && markAt(at) == 0) ++at;
+  return at;
+}
+
 template <typename OnComma>
 ListEnd walk(std::string_view text, size_t at, Quoting quoting, const OnComma& onComma) {
   const Marks& marks = marksFor(quoting);
   size_t depth = 0;
-  for (; at < text.size(); ++at) {
+  for (; (at = skipPlain(text, at, marks)) < text.size(); ++at) {
     const Mark mark = marks[static_cast<unsigned char>(text[at])];
-    if (mark == Mark::Plain) continue;
     if (mark == Mark::Opener) {
       ++depth;
     } else if (mark == Mark::Closer) {

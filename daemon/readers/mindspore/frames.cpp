@@ -104,24 +104,26 @@ std::optional<Frame> parseFrame(std::string_view text, std::optional<std::string
 
 void StackReader::read(std::string_view comments, bool hasModernScope, NodeTraits& node) {
   if (comments.empty()) return;
-  const auto [block, isNew] = blocks_.try_emplace(mix(hashOf(comments), hasModernScope ? 1 : 0));
-  if (isNew) block->second = parseBlock(comments, hasModernScope);
-  node.firstStack = block->second.first;
-  node.stackCount = block->second.count;
+  const auto [block, isNew] = blocks_.tryAdd(mix(hashOf(comments), hasModernScope ? 1 : 0));
+  if (isNew) block = parseBlock(comments, hasModernScope);
+  node.firstStack = block.first;
+  node.stackCount = block.count;
 }
 
 uint32_t StackReader::frameOf(std::string_view text) {
-  const auto [known, isNew] = lines_.try_emplace(hashOf(text), kNone);
-  if (!isNew) return known->second;
+  const auto [known, isNew] = lines_.tryAdd(hashOf(text), kNone);
+  if (!isNew) return known;
   if (auto frame = parseFrame(text)) {
-    known->second = static_cast<uint32_t>(traits_.frames.size());
+    known = static_cast<uint32_t>(traits_.frames.size());
     traits_.frames.push_back(std::move(*frame));
   }
-  return known->second;
+  return known;
 }
 
 StackReader::Range StackReader::parseBlock(std::string_view comments, bool hasModernScope) {
   std::vector<Stack> stacks(1);
+  constexpr size_t kShortLineBytes = 100;
+  stacks[0].frames.reserve(comments.size() / kShortLineBytes);
   bool outermostFirst = hasModernScope;
   while (!comments.empty()) {
     std::string_view line = trimLeft(takeLine(comments));
@@ -139,7 +141,7 @@ StackReader::Range StackReader::parseBlock(std::string_view comments, bool hasMo
     outermostFirst = outermostFirst || traits_.frames[frame].column > 0;
   }
   std::erase_if(stacks, [](const Stack& stack) { return stack.frames.empty(); });
-  std::ranges::stable_sort(stacks, {}, &Stack::kind);
+  if (stacks.size() > 1) std::ranges::stable_sort(stacks, {}, &Stack::kind);
   const Range range{static_cast<uint32_t>(traits_.stacks.size()), static_cast<uint32_t>(stacks.size())};
   for (Stack& stack : stacks) {
     if (outermostFirst) std::ranges::reverse(stack.frames);

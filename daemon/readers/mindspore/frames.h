@@ -3,9 +3,9 @@
 
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 
 #include "model/traits.h"
+#include "support/hash_table.h"
 
 namespace irnav::mindspore {
 
@@ -30,8 +30,8 @@ class StackReader {
   uint32_t frameOf(std::string_view text);
 
   Traits& traits_;
-  std::unordered_map<Hash, Range> blocks_;
-  std::unordered_map<Hash, uint32_t> lines_;
+  HashTable<Range> blocks_;
+  HashTable<uint32_t> lines_;
 };
 
 }  // namespace irnav::mindspore

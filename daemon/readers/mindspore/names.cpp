@@ -81,6 +81,14 @@ size_t addressLength(std::string_view text) {
   return digits >= kShortest ? 2 + digits : 0;
 }
 
+// std::string_view::rfind calls memcmp at every position.
+size_t lastPlaceOf(std::string_view word, std::string_view text) {
+  for (size_t at = text.size(); at-- > 0;) {
+    if (text[at] == word[0] && text.substr(at).starts_with(word)) return at;
+  }
+  return kNowhere;
+}
+
 }  // namespace
 
 std::string_view operatorName(std::string_view callee) {
@@ -196,7 +204,7 @@ DebugName DebugName::of(std::string_view text) {
     return parts;
   }
   for (const std::string_view word : {"CNode", "ValueNode", "Parameter"}) {
-    const size_t at = text.rfind(word);
+    const size_t at = lastPlaceOf(word, text);
     if (at == kNowhere) continue;
     std::string_view rest = text.substr(at + word.size());
     const bool separated = consume(rest, "_") || consume(rest, "]");

@@ -1,11 +1,10 @@
 #include "readers/mindspore/source_clues.h"
 
-#include <unordered_map>
-
 #include "readers/mindspore/borrowed_frames.h"
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/call_sites.h"
 #include "readers/mindspore/settings.h"
+#include "support/hash_table.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -61,7 +60,7 @@ void readGraphClues(const NodeTraits& graph, GraphKind kind, SourceClues& clues)
 
 void readSourceClues(const Dump& dump, Traits& traits) {
   traits.clues.resize(dump.nodeCount());
-  std::unordered_map<Hash, SourceClues> known;
+  HashTable<SourceClues> known;
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
     const NodeTraits& node = traits.nodes[id];
     if (dump.role(id) == Role::Graph) {
@@ -70,16 +69,16 @@ void readSourceClues(const Dump& dump, Traits& traits) {
     }
     const std::string_view scope = scopeOf(node);
     const Hash place = node.scope.empty() ? hashOf(scope) : node.scope.hash();
-    const auto [entry, isNew] = known.try_emplace(mix(place, node.attributes.hash()));
+    const auto [entry, isNew] = known.tryAdd(mix(place, node.attributes.hash()));
     if (isNew) {
-      entry->second = cluesInScope(scope, traits.atoms);
-      entry->second.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
-      entry->second.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
-      entry->second.weight = traits.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));
-      entry->second.recomputation = traits.atoms.intern(attributeIn(node.attributes.text(), "recompute_id"));
-      entry->second.isRecomputedCopy = attributeIn(node.attributes.text(), "duplicated") == "Bool(1)";
+      entry = cluesInScope(scope, traits.atoms);
+      entry.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
+      entry.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
+      entry.weight = traits.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));
+      entry.recomputation = traits.atoms.intern(attributeIn(node.attributes.text(), "recompute_id"));
+      entry.isRecomputedCopy = attributeIn(node.attributes.text(), "duplicated") == "Bool(1)";
     }
-    traits.clues[id] = entry->second;
+    traits.clues[id] = entry;
     readPacking(dump, id, traits);
   }
   findCallSites(dump, traits);

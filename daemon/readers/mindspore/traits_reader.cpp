@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
-
 #include "readers/mindspore/attributes.h"
 #include "readers/mindspore/brackets.h"
 #include "readers/mindspore/frames.h"
@@ -11,6 +9,7 @@
 #include "readers/mindspore/sealed_calls.h"
 #include "readers/mindspore/source_clues.h"
 #include "readers/mindspore/statement.h"
+#include "support/hash_table.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -49,6 +48,15 @@ int32_t indexIn(std::string_view constant) {
   return index >= 0 && index <= INT32_MAX ? static_cast<int32_t>(index) : -1;
 }
 
+// Braces are far fewer than spaces, so this looks for the label from its end.
+std::string_view beforeIds(std::string_view tail) {
+  constexpr std::string_view kLabel = " cnode_primal_attrs: ";
+  for (size_t open = tail.find('{'); open != kNowhere; open = tail.find('{', open + 1)) {
+    if (tail.substr(0, open).ends_with(kLabel)) return tail.substr(0, open - kLabel.size());
+  }
+  return tail;
+}
+
 class TraitsReader {
  public:
   TraitsReader(const Source& stage, const Dump& dump, const Task& task) : dump_(dump), window_(stage, task) {
@@ -85,6 +93,8 @@ class TraitsReader {
 
   Atom intern(std::string_view text) { return traits_.atoms.intern(text); }
 
+  Atom unique(std::string_view text) { return traits_.atoms.add(text); }
+
   // The type of a tuple of all weights runs to tens of kilobytes. A hash stands in for the end.
   Atom internShortened(std::string_view text) {
     constexpr size_t kLongest = 2000;
@@ -93,10 +103,10 @@ class TraitsReader {
   }
 
   template <typename Value, typename Compute>
-  static const Value& memoised(std::unordered_map<Hash, Value>& memo, Hash key, const Compute& compute) {
-    const auto [known, isNew] = memo.try_emplace(key);
-    if (isNew) known->second = compute();
-    return known->second;
+  static const Value& memoised(HashTable<Value>& memo, Hash key, const Compute& compute) {
+    const auto [known, isNew] = memo.tryAdd(key);
+    if (isNew) known = compute();
+    return known;
   }
 
   void setType(std::string_view text, NodeTraits& node) {
@@ -138,9 +148,9 @@ class TraitsReader {
 
   void setDebugName(std::string_view name, NodeTraits& node) {
     const DebugName parts = DebugName::of(name);
-    node.debugName = intern(name);
-    node.serial = intern(parts.serial);
     node.label = intern(parts.label);
+    node.debugName = parts.label.size() == name.size() ? node.label : unique(name);
+    node.serial = unique(parts.serial);
   }
 
   void readGraph(NodeId id, std::string_view text) {
@@ -197,8 +207,9 @@ class TraitsReader {
     setDebugName(statement_.debugName, node);
     setType(statement_.resultType(), node);
     setDeviceType(statement_.deviceTypes.output, node);
-    node.scope = intern(statement_.scope);
-    node.fullName = intern(statement_.fullName);
+    if (lastScope_.text() != statement_.scope) lastScope_ = intern(statement_.scope);
+    node.scope = lastScope_;
+    node.fullName = unique(statement_.fullName);
     readOperands(id, node);
     readAttributes(dump_.role(id), node);
     if (isSealedCall(dump_.op(id).text())) {
@@ -231,13 +242,13 @@ class TraitsReader {
   // Only the last blocks hold ids, so all before them repeats from node to node and is parsed once.
   void readAttributes(Role role, NodeTraits& node) {
     const std::string_view tail = statement_.head.tail;
-    const std::string_view common = tail.substr(0, tail.find(" cnode_primal_attrs:"));
+    const std::string_view common = beforeIds(tail);
     const std::string_view bracketed = role == Role::Call ? "" : Callee::of(statement_.head.callee).brackets;
     attributes_.clear();
     collectBlocks(tail.substr(common.size()), attributes_);
     Hash key = mix(hashOf(common), hashOf(bracketed));
     for (const auto& [name, value] : attributes_) {
-      if (name == "unique_id") node.id = intern(unwrapped(value, '"', '"'));
+      if (name == "unique_id") node.id = unique(unwrapped(value, '"', '"'));
       if (name == "forward_unique_id") node.gradientOf = intern(unwrapped(value, '"', '"'));
       if (!isIdentity(name)) key = mix(key, hashOf(name), hashOf(value));
     }
@@ -291,13 +302,14 @@ class TraitsReader {
   Window window_;
   Traits traits_;
   StackReader stacks_{traits_};
-  std::unordered_map<Hash, Type> types_;
-  std::unordered_map<Hash, Type> deviceTypes_;
-  std::unordered_map<Hash, Atom> constants_;
-  std::unordered_map<Hash, Atom> attributeLists_;
+  HashTable<Type> types_;
+  HashTable<Type> deviceTypes_;
+  HashTable<Atom> constants_;
+  HashTable<Atom> attributeLists_;
   Statement statement_;
   AttributeTexts attributes_;
   std::vector<std::string_view> names_;
+  Atom lastScope_;
   bool isKernelGraph_ = false;
 };
 

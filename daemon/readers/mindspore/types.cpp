@@ -124,8 +124,9 @@ ValueKind AbstractType::kind() const {
 
 bool isDeviceType(std::string_view text) {
   if (!consume(text, "<")) return false;
-  const size_t bracket = text.find_first_of("[,>");
-  if (bracket == kNowhere || !text.substr(bracket).starts_with(kVector)) return false;
+  const size_t bracket =
+      std::ranges::find_if(text, [](char c) { return c == '[' || c == ',' || c == '>'; }) - text.begin();
+  if (!text.substr(bracket).starts_with(kVector)) return false;
   return text.substr(0, bracket).find('x') + 1 < bracket;
 }
 

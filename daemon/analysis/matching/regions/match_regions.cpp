@@ -76,7 +76,7 @@ Matching matchRegions(const Program& from, const Program& to, Kinship kinship, c
   const size_t settled = links.size();
   bonds.appendLinks(links);
   linkLabels(from.dump, to.dump, settled, links);
-  Matching matching(std::move(links), from.dump, to.dump);
+  Matching matching(links, from.dump, to.dump);
   if (part.isPartial)
     matching.confine(rangeOf(from.dump, part.roots[kEarlier]), rangeOf(to.dump, part.roots[kLater]));
   return matching;
