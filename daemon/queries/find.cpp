@@ -110,10 +110,12 @@ std::vector<StageHits> stagesToSearch(Request& request, const StageSet& set) {
   const Folder& folder = *set.folder;
   std::vector<const Reader*> readers(folder.stages.size());
   std::vector<ContentId> contents(folder.stages.size());
+  std::vector<Hash> layouts(folder.stages.size());  // Tidied text has its own way back to lines and columns.
   const auto note = [&](StageId id, const OpenStage& stage) {
     request.noteGaps(stage);
     readers[id] = &stage.reader();
     contents[id] = stage.contentId();
+    layouts[id] = stage.isTidied() ? id + 1 : 0;
   };
   std::ranges::move(request.workspace.openAll(folder, set.stages, request.task, note),
                     std::back_inserter(request.warnings));
@@ -125,7 +127,7 @@ std::vector<StageHits> stagesToSearch(Request& request, const StageSet& set) {
     for (const StageId each : stagesTracedFrom(folder, id, *readers[id])) {
       if (behind.empty() || behind.back() != contents[each]) behind.push_back(contents[each]);
     }
-    Hash rows = contents[id];
+    Hash rows = mix(contents[id], layouts[id]);
     for (const ContentId each : behind) {
       rows = mix(rows, each);
       if (each != contents[id]) restedOn.insert(each);

@@ -26,22 +26,22 @@ std::shared_ptr<const Folder> stagesAt(Request& request, const std::string& path
 IndexSummary visitAll(Request& request, const Folder& folder, const Workspace::Visit& visit) {
   std::vector<StageId> all(folder.stages.size());
   std::iota(all.begin(), all.end(), 0);
-  std::vector<char> visited(all.size());
+  std::vector<std::optional<uint64_t>> fileBytes(all.size());
   const auto failures =
       request.workspace.openAll(folder, all, request.task, [&](StageId id, const OpenStage& stage) {
-        visited[id] = 1;
+        fileBytes[id] = stage.fileBytes();
         visit(id, stage);
       });
   if (failures.size() == all.size()) throw Error(failures.front());
   request.warnings.insert(request.warnings.end(), failures.begin(), failures.end());
 
   IndexSummary totals;
-  std::unordered_set<std::string_view> counted;
+  std::unordered_set<std::string_view> counted(all.size());
   for (const StageId id : all) {
-    const std::string& path = folder.stages[id].path;
-    if (visited[id] == 0 || !counted.insert(path).second) continue;
+    const std::optional<uint64_t>& bytes = fileBytes[id];
+    if (!bytes || !counted.insert(folder.stages[id].path).second) continue;
     ++totals.files;
-    totals.bytes += stampOf(path).value_or(FileStamp()).size;
+    totals.bytes += *bytes;
   }
   return totals;
 }

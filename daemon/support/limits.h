@@ -22,7 +22,7 @@ constexpr size_t kUnfoldedNodes = 1000000;  // run to compute shapes, beyond one
 constexpr size_t kProblemsPerFile = 1000;
 constexpr size_t kFolderEntries = 50000;
 constexpr size_t kEntriesPerRank = 2000;  // are allowed on top for each folder of a rank,
-constexpr size_t kJobEntries = 1000000;   // up to this many
+constexpr size_t kJobEntries = 2000000;   // up to this many
 constexpr size_t kTensorsPerStep = 1000000;
 constexpr size_t kColumnMajorBytes = 64 * kMiB;  // of a tensor that is compared with one in the other order
 constexpr size_t kHoveredTensorBytes = 64 * kMiB;
@@ -39,5 +39,7 @@ constexpr size_t kPictureBoxes = 300;
 constexpr size_t kPictureArrows = 700;
 constexpr int kLayoutSeconds = 60;
 constexpr size_t kDefaultMemoryBytes = 1024 * kMiB;
+constexpr size_t kSharedWorkBytes = 32 * kMiB;   // over the memory limit, until long requests take turns
+constexpr size_t kUnreadReplyBytes = 32 * kMiB;  // of all clients, compressed
 
 }  // namespace irnav::limits

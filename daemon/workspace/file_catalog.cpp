@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <map>
 #include <unordered_set>
 #include <utility>
 
@@ -41,7 +42,9 @@ std::shared_ptr<const FileRecord> FileCatalog::lookAgain(const Source& file, con
 
 void FileCatalog::store(std::shared_ptr<const FileRecord> record) {
   const std::scoped_lock lock(mutex_);
-  Entry& entry = entries_[record->path];
+  Entries::node_type known = entries_.extract(record->path);
+  if (known) known.key() = record->path;
+  Entry& entry = known ? entries_.insert(std::move(known)).position->second : entries_[record->path];
   memoryBytes_ += record->memoryBytes() - (entry.record ? entry.record->memoryBytes() : 0);
   if (entry.attached > 0) entry.previous = std::move(entry.contents);
   if (record->sections.empty()) entry.previous.clear();
@@ -88,9 +91,8 @@ void FileCatalog::forgetDeleted(const std::string& folder) {
   std::vector<std::string> paths;
   {
     const std::scoped_lock lock(mutex_);
-    for (auto each = entries_.lower_bound(prefix); each != entries_.end() && each->first.starts_with(prefix);
-         ++each) {
-      paths.push_back(each->first);
+    for (const auto& [path, entry] : entries_) {
+      if (path.starts_with(prefix)) paths.emplace_back(path);
     }
   }
   std::erase_if(paths, [](const std::string& path) { return stampOf(path).has_value(); });
@@ -121,7 +123,7 @@ std::vector<Workspace::FolderUsage> FileCatalog::usage() const {
   const std::scoped_lock lock(mutex_);
   for (const auto& [path, entry] : entries_) {
     if (entry.attached == 0) continue;
-    const std::string root = entry.record->reader->extentOf(path).root;
+    const std::string root = entry.record->reader->extentOf(entry.record->path).root;
     Tally& tally = byRoot[root];
     tally.usage.path = root;
     ++tally.usage.files;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "workspace/content.h"
@@ -51,7 +51,7 @@ class FileCatalog {
     bool wasAsked = false;
     uint64_t lastUse = 0;
   };
-  using Entries = std::map<std::string, Entry, std::less<>>;
+  using Entries = std::unordered_map<std::string_view, Entry>;  // A key is the path in its entry's record.
 
   std::shared_ptr<const FileRecord> current(const std::string& path, const std::optional<FileStamp>& stamp);
   Entry* entryOf(const FileRecord& record);  // null once the file has changed or been dropped

@@ -94,10 +94,18 @@ class Lister {
     }
     entries_ += names.size();
     if (entries_ > mostEntries_) {
-      throw Error(fmt::format("{} holds more than the limit of {} files: name the dump folder itself",
-                              extent_.root, mostEntries_));
+      throw Error(fmt::format("{} holds more than the limit of {} files: {}", extent_.root, mostEntries_,
+                              adviceAt(folder)));
     }
     return names;
+  }
+
+  std::string adviceAt(const Pending& folder) const {
+    if (mostEntries_ > limits::kFolderEntries + limits::kEntriesPerRank)
+      return fmt::format("name one rank, such as {}, or a folder of links to some ranks", someRank_);
+    if (folder.depth == 0 || folder.path == someRank_)
+      return fmt::format("move those that you do not need out of {}", folder.path);
+    return "name the dump folder itself";
   }
 
   void enter(const Pending& folder) {
@@ -105,8 +113,10 @@ class Lister {
     const auto isRank = [&](const Reader* reader) {
       return reader->rankOfFolder(fileName(folder.path)).has_value();
     };
-    if (folder.depth > 0 && std::ranges::any_of(allReaders(), isRank))
+    if (folder.depth > 0 && std::ranges::any_of(allReaders(), isRank)) {
       mostEntries_ = std::min(mostEntries_ + limits::kEntriesPerRank, limits::kJobEntries);
+      someRank_ = folder.path;
+    }
     for (const std::string& name : namesIn(folder)) {
       if (name.starts_with('.')) continue;
       std::string path = joinPath(folder.path, name);
@@ -146,6 +156,7 @@ class Lister {
   FolderListing listing_;
   std::deque<Pending> pending_;
   std::set<std::pair<uint64_t, uint64_t>> visited_;
+  std::string someRank_;
   size_t entries_ = 0;
   size_t mostEntries_ = limits::kFolderEntries;
 };

@@ -61,6 +61,7 @@ OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std
 }
 
 const std::string& OpenStage::path() const { return file_->path; }
+uint64_t OpenStage::fileBytes() const { return file_->stamp.size; }
 const Reader& OpenStage::reader() const { return content_->reader(); }
 
 ContentId OpenStage::contentId() const {

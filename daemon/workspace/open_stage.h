@@ -31,6 +31,7 @@ class OpenStage {
             std::optional<Source> opened, Workspace& workspace, const Task& task);
 
   const std::string& path() const;
+  uint64_t fileBytes() const;
   const Reader& reader() const;
   ContentId contentId() const;
 
@@ -66,6 +67,7 @@ class OpenStage {
   uint32_t fileLength(LineColumn inStage, size_t length) const;  // of a name that starts there
 
   std::string written(const Reference& reference) const;  // It reads the file.
+  bool isTidied() const { return origins_ != nullptr; }
 
   // What every answer from its file should warn of, or nothing.
   const std::string& caveat() const;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <iterator>
-#include <map>
 #include <mutex>
 #include <utility>
 
@@ -50,10 +49,14 @@ size_t sectionAt(const FileRecord& record, uint32_t line) {
 // Positions in `stages`: one of each size first, largest first, then the rest. So the long scans start early,
 // and the copies of a stage come when it is known, and need only be hashed.
 std::vector<size_t> indexingOrder(const Folder& folder, const std::vector<StageId>& stages) {
-  std::multimap<uint64_t, size_t, std::greater<>> bySize;
+  // With this many, no one stage is worth asking for the size of all.
+  constexpr size_t kMostOrdered = 10000;
+  std::vector<std::pair<uint64_t, size_t>> bySize;
   for (size_t at = 0; at < stages.size(); ++at) {
-    bySize.emplace(stampOf(folder.stages[stages[at]].path).value_or(FileStamp()).size, at);
+    const std::string& path = folder.stages[stages[at]].path;
+    bySize.emplace_back(stages.size() > kMostOrdered ? 0 : stampOf(path).value_or(FileStamp()).size, at);
   }
+  std::ranges::stable_sort(bySize, std::greater(), &std::pair<uint64_t, size_t>::first);
   std::vector<size_t> order;
   std::vector<size_t> likelyCopies;
   std::optional<uint64_t> lastSize;
@@ -112,17 +115,21 @@ struct Workspace::Parts {
 
   Folder arrange(const Scope& scope, const FolderListing& listing, const Task& task) {
     Folder folder{.root = scope.extent.root, .warnings = listing.warnings};
+    constexpr size_t kManyFiles = 5000;
     std::vector<std::shared_ptr<const FileRecord>> records(listing.files.size());
     std::vector<std::string> failures(listing.files.size());
-    parallelFor(records.size(), task, [&](size_t at) {
-      try {
-        records[at] = files.lookUp(listing.files[at].path, task, listing.files[at].stamp).record;
-      } catch (const Cancelled&) {
-        throw;
-      } catch (const Error& error) {
-        failures[at] = error.what();
-      }
-    });
+    parallelFor(
+        records.size(), task,
+        [&](size_t at) {
+          try {
+            records[at] = files.lookUp(listing.files[at].path, task, listing.files[at].stamp).record;
+          } catch (const Cancelled&) {
+            throw;
+          } catch (const Error& error) {
+            failures[at] = error.what();
+          }
+        },
+        records.size() > kManyFiles ? "looking at files" : "");
     for (size_t at = 0; at < records.size(); ++at) {
       if (!records[at] && stampOf(listing.files[at].path)) folder.warnings.push_back(failures[at]);
     }

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <filesystem>
 
 #include "support/error.h"
 #include "testing/testing.h"
@@ -111,4 +112,22 @@ TEST_CASE("indexing reports progress and stops when cancelled") {
   CHECK_THROWS_AS(workspace.openAll(*stages, all, task), Cancelled);
   CHECK(total == 500);
   CHECK(workspace.usage().scans < 500);
+}
+
+TEST_CASE("each rank adds to the files that a folder may hold, and the advice beyond that fits") {
+  const TempFolder job;
+  const auto fill = [&](const std::string& folder, size_t files) {
+    const std::string first = job.write(folder + "/first", "");
+    for (size_t at = 0; at < files; ++at)
+      std::filesystem::create_hard_link(first, first + std::to_string(at));
+  };
+  for (const std::string rank : {"dump/rank_0", "dump/rank_1"}) {
+    job.write(rank + "/00_a_0000.ir", "# IR entry: @main\nsubgraph @main() {\n  Return(1)\n}\n");
+    fill(rank, limits::kFolderEntries / 2 + 1000);
+  }
+  const Value dump = Value::map({{"path", job.path("dump")}});
+  CHECK(ask("index", dump)["files"].integer() == 2);
+  fill("dump/rank_2", 2 * limits::kEntriesPerRank + 1000);
+  CHECK(contains(errorOf("index", dump), "name one rank, such as " + job.path("dump/rank_")));
+  CHECK(ask("index", Value::map({{"path", job.path("dump/rank_1")}}))["files"].integer() == 1);
 }

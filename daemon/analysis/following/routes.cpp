@@ -94,6 +94,9 @@ Exits exitsOf(const Folder& folder, StageId stage, Direction direction) {
 StageId predecessorOf(const Folder& folder, StageId id) {
   const Track& track = folder.trackOf(id);
   if (folder.stages[id].viewOf != kNone) return kNone;
+  // exitsOf() looks at every track, and a job has thousands.
+  if (track.kind == Track::Kind::Main)
+    return beside(folder, folder.stages[id].track, id, Direction::Backward);
   const StageId before = exitsOf(folder, id, Direction::Backward).onward;
   if (before == kNone || track.rejoins || track.stages.front() != id) return before;
   const bool onlyBranch =

@@ -9,8 +9,6 @@
 namespace irnav {
 namespace {
 
-constexpr size_t kSharedWorkBytes = 32 * limits::kMiB;
-constexpr size_t kUnreadReplyBytes = 32 * limits::kMiB;
 constexpr std::chrono::milliseconds kLookInterval{20};
 // Quick questions hold little, and an editor waits for them.
 constexpr std::chrono::milliseconds kQuickRequest{100};
@@ -62,7 +60,7 @@ void MemoryGuard::look() {
 
 void MemoryGuard::thinOutWork() {
   const size_t resident = residentBytes();
-  if (resident <= kSharedWorkBytes || resident - kSharedWorkBytes <= limit_) return;
+  if (resident <= limits::kSharedWorkBytes || resident - limits::kSharedWorkBytes <= limit_) return;
   for (const auto& [work, since] : running_) {
     if (Clock::now() - since < kQuickRequest) break;
     if (favoured_ == nullptr) favoured_ = work.get();
@@ -81,11 +79,11 @@ bool MemoryGuard::dropStalledClients() {
   if (clients_.size() < 2) return false;
   std::ranges::sort(stalled, std::greater(), &Client::unreadMemory);
   for (Client* client : stalled) {
-    if (unread <= kUnreadReplyBytes) break;
+    if (unread <= limits::kUnreadReplyBytes) break;
     unread -= client->unreadMemory();
     client->disconnect();
   }
-  return unread > kUnreadReplyBytes;
+  return unread > limits::kUnreadReplyBytes;
 }
 
 }  // namespace irnav
