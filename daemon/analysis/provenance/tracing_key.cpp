@@ -19,12 +19,13 @@ Hash keyOfTraits(const NodeTraits& own) {
 
 Hash keyOfClues(const SourceClues& clues, const std::vector<Hash>& frames) {
   // Taken apart like this, a new clue cannot be forgotten here.
-  const auto& [keys, path, member, weight, recomputation, gradientOf, site, packing, isRecomputedCopy, siteIsGuessed, mayBorrowLine, ownsPath,
-               isCell, isReused, isKernel, finishesOperand, hasDefaultLayout] = clues;
+  const auto& [keys, path, member, weight, recomputation, gradientOf, site, packing, isRecomputedCopy,
+               siteIsGuessed, mayBorrowLine, ownsPath, isCell, isReused, isKernel, finishesOperand,
+               hasDefaultLayout] = clues;
   return mix(keys.hash(), path.hash(), member.hash(), weight.hash(), recomputation.hash(), gradientOf.hash(),
              site == kNone ? 0 : frames[site], static_cast<Hash>(packing),
-             bitsOf(isRecomputedCopy, siteIsGuessed, mayBorrowLine, ownsPath, isCell, isReused, isKernel, finishesOperand,
-                    hasDefaultLayout));
+             bitsOf(isRecomputedCopy, siteIsGuessed, mayBorrowLine, ownsPath, isCell, isReused, isKernel,
+                    finishesOperand, hasDefaultLayout));
 }
 
 }  // namespace
