@@ -113,6 +113,7 @@ std::string differingRanks(const RunDiff& diff) {
 
 std::string summaryOf(const StageDiff& diff) {
   std::vector<std::string> parts;
+  parts.reserve(diff.summary.size());
   for (const DiffTally& tally : diff.summary)
     parts.push_back(marked(tally.fate, "").text() + tallyText(tally));
   return join(parts, ", ");

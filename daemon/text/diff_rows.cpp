@@ -29,6 +29,7 @@ struct DiffRow {
 // The removed nodes come first, since their lines are those of the other file.
 std::vector<DiffRow> diffRows(const StageDiff& diff) {
   std::vector<DiffRow> rows;
+  rows.reserve(diff.removed.size() + diff.added.size() + diff.changed.size());
   for (size_t at = 0; at < diff.removed.size(); ++at) rows.push_back({Fate::Removed, at, &diff.removed[at]});
   for (size_t at = 0; at < diff.added.size(); ++at) rows.push_back({Fate::Added, at, &diff.added[at]});
   for (size_t at = 0; at < diff.changed.size(); ++at)

@@ -275,7 +275,7 @@ class StackText {
 }  // namespace
 
 void writeText(const Explanation& failure, const ExplainArguments& arguments, Page& page) {
-  if (failure.pass) return writeFailedPass(failure, page);
+  if (failure.pass) return writeFailedPass(failure, *failure.pass, page);
   if (failure.stale) {
     page.line(failure.log.value_or(Place{failure.path}))
         .add(warning("This failure is from an earlier run: a later one has used the folder since."));

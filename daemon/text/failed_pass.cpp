@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "queries/explain.h"
 #include "support/text.h"
 #include "text/answers.h"
 #include "text/frames.h"
@@ -22,7 +21,7 @@ std::string headlineOf(const FailedPass& failed) {
                      failed.stage.name);
 }
 
-void writeBlamedNodes(const Explanation& failure, Page& page) {
+void writeBlamedNodes(const Explanation& failure, const std::string& op, Page& page) {
   constexpr size_t kMostCandidatesShown = 6;
   const auto writeNode = [&](Phrase& line, const NodeInfo& node) {
     line.add(spellTypedNode(node)).addApart(page.spell(node));
@@ -35,7 +34,7 @@ void writeBlamedNodes(const Explanation& failure, Page& page) {
   }
   const size_t count = failure.candidates.size() + failure.candidates.omitted;
   if (count == 0) {
-    if (const std::string& op = failure.pass->op; !op.empty())
+    if (!op.empty())
       page.paragraph().add(fmt::format("The message blames a {}, which the dump does not show.", op));
     return;
   }
@@ -81,10 +80,9 @@ std::string summaryOf(const Mishap& mishap) {
   return mishap.message.empty() ? summary : summary + ": " + shortened(mishap.message, kLongestSummary);
 }
 
-void writeFailedPass(const Explanation& failure, Page& page) {
+void writeFailedPass(const Explanation& failure, const FailedPass& failed, Page& page) {
   constexpr size_t kLongestMessageShown = 400;
   constexpr size_t kLongestNoteShown = 160;
-  const FailedPass& failed = *failure.pass;
   const Mishap& mishap = failed;
   page.line(failed.stage).add(headlineOf(failed), TokenKind::Error);
   if (!mishap.message.empty())
@@ -97,7 +95,7 @@ void writeFailedPass(const Explanation& failure, Page& page) {
     page.paragraph(targetOf(*frame)).add(heading(frame->user ? "Your code " : "Nearest source "));
     writeQuotedFrame(*frame, page);
   }
-  writeBlamedNodes(failure, page);
+  writeBlamedNodes(failure, failed.op, page);
   writeHistoryOfBlamed(failed.history, page);
 
   const bool isInput = failed.stage.name.starts_with("before ") || mishap.kind == Mishap::Kind::Reproducer;

@@ -85,6 +85,16 @@ std::optional<FailureSummary> summaryOfFailure(Request& request, const Place& at
                         shortened(message.substr(0, message.find('\n')), 400), files.stale};
 }
 
+// A pass that only holds others fails with them, and has no message of its own.
+std::optional<FailureSummary> summaryOfFailedPass(const Folder& folder) {
+  std::optional<FailureSummary> summary;
+  for (const Stage& stage : folder.stages) {
+    if (!stage.mishap || (summary && (!summary->message.empty() || stage.mishap->message.empty()))) continue;
+    summary = {{stage.path, stageInfo(stage).line}, shortened(stage.mishap->message, 400)};
+  }
+  return summary;
+}
+
 std::optional<PlanSummary> summaryOfPlans(Request& request, const RunFiles& files) {
   std::vector<RunFile> plans = files.of({runs::FileKind::Plan});
   std::optional<PlanSummary> summary;
@@ -137,6 +147,7 @@ Overview query::overview(Request& request, const PlaceArguments& arguments) {
   if (result.dumps && !result.dumps->runs.empty()) return result;
   if (folder) orWarn(request, [&] { result.recompiled = repeatedCompilations(request, *folder); });
   orWarn(request, [&] { result.failure = summaryOfFailure(request, {isLog ? files.folder : path}); });
+  if (folder && !result.failure) result.failure = summaryOfFailedPass(*folder);
   orWarn(request, [&] { result.tensors = tensorDumpsNear(request, path); });
   result.plan = summaryOfPlans(request, files);
   result.profile = summaryOfProfile(request, files);

@@ -173,6 +173,7 @@ class Compilation {
 
 void arrangeLog(const DumpFile& file, Folder& folder) {
   std::vector<Entry> entries;
+  entries.reserve(file.sections.size());
   for (uint32_t section = 0; section < file.sections.size(); ++section) entries.push_back({&file, section});
   Compilation(folder).add(entries);
 }

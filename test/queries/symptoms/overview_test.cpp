@@ -42,6 +42,20 @@ TEST_CASE("ops by source takes a folder's largest compilation, and counts the co
   CHECK(rows.at(1)["copies"].isNull());
 }
 
+TEST_CASE("the overview reports an MLIR pass that failed") {
+  const TempFolder run;
+  const Value overview =
+      ask("overview", at(run.write("passes.mlir", R"(in.mlir:2:8: error: 'x.exp' op is not supported
+// -----// IR Dump After Lower Failed (lower) //----- //
+func.func @f(%arg0: f32) -> f32 {
+  %0 = "x.exp"(%arg0) : (f32) -> f32
+  return %0 : f32
+}
+)")));
+  CHECK(overview["failure"]["message"] == Value("'x.exp' op is not supported"));
+  CHECK(overview["next"].at(0)["method"] == Value("explain"));
+}
+
 TEST_CASE("the overview leads with the command for what looks wrong") {
   const auto firstCommand = [](const std::string& run) {
     return ask("overview", at(run))["next"].at(0)["method"];
