@@ -7,6 +7,9 @@ function(irnav_layer name)
   # These layers see only answers, which are small beside the dumps, so they are compiled for a quick build.
   if(name MATCHES "^(text|protocol|frontends)$")
     target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  elseif(name STREQUAL readers)
+    # Every line of a dump passes through here, and at -O2 GCC leaves the comparisons of short strings as calls.
+    target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
   endif()
 endfunction()
 

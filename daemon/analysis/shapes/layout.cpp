@@ -55,7 +55,8 @@ Shape fromNumbers(const Application& op) {
 
 Shape reshape(const Application& op) {
   Shape result = op.sizes(Setting::Sizes);
-  const auto count = op.operand(0).isTensor() ? elementCount(op.operand(0).shape) : std::nullopt;
+  if (!op.operand(0).isTensor()) return result;
+  const auto count = elementCount(op.operand(0).shape);
   Shape fixed = result;
   const size_t open = std::erase(fixed, kUnknownSize);
   const auto taken = elementCount(fixed);

@@ -28,6 +28,24 @@ ItemId valueInPlaceOf(const Bonds& bonds, ItemId item) {
   return kNone;
 }
 
+// Several operations that became one may be known by their first. The last is known by its users.
+void linkLastOfRaised(Bonds& bonds) {
+  for (ItemId item = 0; item < bonds.side(kEarlier).size(); ++item) {
+    const Item& own = bonds.from(item);
+    if (!bonds.isFree(kEarlier, item) || !own.is(Craft::Kind::Works) || own.hasBody || own.role == Role::Call)
+      continue;
+    const ItemId value = valueInPlaceOf(bonds, item);
+    const ItemId first = value == kNone ? kNone : bonds.partnerOf(kLater, value);
+    if (first == kNone || !bonds.to(value).is(Craft::Kind::Works) ||
+        bonds.from(first).op == bonds.to(value).op)
+      continue;
+    // If that one does the job that it did before, it was only lowered, and this one was folded away.
+    const auto family = bonds.from(first).craft.family;
+    if (family == 0 || family != bonds.to(value).craft.family)
+      bonds.link(item, value, Rule::PartOfRewrite, false);
+  }
+}
+
 class PartFinder {
  public:
   explicit PartFinder(Bonds& bonds)
@@ -121,6 +139,7 @@ void linkFused(Bonds& bonds) {
 }
 
 void linkAbsorbed(Bonds& bonds) {
+  linkLastOfRaised(bonds);
   const Side& side = bonds.side(kEarlier);
   std::vector<ItemId> absorbers(side.size(), kNone);
   for (ItemId item = side.size(); item-- > 0;) {
