@@ -59,7 +59,8 @@ std::string_view extensionOf(std::string_view path) {
 
 bool isBinary(std::string_view head) {
   size_t controls = 0;
-  for (const char c : head) controls += c >= 0 && c < ' ' && !isBlank(c) && c != '\x1B' ? 1 : 0;
+  for (const char c : head)
+    controls += static_cast<unsigned char>(c) < ' ' && !isBlank(c) && c != '\x1B' ? 1 : 0;
   return controls * 50 > head.size();
 }
 

@@ -223,7 +223,8 @@ def test_the_node_in_another_run(tmp_path):
     with Helix(tmp_path, f"{BUILD}/examples/precision-a/dump/{name}:1") as helix:
         helix.type("/= PrimFunc_MatMul\r")
         helix.choose_action("This node on other ranks")
-        helix.expect("irnav: precision-b .*MatMul")
+        helix.expect(r"runs/precision-b/train\.py")
+        helix.expect(r"graph_build_0_0094\.ir +57:")
 
 
 def test_the_grammar_alone_as_the_manual_says(tmp_path):

@@ -226,20 +226,24 @@ class Aligner {
     for (auto step = static_cast<StepId>(found_.size()); step-- > 0;) {
       if (step % 1024 == 0) task_.checkpoint();
       if (!read[step].empty()) found_[step].steps = sortedSteps(std::move(read[step]));
-      for (const Execution::Input& input : later_.execution.inputsOf(step)) {
-        const bool isRebuilt = found_[input.step].steps.empty() && !later_.traits(input.step).backward &&
-                               later_.traits(input.step).stackCount > 0;
-        const auto isOpen = [&](StepId carrier) { return found_[carrier].steps.size() > 1; };
-        if (!isRebuilt && std::ranges::none_of(carriers_[input.step], isOpen)) continue;
-        for (const StepId counterpart : found_[step].steps) {
-          for (const Execution::Input& their : written_.execution.inputsOf(counterpart)) {
-            if (their.position != input.position) continue;
-            if (isRebuilt && !taken[their.step] && written_.role(their.step) != Role::Parameter)
-              read[input.step].push_back(their.step);
-            for (const StepId carrier : carriers_[input.step]) {
-              if (holds(found_[carrier].steps, their.step)) read[carrier].push_back(their.step);
-            }
-          }
+      for (const Execution::Input& input : later_.execution.inputsOf(step))
+        noteWhatIsRead(step, input, taken, read);
+    }
+  }
+
+  void noteWhatIsRead(StepId user, const Execution::Input& input, const std::vector<bool>& taken,
+                      std::vector<Steps>& read) const {
+    const bool isRebuilt = found_[input.step].steps.empty() && !later_.traits(input.step).backward &&
+                           later_.traits(input.step).stackCount > 0;
+    const auto isOpen = [&](StepId carrier) { return found_[carrier].steps.size() > 1; };
+    if (!isRebuilt && std::ranges::none_of(carriers_[input.step], isOpen)) return;
+    for (const StepId counterpart : found_[user].steps) {
+      for (const Execution::Input& their : written_.execution.inputsOf(counterpart)) {
+        if (their.position != input.position) continue;
+        if (isRebuilt && !taken[their.step] && written_.role(their.step) != Role::Parameter)
+          read[input.step].push_back(their.step);
+        for (const StepId carrier : carriers_[input.step]) {
+          if (holds(found_[carrier].steps, their.step)) read[carrier].push_back(their.step);
         }
       }
     }
@@ -256,7 +260,8 @@ class Aligner {
       for (const StepId twin : twins) {
         Steps own = claimed;
         std::erase_if(own, [&](StepId step) { return written_.clues(step).path != later_.clues(twin).path; });
-        found_[twin] = {own.empty() ? claimed : std::move(own), false};
+        if (own.empty()) own = claimed;
+        found_[twin] = {std::move(own), false};
       }
     }
   }

@@ -38,9 +38,9 @@ class CellNamer {
     cells.reserve(callOf_.size());
     for (const uint32_t call : callOf_) {
       CellNames& names = cells.emplace_back();
-      if (call != kNone && calls_[call].path) names.path = table.intern(*calls_[call].path);
-      if (call != kNone && !calls_[call].scopeText.empty())
-        names.scope = table.intern(calls_[call].scopeText);
+      if (call == kNone) continue;
+      if (const auto& path = calls_[call].path) names.path = table.intern(*path);
+      if (!calls_[call].scopeText.empty()) names.scope = table.intern(calls_[call].scopeText);
     }
     return cells;
   }

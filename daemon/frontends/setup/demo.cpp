@@ -45,7 +45,7 @@ int openDemo(const std::string& editor, std::string_view plugin, std::string_vie
   return runProgram(
       {editor, "--clean", "-R", "--cmd",
        fmt::format("let &rtp = escape(fnamemodify('../../.plugins/{}', ':p'), ',') . ',' . &rtp", plugin),
-       "-c", "set number nowrap", "-c", fmt::format("normal! {}G^zz", kDemoLine), "-c",
+       "-c", "set number nowrap laststatus=2", "-c", fmt::format("normal! {}G^zz", kDemoLine), "-c",
        fmt::format("echo '{}'", keys), kDemoStage});
 }
 

@@ -72,7 +72,7 @@ void MadeRun::dump(int step, const Tensors& tensors) const {
     const auto save = [&](std::string_view side, size_t slot, const std::string& value) {
       if (!tensors.contains(value)) return;
       write(fmt::format("{}/Net/0/{}/{}.0.0.{}.{}.{}.DefaultFormat.Float32.npy", top_, step, names_[at],
-                        1000 * (step + 1) - at, side, slot),
+                        1000 * static_cast<size_t>(step + 1) - at, side, slot),
             npyOf(tensors.at(value)));
     };
     const std::vector<std::string> operands = operandsIn(statements_[at]);

@@ -37,6 +37,7 @@ std::string nestedLog() {
 
 std::vector<std::string> columnOf(const Value& rows, std::string_view key) {
   std::vector<std::string> column;
+  column.reserve(rows.size());
   for (size_t at = 0; at < rows.size(); ++at) column.push_back(toJson(rows.at(at)[key]));
   return column;
 }

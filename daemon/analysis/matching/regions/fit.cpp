@@ -97,9 +97,10 @@ int Fit::pointsForRewrite(ItemId from, ItemId to) const {
   if (earlier.isConstant() && later.isConstant()) return kImpossible;
   // Casts and slices often just dissolve, so one is replaced only by what stands in its very place.
   const auto agree = [](uint64_t one, uint64_t other) { return one == other || (one & other) != 0; };
-  if (earlier.is(Craft::Kind::Arranges) && !(earlier.place != 0 && earlier.place == later.place) &&
-      !((later.isConstant() || agree(before.inputs.near, after.inputs.near)) &&
-        agree(before.users.near, after.users.near))) {
+  const bool sharesPlace = earlier.place != 0 && earlier.place == later.place;
+  const bool sharesNeighbours = (later.isConstant() || agree(before.inputs.near, after.inputs.near)) &&
+                                agree(before.users.near, after.users.near);
+  if (earlier.is(Craft::Kind::Arranges) && !sharesPlace && !sharesNeighbours) {
     return kImpossible;
   }
   const bool meet = (before.inputs.far & after.inputs.far) != 0 ||
