@@ -1,6 +1,7 @@
 #include "text/diff_rows.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
