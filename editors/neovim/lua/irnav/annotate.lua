@@ -66,7 +66,7 @@ local function first_with_lines(path, candidates)
     end
     first_problem = first_problem or problem or ("no kernel of %s comes from this file"):format(run)
   end
-  return task.fail(assert(first_problem))
+  return task.fail(assert(first_problem)), {}
 end
 
 ---Without `run`, it looks in the dump that was seen last, below the file's folder, and below the current one.

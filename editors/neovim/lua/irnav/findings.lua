@@ -37,6 +37,7 @@ function M.show(buf, path)
     return
   end
   task.cancel(running[buf])
+  ---@async
   running[buf] = task.background(function()
     local findings = task.try("verify", { path = path }) or {} ---@type irnav.Finding[]
     running[buf] = nil
