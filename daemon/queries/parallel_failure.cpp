@@ -68,9 +68,10 @@ FailureAfterCut causesIn(Request& request, const OpenStage& stage, std::vector<N
 }  // namespace
 
 std::optional<RefusedOperator> refusedOperator(Request& request, const std::string& logPath) {
+  const Source log = openLog(logPath);
   std::optional<Refusal> refusal;
   for (const Reader* reader : allReaders()) {
-    if (!refusal) refusal = reader->readRefusal(openLog(logPath), request.task);
+    if (!refusal) refusal = reader->readRefusal(log, request.task);
   }
   if (!refusal) return std::nullopt;
   RefusedOperator refused = {*refusal};
