@@ -7,9 +7,13 @@ function(irnav_layer name)
   # These layers see only answers, which are small beside the dumps, so they are compiled for a quick build.
   if(name MATCHES "^(text|protocol|frontends)$")
     target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
-  elseif(name STREQUAL readers)
-    # Every line of a dump passes through here, and at -O2 GCC leaves the comparisons of short strings as calls.
-    target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+  elseif(name MATCHES "^(model|readers|analysis)$" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Every node passes through these. GCC stops inlining once a batch has grown by 40%, and then leaves even
+    # the comparisons of short strings as calls.
+    target_compile_options(irnav_${name} PRIVATE --param=inline-unit-growth=200)
+    if(name STREQUAL readers)
+      target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+    endif()
   endif()
 endfunction()
 

@@ -6,8 +6,7 @@
 
 #include <cstdint>
 
-#include "model/node.h"
-#include "support/atom.h"
+#include "model/traits.h"
 
 namespace irnav {
 
@@ -31,7 +30,7 @@ struct SourceClues {
   Atom weight;         // of a collective: the weight whose gradient or pieces it carries
   Atom recomputation;  // what a node shares with the copy of it that the backward pass computes again
   Atom gradientOf;     // of a gradient node: the operator of its forward node
-  // Its line in the function that its graph was compiled from, as an index into Traits::frames. For a graph,
+  // Its line in the function that its graph was compiled from, for CluedProgram::frameAt. For a graph,
   // that function. kNone in what the compiler generated.
   uint32_t site = kNone;
   Packing packing = Packing::None;
@@ -44,6 +43,26 @@ struct SourceClues {
   bool isKernel = false;          // a graph that is the body of a fused kernel
   bool finishesOperand = false;   // an inserted node that completes the work of the node before it
   bool hasDefaultLayout = false;  // the compiler chose how to split it over devices
+};
+
+// They are worked out from the traits when provenance first needs them, and own their data.
+struct Clues {
+  std::vector<SourceClues> nodes;  // by NodeId; empty in a format whose frames are always right
+  std::vector<Frame> sites;        // those that the dump does not print, numbered after Traits::frames
+  AtomPool atoms;
+
+  size_t memoryBytes() const {
+    return nodes.capacity() * sizeof(SourceClues) + sites.size() * 2 * sizeof(Frame) + atoms.memoryBytes();
+  }
+};
+
+// What analysis/provenance works on.
+struct CluedProgram : Program {
+  const Clues& clues;
+
+  const Frame& frameAt(uint32_t site) const {
+    return site < traits.frames.size() ? traits.frames[site] : clues.sites[site - traits.frames.size()];
+  }
 };
 
 }  // namespace irnav

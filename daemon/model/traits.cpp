@@ -19,7 +19,7 @@ const Frame* Traits::innermostUserFrame(NodeId id) const {
 size_t Traits::memoryBytes() const {
   size_t bytes =
       nodes.capacity() * sizeof(NodeTraits) + operands.capacity() * sizeof(Atom) + atoms.memoryBytes();
-  bytes += clues.capacity() * sizeof(SourceClues) + crafts.capacity() * sizeof(Craft);
+  bytes += crafts.capacity() * sizeof(Craft);
   for (const Stack& stack : stacks) bytes += sizeof(Stack) + stack.frames.capacity() * sizeof(uint32_t);
   for (const Frame& frame : frames) bytes += sizeof(Frame) + frame.path.size() + frame.text.size();
   return bytes;

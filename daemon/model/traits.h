@@ -9,7 +9,6 @@
 #include "model/craft.h"
 #include "model/dump.h"
 #include "model/frame.h"
-#include "model/source_clues.h"
 #include "support/atom.h"
 
 namespace irnav {
@@ -64,8 +63,7 @@ struct Traits {
   std::vector<Atom> operands;
   std::vector<Stack> stacks;
   std::vector<Frame> frames;
-  std::vector<SourceClues> clues;  // by NodeId; empty in a format whose frames are always right
-  std::vector<Craft> crafts;       // by NodeId; empty unless passes edit the format's bodies in place
+  std::vector<Craft> crafts;  // by NodeId; empty unless passes edit the format's bodies in place
   // True where equal ids always mean the same node, and different ids different nodes.
   bool idsAreExact = false;
   AtomPool atoms;

@@ -12,6 +12,7 @@
 #include "model/dump.h"
 #include "model/error_log.h"
 #include "model/folder.h"
+#include "model/source_clues.h"
 #include "model/tokens.h"
 #include "model/traits.h"
 #include "support/landmarks.h"
@@ -63,6 +64,9 @@ class Reader {
   virtual Traits readTraits(const Source& stage, const Dump& dump, const Task& task) const = 0;
   virtual Details readDetails(const Source& stage, const Dump& dump, NodeId node) const = 0;
 
+  // Whether printed frames may be another call's. Only then are there clues to the true ones.
+  virtual bool borrowsFrames() const { return false; }
+  virtual Clues readClues(const Program& /*program*/) const { return {}; }
   // What each operator does to shapes. None where the format has no table of operators.
   virtual std::optional<Semantics> readSemantics(const Program& program, const Task& task) const;
 

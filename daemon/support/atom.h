@@ -2,12 +2,17 @@
 // bytes.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "support/hash.h"
+#include "support/hash_table.h"
+#include "support/text.h"
 
 namespace irnav {
 
@@ -19,7 +24,7 @@ class Atom {
   Hash hash() const { return empty() ? 0 : record_->hash; }
   std::string_view text() const {
     return empty() ? std::string_view()
-                   : std::string_view(reinterpret_cast<const char*>(record_ + 1), record_->size);
+                   : std::string_view(reinterpret_cast<const char*>(record_) + kTextOffset, record_->size);
   }
   bool operator==(const Atom& other) const { return hash() == other.hash(); }
 
@@ -28,7 +33,9 @@ class Atom {
   struct Record {
     Hash hash;
     uint32_t size;
+    std::array<char, 4> start;  // The rest of the text follows.
   };
+  static constexpr size_t kTextOffset = offsetof(Record, start);
   explicit Atom(const Record* record) : record_(record) {}
   const Record* record_ = nullptr;
 };
@@ -40,7 +47,11 @@ using AtomId = uint32_t;
 class AtomPool {
  public:
   Atom intern(std::string_view text) { return at(internId(text)); }
-  AtomId internId(std::string_view text);
+  AtomId internId(std::string_view text) {
+    if (text.empty()) return 0;
+    const AtomId id = text[0] == '%' ? idOfNumbered(text) : 0;
+    return id != 0 ? id : lookUp(text);
+  }
   // For text that seldom repeats: it is stored without looking for it. Equal texts still give equal atoms.
   Atom add(std::string_view text) { return text.empty() ? Atom() : Atom(store(text, hashOf(text))); }
   Atom at(AtomId id) const {
@@ -53,19 +64,28 @@ class AtomPool {
   size_t memoryBytes() const;
 
  private:
-  // Part of the hash stands beside the id, so that passing over a slot does not touch its record.
-  struct Slot {
-    uint32_t hash = 0;
-    AtomId id = 0;
-  };
+  static constexpr size_t kMostDigits = 6;
+
+  // 0 unless the text after the `%` is a number.
+  static AtomId idOfNumbered(std::string_view name) {
+    if (name.size() < 2 || name.size() > 1 + kMostDigits || (name.size() > 2 && name[1] == '0')) return 0;
+    uint32_t number = 0;
+    for (const char digit : name.substr(1)) {
+      if (!isDigit(digit)) return 0;
+      number = number * 10 + (digit - '0');
+    }
+    return number * 2 + 1;
+  }
 
   static Atom numbered(uint32_t number);
+  AtomId lookUp(std::string_view text);
   const Atom::Record* store(std::string_view text, Hash hash);
-  void growTable();
 
-  std::vector<std::vector<Atom::Record>> blocks_;
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;  // NOLINT(modernize-avoid-c-arrays): a vector zeroes
+  std::span<std::byte> free_;                         // the rest of the last block
+  size_t blockBytes_ = 0;
   std::vector<const Atom::Record*> records_;
-  std::vector<Slot> table_;
+  HashTable<AtomId> ids_;
 };
 
 }  // namespace irnav

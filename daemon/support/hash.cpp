@@ -11,7 +11,16 @@ static_assert(XXH_VECTOR != XXH_SCALAR, "xxHash has fallen back to scalar code")
 
 namespace irnav {
 
-Hash hashOf(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+Hash hashOf(std::string_view text) {
+#ifdef __x86_64__
+  // xxHash uses no vectors for less.
+  if (text.size() > XXH3_MIDSIZE_MAX) {
+    if (__builtin_cpu_supports("avx512f")) return hashWithAvx512(text.data(), text.size());
+    if (__builtin_cpu_supports("avx2")) return hashWithAvx2(text.data(), text.size());
+  }
+#endif
+  return XXH3_64bits(text.data(), text.size());
+}
 
 Digester::Digester() : state_(std::make_shared<XXH3_state_t>()) {
   XXH3_128bits_reset(static_cast<XXH3_state_t*>(state_.get()));

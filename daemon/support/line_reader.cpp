@@ -16,7 +16,9 @@
 namespace irnav {
 namespace {
 
-constexpr size_t kChunk = size_t{64} << 10;
+// Many callers want only a few lines, so reads start small.
+constexpr size_t kFirstChunk = size_t{32} << 10;
+constexpr size_t kChunk = size_t{128} << 10;
 constexpr size_t kBlock = 64;
 
 // Each of these writes the positions of the newlines in text[from, to) to `out`, and returns where it
@@ -130,43 +132,44 @@ LineReader::LineReader(Source source, const Task& task, ChunkListener onChunk)
     : source_(std::move(source)),
       task_(task),
       onChunk_(std::move(onChunk)),
-      ends_(std::min<uint64_t>(kChunk, source_.size()) + 1) {}
+      // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+      ends_(std::make_unique_for_overwrite<uint32_t[]>(std::min<uint64_t>(kChunk, source_.size()) + 1)) {}
 
 bool LineReader::refill() {
-  const size_t unfinished = tooLong_ || start_ > filled_ ? 0 : filled_ - start_;
-  if (unfinished > 0) std::memmove(buffer_.data(), buffer_.data() + start_, unfinished);
-  filled_ = unfinished;
-  bufferOffset_ = readOffset_ - unfinished;
+  text_.remove_prefix(tooLong_ ? text_.size() : std::min(start_, text_.size()));
+  bufferOffset_ = readOffset_ - text_.size();
   start_ = nextEnd_ = endCount_ = 0;
   tooLong_ = false;
 
-  while (endCount_ == 0 && readOffset_ < source_.size() && filled_ <= limits::kLineBytes) {
+  while (endCount_ == 0 && readOffset_ < source_.size() && text_.size() <= limits::kLineBytes) {
     task_.checkpoint();
-    const size_t wanted = std::min<uint64_t>(kChunk, source_.size() - readOffset_);
-    if (buffer_.size() < filled_ + wanted) buffer_.resize(filled_ + wanted);
-    readOffset_ += source_.readInto(buffer_.data() + filled_, readOffset_, wanted);
-    if (onChunk_) onChunk_({buffer_.data() + filled_, wanted});
+    const size_t kept = text_.size();
+    const std::string_view chunk =
+        buffer_.refill(source_, readOffset_, std::clamp<uint64_t>(readOffset_, kFirstChunk, kChunk), kept);
+    text_ = buffer_.text();
+    readOffset_ += chunk.size();
+    if (onChunk_) onChunk_(chunk);
     bool suspect = false;
-    endCount_ = findNewlines(buffer_.data(), filled_, filled_ + wanted, ends_.data(), suspect) - ends_.data();
-    if (suspect && source_.isWatched() && mayHoldStrayCharacters({buffer_.data() + filled_, wanted}))
-      throw MetStrayCharacters();
-    filled_ += wanted;
+    endCount_ = findNewlines(text_.data(), kept, text_.size(), ends_.get(), suspect) - ends_.get();
+    if (suspect && source_.isWatched() && mayHoldStrayCharacters(chunk)) throw MetStrayCharacters();
   }
   if (endCount_ > 0) return true;
-  if (filled_ == 0) return false;
-  if (filled_ > limits::kLineBytes) skipRestOfLine();
-  ends_[endCount_++] = static_cast<uint32_t>(filled_);
+  if (text_.empty()) return false;
+  if (text_.size() > limits::kLineBytes) skipRestOfLine();
+  ends_[endCount_++] = static_cast<uint32_t>(text_.size());
   return true;
 }
 
 void LineReader::skipRestOfLine() {
+  constexpr size_t kKeptStart = size_t{64} << 10;
   tooLong_ = true;
-  filled_ = kChunk;
-  while (const size_t count = source_.readInto(buffer_.data() + kChunk, readOffset_, kChunk)) {
+  text_ = text_.substr(0, kKeptStart);
+  for (ReadBuffer rest; readOffset_ < source_.size();) {
     task_.checkpoint();
-    const size_t end = std::string_view(buffer_.data() + kChunk, count).find('\n');
-    const size_t skipped = end == std::string_view::npos ? count : end + 1;
-    if (onChunk_) onChunk_({buffer_.data() + kChunk, skipped});
+    const std::string_view chunk = rest.refill(source_, readOffset_, kChunk);
+    const size_t end = chunk.find('\n');
+    const size_t skipped = end == std::string_view::npos ? chunk.size() : end + 1;
+    if (onChunk_) onChunk_(chunk.substr(0, skipped));
     readOffset_ += skipped;
     if (end != std::string_view::npos) return;
   }

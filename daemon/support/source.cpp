@@ -10,6 +10,7 @@
 
 #include "support/error.h"
 #include "support/limits.h"
+#include "support/read_buffer.h"
 #include "support/rewrite.h"
 #include "support/text.h"
 
@@ -181,10 +182,9 @@ Source Source::feeding(Digester& digester) const {
 }
 
 Digest Source::finishDigest(Digester& digester) const {
-  constexpr size_t kChunk = size_t{128} << 10;  // stays in the core's own cache between copy and hash
-  std::string buffer(std::min<uint64_t>(kChunk, size_ - digester.bytesAdded()), '\0');
+  constexpr size_t kChunk = size_t{256} << 10;  // stays in the core's own cache between copy and hash
   const Source fed = feeding(digester);
-  while (digester.bytesAdded() < size_) fed.readInto(buffer.data(), digester.bytesAdded(), buffer.size());
+  for (ReadBuffer buffer; digester.bytesAdded() < size_;) buffer.refill(fed, digester.bytesAdded(), kChunk);
   return digester.digest();
 }
 

@@ -1,8 +1,6 @@
 #include "workspace/content.h"
 
 #include "support/error.h"
-#include "support/limits.h"
-#include "support/memory.h"
 
 namespace irnav {
 
@@ -40,7 +38,6 @@ std::shared_ptr<Content> ContentStore::obtain(const Reader& reader, const Source
   ++scans_;
   Digester digester;
   Dump dump = reader.scan(stage.feeding(digester), task);
-  if (stage.size() > limits::kMiB) returnFreeMemory();  // the scanner's, which only this thread would reuse
   const Digest digest = stage.finishDigest(digester);
   // A file that is only growing still holds what was read. One that is being rewritten may have given a
   // mixture.

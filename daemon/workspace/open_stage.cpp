@@ -27,6 +27,11 @@ struct OpenStage::PassingTraits {
   std::optional<Traits> traits;
 };
 
+struct OpenStage::LazyClues {
+  std::mutex mutex;
+  std::shared_ptr<const Clues> clues;
+};
+
 struct OpenStage::LazyProvenance {
   std::mutex mutex;
   std::shared_ptr<const Provenance> provenance;
@@ -52,6 +57,7 @@ OpenStage::OpenStage(std::shared_ptr<const FileRecord> file, size_t section, std
       linesAbove_((origins_ != nullptr ? origins_->inRewritten({firstLine_}).line : firstLine_) - 1),
       content_(std::move(content)),
       source_(std::make_shared<LazySource>()),
+      clues_(std::make_shared<LazyClues>()),
       provenance_(std::make_shared<LazyProvenance>()),
       shapes_(std::make_shared<LazyShapes>()),
       workspace_(&workspace),
@@ -141,6 +147,16 @@ Details OpenStage::details(NodeId node) const {
   return details;
 }
 
+CluedProgram OpenStage::cluedProgram() const {
+  const auto read = [&] { return reader().readClues(program()); };
+  const std::scoped_lock lock(clues_->mutex);
+  if (!clues_->clues) {
+    clues_->clues = passing_ ? std::make_shared<const Clues>(read())
+                             : workspace_->remember<Clues>(mix(hashOf("clues"), contentId()), *task_, read);
+  }
+  return {program(), *clues_->clues};
+}
+
 const Provenance& OpenStage::provenance() const {
   const std::scoped_lock lock(provenance_->mutex);
   if (!provenance_->provenance) provenance_->provenance = provenanceOf(*workspace_, *this, *task_);
@@ -150,7 +166,7 @@ const Provenance& OpenStage::provenance() const {
 bool OpenStage::hasProvenanceAtHand() const { return isProvenanceAtHand(*workspace_, *this, *task_); }
 
 Program OpenStage::trueProgram() const {
-  if (traits().clues.empty()) return program();
+  if (!reader().borrowsFrames()) return program();
   const Provenance& origins = provenance();
   const std::scoped_lock lock(provenance_->mutex);
   if (!provenance_->trueTraits) provenance_->trueTraits = withTrueScopes(traits(), origins);

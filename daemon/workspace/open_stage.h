@@ -43,6 +43,7 @@ class OpenStage {
   OpenStage inPassing() const;
   Details details(NodeId node) const;
 
+  CluedProgram cluedProgram() const;
   // Where its nodes really came from. At first use this may read the stages before it.
   const Provenance& provenance() const;
   bool hasProvenanceAtHand() const;
@@ -78,6 +79,7 @@ class OpenStage {
  private:
   struct LazySource;
   struct PassingTraits;
+  struct LazyClues;
   struct LazyProvenance;
   struct LazyShapes;
   void verifyUnchanged() const;
@@ -90,6 +92,7 @@ class OpenStage {
   std::shared_ptr<Content> content_;
   std::shared_ptr<LazySource> source_;
   std::shared_ptr<PassingTraits> passing_;
+  std::shared_ptr<LazyClues> clues_;
   std::shared_ptr<LazyProvenance> provenance_;
   std::shared_ptr<LazyShapes> shapes_;
   Workspace* workspace_;

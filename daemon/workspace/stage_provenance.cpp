@@ -47,7 +47,7 @@ Descent descentIn(const Folder& folder, StageId id, const Reader& reader) {
 }
 
 Descent descentOf(Workspace& workspace, const OpenStage& stage, const Task& task) {
-  if (stage.traits().clues.empty() || stage.dump().failure()) return {};
+  if (!stage.reader().borrowsFrames() || stage.dump().failure()) return {};
   std::shared_ptr<const Folder> folder;
   try {
     folder = workspace.folder(stage.path(), task);
@@ -91,16 +91,17 @@ class ProvenanceTracer {
     SharedProvenance provenance;
     const OpenStage& traced = way_[0].second;
     Hash key = mix(hashOf("traced provenance"), early_->contentId(),
-                   traced.contentId() == early_->contentId() ? 0 : tracingKey(traced.program()));
+                   traced.contentId() == early_->contentId() ? 0 : tracingKey(traced.cluedProgram()));
     parallelFor(pairs.size() + 1, task_, [&](size_t at) {
       if (at > 0) return static_cast<void>(pairs[at - 1].matching());
-      provenance = workspace_.remember<Provenance>(
-          key, task_, [&] { return traceProvenance(early_->program(), *written_, traced.program(), task_); });
+      provenance = workspace_.remember<Provenance>(key, task_, [&] {
+        return traceProvenance(early_->cluedProgram(), *written_, traced.cluedProgram(), task_);
+      });
     });
     for (const StagePair& pair : pairs) {
       key = mix(key, pair.keyFor("carried provenance"));
       provenance = workspace_.remember<Provenance>(key, task_, [&] {
-        return carryProvenance(*provenance, pair.matching(), pair.to().program(), task_);
+        return carryProvenance(*provenance, pair.matching(), pair.to().cluedProgram(), task_);
       });
     }
     return provenance;
@@ -109,8 +110,9 @@ class ProvenanceTracer {
  private:
   void unfold() {
     early_ = workspace_.open(folder_.stages[descent_.early], task_);
-    written_ = workspace_.remember<WrittenProgram>(mix(hashOf("written program"), early_->contentId()), task_,
-                                                   [&] { return unfoldCalls(early_->program(), task_); });
+    written_ =
+        workspace_.remember<WrittenProgram>(mix(hashOf("written program"), early_->contentId()), task_,
+                                            [&] { return unfoldCalls(early_->cluedProgram(), task_); });
   }
 
   // Of a run of equal stages, only the first is kept.
@@ -148,7 +150,7 @@ SharedProvenance byShortcut(Workspace& workspace, Hash key) {
 SharedProvenance provenanceOf(Workspace& workspace, const OpenStage& stage, const Task& task) {
   const auto printed = [&] {
     return workspace.remember<Provenance>(mix(hashOf("printed provenance"), stage.contentId()), task,
-                                          [&] { return printedProvenance(stage.program(), task); });
+                                          [&] { return printedProvenance(stage.cluedProgram(), task); });
   };
   const Descent descent = descentOf(workspace, stage, task);
   if (descent.early == kNone) return printed();

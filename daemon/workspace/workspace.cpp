@@ -160,6 +160,14 @@ Workspace::Workspace(size_t memoryLimit) : parts_(new Parts{memoryLimit}) {}
 Workspace::~Workspace() = default;
 
 OpenStage Workspace::open(const std::string& path, uint32_t line, const Task& task) {
+  const size_t scans = parts_->contents.scans();
+  OpenStage stage = openOneOfMany(path, line, task);
+  // What the scanner has freed, only this thread would reuse.
+  if (parts_->contents.scans() > scans && stage.dump().memoryBytes() > limits::kMiB / 4) returnFreeMemory();
+  return stage;
+}
+
+OpenStage Workspace::openOneOfMany(const std::string& path, uint32_t line, const Task& task) {
   auto [record, opened] = parts_->requireDump(path, task);
   std::shared_ptr<Content> content;
   try {
@@ -235,7 +243,7 @@ std::vector<std::string> Workspace::openAll(const Folder& folder, const std::vec
     std::optional<OpenStage> stage;
     for (int attempt = 0; attempt < kAttempts && !stage; ++attempt) {
       try {
-        stage = open(folder.stages[stages[at]], task);
+        stage = openOneOfMany(folder.stages[stages[at]].path, folder.stages[stages[at]].line, task);
       } catch (const Cancelled&) {
         throw;
       } catch (const Error& error) {

@@ -88,6 +88,7 @@ class Workspace {
 
  private:
   Turns& turns();
+  OpenStage openOneOfMany(const std::string& path, uint32_t line, const Task& task);
 
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -10,12 +10,12 @@
 namespace irnav {
 
 struct Unfolded {
-  const Program& program;
+  const CluedProgram& program;
   const Execution& execution;
 
   NodeId node(StepId step) const { return execution.steps[step].node; }
   const NodeTraits& traits(StepId step) const { return program.traits.nodes[node(step)]; }
-  const SourceClues& clues(StepId step) const { return program.traits.clues[node(step)]; }
+  const SourceClues& clues(StepId step) const { return program.clues.nodes[node(step)]; }
   Atom op(StepId step) const { return program.dump.op(node(step)); }
   Role role(StepId step) const { return program.dump.role(node(step)); }
   Hash constants(StepId step) const;

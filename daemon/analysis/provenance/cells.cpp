@@ -27,8 +27,8 @@ struct CellCall {
 
 class CellNamer {
  public:
-  CellNamer(const Program& program, const Execution& execution)
-      : dump_(program.dump), traits_(program.traits), execution_(execution) {}
+  CellNamer(const CluedProgram& program, const Execution& execution)
+      : dump_(program.dump), traits_(program.traits), clues_(program.clues.nodes), execution_(execution) {}
 
   std::vector<CellNames> run(OriginTable& table) {
     for (ActivationId id = 0; id < execution_.activations.size(); ++id) place(id);
@@ -52,7 +52,7 @@ class CellNamer {
     const NodeId header = dump_.graph(activation.graph).header;
     callOf_.push_back(caller);
     if (header == kNone || !activation.isReached) return;
-    const SourceClues& graph = traits_.clues[header];
+    const SourceClues& graph = clues_[header];
     if (!graph.isCell || graph.site == kNone) return;
     CellCall call{.caller = caller,
                   .scope = scopeOf(activation.graph),
@@ -83,7 +83,7 @@ class CellNamer {
 
   std::string_view scopeOf(GraphId graph) const {
     const NodeId result = dump_.graph(graph).result;
-    return result == kNone ? "" : traits_.clues[result].path.text();
+    return result == kNone ? "" : clues_[result].path.text();
   }
 
   // A scope may date from an earlier compilation, in which the caller lay inside wrappers. Then it has more
@@ -98,10 +98,10 @@ class CellNamer {
   // Takes the step from the line that made the call, past any graphs that the compiler put between.
   void readCall(ActivationId id, CellCall& call) {
     const Execution::Activation* activation = &execution_.activations[id];
-    while (activation->call != kNone && traits_.clues[activation->call].site == kNone)
+    while (activation->call != kNone && clues_[activation->call].site == kNone)
       activation = &execution_.activations[activation->caller];
     if (activation->call == kNone) return;
-    const SourceClues& site = traits_.clues[activation->call];
+    const SourceClues& site = clues_[activation->call];
     std::string member(site.member.text());
     if (member.empty()) return;
     if (member.ends_with(kLoopRound)) {
@@ -174,6 +174,7 @@ class CellNamer {
 
   const Dump& dump_;
   const Traits& traits_;
+  const std::vector<SourceClues>& clues_;
   const Execution& execution_;
   std::vector<CellCall> calls_;
   std::vector<uint32_t> callOf_;  // by activation
@@ -183,7 +184,7 @@ class CellNamer {
 
 }  // namespace
 
-std::vector<CellNames> cellsOf(const Program& program, const Execution& execution, OriginTable& table) {
+std::vector<CellNames> cellsOf(const CluedProgram& program, const Execution& execution, OriginTable& table) {
   return CellNamer(program, execution).run(table);
 }
 

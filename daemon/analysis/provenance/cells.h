@@ -18,7 +18,7 @@ struct CellNames {
 };
 
 // By ActivationId.
-std::vector<CellNames> cellsOf(const Program& program, const Execution& execution, OriginTable& table);
+std::vector<CellNames> cellsOf(const CluedProgram& program, const Execution& execution, OriginTable& table);
 
 // For the path a.b.c and the end b.c, gives a. Nothing if the path does not end so.
 std::optional<std::string_view> pathBefore(std::string_view path, std::string_view end);

@@ -18,13 +18,14 @@ bool computesValue(Role role) {
 
 class Completer {
  public:
-  Completer(const Program& program, Provenance& provenance, const Task& task, const Execution* execution)
+  Completer(const CluedProgram& program, Provenance& provenance, const Task& task, const Execution* execution)
       : dump_(program.dump),
         traits_(program.traits),
+        clues_(program.clues.nodes),
         table_(provenance.table),
         nodes_(provenance.nodes),
         task_(task) {
-    if (traits_.clues.empty() || dump_.failure() || dump_.graphs().size() < 2) return;
+    if (clues_.empty() || dump_.failure() || dump_.graphs().size() < 2) return;
     if (execution == nullptr) ownExecution_ = execute(program, task);
     execution_ = execution == nullptr ? &ownExecution_ : execution;
     firstSteps_.assign(dump_.nodeCount(), kNone);
@@ -40,7 +41,7 @@ class Completer {
     top_ = printedTop();
     fill(isTraced ? &Completer::printedIfWorking : &Completer::printed);
     // A failed compilation shows its graphs as they were parsed, so nothing in it is inserted.
-    if (traits_.clues.empty() || dump_.failure()) return;
+    if (clues_.empty() || dump_.failure()) return;
     copyToRecomputed();
     fill(&Completer::ofBody);
     fill(&Completer::ofServedIfForward);
@@ -66,13 +67,12 @@ class Completer {
   // A recomputed copy has no frames, and its inputs may be copies too, but it names its original.
   void copyToRecomputed() {
     const auto keyOf = [&](NodeId node) {
-      return mix(traits_.clues[node].recomputation.hash(), dump_.op(node).hash(), dump_.node(node).graph);
+      return mix(clues_[node].recomputation.hash(), dump_.op(node).hash(), dump_.node(node).graph);
     };
     std::unordered_map<Hash, NodeId> originals;
     for (const bool copies : {false, true}) {
       for (NodeId node = 0; node < nodes_.size(); ++node) {
-        if (traits_.clues[node].recomputation.empty() || traits_.clues[node].isRecomputedCopy != copies)
-          continue;
+        if (clues_[node].recomputation.empty() || clues_[node].isRecomputedCopy != copies) continue;
         if (!copies && nodes_[node].isKnown()) originals.emplace(keyOf(node), node);
         const auto original = originals.find(keyOf(node));
         if (!copies || original == originals.end()) continue;
@@ -141,7 +141,7 @@ class Completer {
       attribution.origins.push_back({printedStack(stack), cell});
     }
     table_.dropRepeats(attribution.origins);
-    attribution.doubtful = !traits_.clues.empty() && traits_.clues[node].mayBorrowLine;
+    attribution.doubtful = !clues_.empty() && clues_[node].mayBorrowLine;
     if (stacks[0].kind == Stack::Kind::Forward) attribution.basis = Basis::Forward;
     return attribution;
   }
@@ -161,14 +161,14 @@ class Completer {
       if (weight == kNone || !traits_.nodes[weight].weight) continue;
       const std::string_view holder = holderOf(traits_.nodes[weight].label.text());
       if (holder.empty()) continue;
-      if (const auto top = pathBefore(traits_.clues[node].path.text(), holder)) return top;
+      if (const auto top = pathBefore(clues_[node].path.text(), holder)) return top;
     }
     return std::nullopt;
   }
 
   std::optional<std::string_view> printedTop() const {
     std::map<std::string_view, size_t> votes;
-    for (NodeId node = 0; node < traits_.clues.size(); ++node) {
+    for (NodeId node = 0; node < clues_.size(); ++node) {
       if (const auto top = topByWeight(node)) ++votes[*top];
     }
     if (votes.empty()) return std::nullopt;
@@ -177,14 +177,14 @@ class Completer {
 
   PathId printedCell(NodeId node) {
     if (!top_ || dump_.node(node).graph != dump_.entry()) return kNone;
-    if (!traits_.clues[node].ownsPath && topByWeight(node) != top_) return kNone;
-    const auto path = pathAfter(traits_.clues[node].path.text(), *top_);
+    if (!clues_[node].ownsPath && topByWeight(node) != top_) return kNone;
+    const auto path = pathAfter(clues_[node].path.text(), *top_);
     return path ? table_.intern(*path) : kNone;
   }
 
   Attribution ofBody(NodeId node) {
     const NodeId kernel = dump_.role(node) == Role::Call ? dump_.callee(node) : kNone;
-    if (kernel == kNone || !traits_.clues[kernel].isKernel) return {};
+    if (kernel == kNone || !clues_[kernel].isKernel) return {};
     Attribution fused;
     for (const bool doubtful : {false, true}) {
       for (const NodeId part : dump_.body(dump_.node(kernel).graph)) {
@@ -200,7 +200,7 @@ class Completer {
   // A pipeline sums a weight's gradient far from any node of the user's, so that goes with the weight's
   // reader.
   Attribution ofWeight(NodeId node) {
-    const Atom weight = traits_.clues[node].weight;
+    const Atom weight = clues_[node].weight;
     if (weight.empty() || dump_.entry() == kNone) return {};
     if (weights_.empty()) {
       for (const NodeId parameter : dump_.parameters(dump_.entry()))
@@ -238,11 +238,11 @@ class Completer {
     const NodeId after = nearestKnown(node, true, anything);
     if (before == kNone || after == kNone) return before == kNone ? after : before;
     const Role role = dump_.role(node);
-    if (traits_.clues[node].finishesOperand || role == Role::Effect) return before;
+    if (clues_[node].finishesOperand || role == Role::Effect) return before;
     const bool handsOn = role == Role::TupleItem || role == Role::PassThrough;
     if (handsOn && producerOf(dump_, dump_.operand(node, 0)) == before) return before;
     // Data is moved between devices for the operator that nobody told how to split its work.
-    if (traits_.clues[before].hasDefaultLayout && !traits_.clues[after].hasDefaultLayout) return before;
+    if (clues_[before].hasDefaultLayout && !clues_[after].hasDefaultLayout) return before;
     // A sum of gradients for a weight is read only by the optimizer, where the user has no line.
     return hasUserLine(before) &&
                    (!hasUserLine(after) || (traits_.nodes[before].backward && !traits_.nodes[after].backward))
@@ -320,6 +320,7 @@ class Completer {
 
   const Dump& dump_;
   const Traits& traits_;
+  const std::vector<SourceClues>& clues_;
   OriginTable& table_;
   std::vector<Attribution>& nodes_;
   const Task& task_;
@@ -334,7 +335,7 @@ class Completer {
 
 }  // namespace
 
-void completeProvenance(const Program& program, Provenance& provenance, const Task& task,
+void completeProvenance(const CluedProgram& program, Provenance& provenance, const Task& task,
                         const Execution* execution) {
   Completer(program, provenance, task, execution).run();
 }

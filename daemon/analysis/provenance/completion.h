@@ -10,7 +10,7 @@ namespace irnav {
 // Gives every node that has no origins yet the best that its stage offers. A fused kernel gets those of its
 // body, and a node without frames those of the node that it serves. Any other gets its printed frames.
 // `execution` is that of the program, if it has been run already.
-void completeProvenance(const Program& program, Provenance& provenance, const Task& task,
+void completeProvenance(const CluedProgram& program, Provenance& provenance, const Task& task,
                         const Execution* execution = nullptr);
 
 }  // namespace irnav

@@ -36,9 +36,10 @@ struct Symbolic {
 // Runs are on a stack of their own, since an unrolled loop nests two calls for each round.
 class Executor {
  public:
-  Executor(const Program& program, const Task& task)
+  Executor(const CluedProgram& program, const Task& task)
       : dump_(program.dump),
         traits_(program.traits),
+        clues_(program.clues.nodes),
         task_(task),
         places_(dump_.nodeCount()),
         graphs_(dump_.graphs().size()),
@@ -186,10 +187,10 @@ class Executor {
   bool continues(NodeId call, GraphId callee) const {
     const auto functionOf = [&](GraphId graph) {
       const NodeId header = dump_.graph(graph).header;
-      return header == kNone ? kNone : traits_.clues[header].site;
+      return header == kNone ? kNone : clues_[header].site;
     };
-    const bool isPart = dump_.graph(callee).kind != GraphKind::Plain || traits_.clues[call].site == kNone ||
-                        traits_.clues[call].siteIsGuessed || traits_.clues[call].site == functionOf(callee);
+    const bool isPart = dump_.graph(callee).kind != GraphKind::Plain || clues_[call].site == kNone ||
+                        clues_[call].siteIsGuessed || clues_[call].site == functionOf(callee);
     return isPart && functionOf(callee) == functionOf(dump_.node(call).graph);
   }
 
@@ -238,7 +239,7 @@ class Executor {
       default:
         break;
     }
-    if (traits_.clues[node].packing != SourceClues::Packing::None) return unpack(node, first, operands.at(1));
+    if (clues_[node].packing != SourceClues::Packing::None) return unpack(node, first, operands.at(1));
     if (first == kNone || values_[first].kind != Symbolic::Kind::Function)
       return addStep(node, run, operands);
     Symbolic function = values_[first];
@@ -251,7 +252,7 @@ class Executor {
   }
 
   ValueId unpack(NodeId node, ValueId first, ValueId second) {
-    const SourceClues& clues = traits_.clues[node];
+    const SourceClues& clues = clues_[node];
     if (clues.packing == SourceClues::Packing::Keyword) return second;
     if (clues.packing == SourceClues::Packing::Dictionary) {
       if (second == kNone || values_[second].kind != Symbolic::Kind::Tuple) return second;
@@ -260,7 +261,7 @@ class Executor {
     if (first == kNone || values_[first].kind != Symbolic::Kind::Tuple || values_[first].id == kNone)
       return first;
     const Symbolic& dictionary = values_[first];
-    const auto keys = split(traits_.clues[dictionary.id].keys.text(), '\n');
+    const auto keys = split(clues_[dictionary.id].keys.text(), '\n');
     const auto at = static_cast<size_t>(std::ranges::find(keys, clues.keys.text()) - keys.begin());
     return at < keys.size() && at < dictionary.parts.size() ? dictionary.parts[at] : choice(dictionary.parts);
   }
@@ -380,6 +381,7 @@ class Executor {
 
   const Dump& dump_;
   const Traits& traits_;
+  const std::vector<SourceClues>& clues_;
   const Task& task_;
   Execution result_;
   std::vector<uint32_t> places_;  // of each node among those of its graph
@@ -395,6 +397,6 @@ class Executor {
 
 }  // namespace
 
-Execution execute(const Program& program, const Task& task) { return Executor(program, task).run(); }
+Execution execute(const CluedProgram& program, const Task& task) { return Executor(program, task).run(); }
 
 }  // namespace irnav

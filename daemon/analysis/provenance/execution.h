@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "model/traits.h"
+#include "model/source_clues.h"
 #include "support/task.h"
 
 namespace irnav {
@@ -53,7 +53,7 @@ struct Execution {
   }
 };
 
-// The program must have Traits::clues.
-Execution execute(const Program& program, const Task& task);
+// The program's clues must not be empty.
+Execution execute(const CluedProgram& program, const Task& task);
 
 }  // namespace irnav

@@ -150,8 +150,8 @@ class OwnerFinder {
   }
 
   bool isUsersCall(NodeId call) const {
-    const uint32_t site = written_.program.traits.clues[call].site;
-    return site != kNone && written_.program.traits.frames[site].user;
+    const uint32_t site = written_.program.clues.nodes[call].site;
+    return site != kNone && written_.program.frameAt(site).user;
   }
 
   // A rule reads its step's result and operands.

@@ -11,12 +11,12 @@
 namespace irnav {
 namespace {
 
-StackId withSite(const Program& program, NodeId node, StackId caller, OriginTable& table) {
-  const SourceClues& clues = program.traits.clues[node];
+StackId withSite(const CluedProgram& program, NodeId node, StackId caller, OriginTable& table) {
+  const SourceClues& clues = program.clues.nodes[node];
   if (clues.site == kNone) return caller;
-  const Frame& site = program.traits.frames[clues.site];
+  const Frame& site = program.frameAt(clues.site);
   const NodeId header = program.dump.graph(program.dump.node(node).graph).header;
-  const Frame* function = &program.traits.frames[program.traits.clues[header].site];
+  const Frame* function = &program.frameAt(program.clues.nodes[header].site);
   if (site.shared == clues.siteIsGuessed) return table.push(caller, site, function);
   // The dump's warning is about the frames further out, which are not used here.
   Frame frame = site;
@@ -25,7 +25,7 @@ StackId withSite(const Program& program, NodeId node, StackId caller, OriginTabl
 }
 
 // Nothing where the callers are unknown and the node is in a library, since its user's line is unknown then.
-std::optional<CallOrigin> originOf(const Program& early, const WrittenProgram& written, NodeId node,
+std::optional<CallOrigin> originOf(const CluedProgram& early, const WrittenProgram& written, NodeId node,
                                    ActivationId activation, OriginTable& table) {
   CallOrigin origin = written.activations[activation];
   origin.stack = withSite(early, node, origin.stack, table);
@@ -37,7 +37,7 @@ std::optional<CallOrigin> originOf(const Program& early, const WrittenProgram& w
 
 // The Cell's scope, with what passes have put around the printed one: a word in front, as for a gradient or a
 // recomputed copy, and the gradient's rule at the end.
-PathId trueScope(const Program& stage, NodeId node, PathId cell, OriginTable& table) {
+PathId trueScope(const CluedProgram& stage, NodeId node, PathId cell, OriginTable& table) {
   const std::string_view printed = stage.traits.nodes[node].scope.text();
   if (cell == kNone || printed.empty()) return kNone;
   std::string_view own = table.path(cell);
@@ -45,13 +45,13 @@ PathId trueScope(const Program& stage, NodeId node, PathId cell, OriginTable& ta
   const size_t root = printed.find(own.substr(0, own.find('/')));
   std::string scope(printed.substr(0, root == std::string_view::npos ? 0 : root));
   scope += own;
-  if (!stage.traits.clues[node].gradientOf.empty())
+  if (!stage.clues.nodes[node].gradientOf.empty())
     scope.append("/").append(printed.substr(printed.rfind('/') + 1));
   return table.intern(scope);
 }
 
 // Each node of a graph has one origin for each time that the graph runs.
-void attributeVisits(const Program& early, const WrittenProgram& written, Provenance& provenance) {
+void attributeVisits(const CluedProgram& early, const WrittenProgram& written, Provenance& provenance) {
   for (const Execution::Visit& visit : written.execution.visits) {
     for (const NodeId node : early.dump.body(visit.graph)) {
       Attribution& attribution = provenance.nodes[node];
@@ -96,7 +96,8 @@ void attributeSteps(const Unfolded& early, const WrittenProgram& written, const 
   for (Attribution& attribution : provenance.nodes) provenance.table.dropRepeats(attribution.origins);
 }
 
-Attribution carried(const Provenance& earlier, const Matching& matching, const Program& stage, NodeId node) {
+Attribution carried(const Provenance& earlier, const Matching& matching, const CluedProgram& stage,
+                    NodeId node) {
   std::vector<Link> links = matching.links(node, Direction::Backward);
   std::erase_if(links, [&](const Link& link) { return !earlier.nodes[link.from].isKnown(); });
   if (links.empty()) return {};
@@ -132,15 +133,15 @@ size_t WrittenProgram::memoryBytes() const {
          execution.inputs.size() * (sizeof(Execution::Input) + sizeof(StepId));
 }
 
-Provenance printedProvenance(const Program& stage, const Task& task) {
+Provenance printedProvenance(const CluedProgram& stage, const Task& task) {
   Provenance provenance{.table = {}, .nodes = std::vector<Attribution>(stage.dump.nodeCount())};
   completeProvenance(stage, provenance, task);
   return provenance;
 }
 
-WrittenProgram unfoldCalls(const Program& early, const Task& task) {
+WrittenProgram unfoldCalls(const CluedProgram& early, const Task& task) {
   const auto hasSite = [](const SourceClues& clues) { return clues.site != kNone; };
-  if (early.dump.entry() == kNone || std::ranges::none_of(early.traits.clues, hasSite)) return {};
+  if (early.dump.entry() == kNone || std::ranges::none_of(early.clues.nodes, hasSite)) return {};
   WrittenProgram written{.execution = execute(early, task)};
   if (!written.execution.isComplete) return {};
   const std::vector<CellNames> cells = cellsOf(early, written.execution, written.table);
@@ -156,8 +157,8 @@ WrittenProgram unfoldCalls(const Program& early, const Task& task) {
   return written;
 }
 
-Provenance traceProvenance(const Program& early, const WrittenProgram& written, const Program& stage,
-                           const Task& task) {
+Provenance traceProvenance(const CluedProgram& early, const WrittenProgram& written,
+                           const CluedProgram& stage, const Task& task) {
   Provenance provenance{written.table, std::vector<Attribution>(stage.dump.nodeCount())};
   if (&early.dump == &stage.dump) {
     attributeVisits(early, written, provenance);
@@ -176,12 +177,12 @@ Provenance traceProvenance(const Program& early, const WrittenProgram& written, 
   return provenance;
 }
 
-Provenance carryProvenance(const Provenance& earlier, const Matching& matching, const Program& stage,
+Provenance carryProvenance(const Provenance& earlier, const Matching& matching, const CluedProgram& stage,
                            const Task& task) {
   Provenance provenance{earlier.table, std::vector<Attribution>(stage.dump.nodeCount())};
   for (NodeId node = 0; node < stage.dump.nodeCount(); ++node) {
     const NodeId callee = stage.dump.role(node) == Role::Call ? stage.dump.callee(node) : kNone;
-    const bool isFused = callee != kNone && stage.traits.clues[callee].isKernel;
+    const bool isFused = callee != kNone && stage.clues.nodes[callee].isKernel;
     if (!isFused) provenance.nodes[node] = carried(earlier, matching, stage, node);
   }
   completeProvenance(stage, provenance, task);

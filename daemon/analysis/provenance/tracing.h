@@ -10,7 +10,7 @@
 namespace irnav {
 
 // From the stage alone: its own frames, doubtful wherever they may be borrowed.
-Provenance printedProvenance(const Program& stage, const Task& task);
+Provenance printedProvenance(const CluedProgram& stage, const Task& task);
 
 // The program as written: a run of a stage that keeps its calls, with the stack and Cell of every call.
 struct WrittenProgram {
@@ -23,18 +23,18 @@ struct WrittenProgram {
   bool isUsable() const { return !activations.empty(); }
   size_t memoryBytes() const;
 };
-WrittenProgram unfoldCalls(const Program& early, const Task& task);
+WrittenProgram unfoldCalls(const CluedProgram& early, const Task& task);
 
 // For `early` itself, or a later stage of its track. `written` must be usable.
-Provenance traceProvenance(const Program& early, const WrittenProgram& written, const Program& stage,
-                           const Task& task);
+Provenance traceProvenance(const CluedProgram& early, const WrittenProgram& written,
+                           const CluedProgram& stage, const Task& task);
 
 // A hash of all that traceProvenance() reads of a later stage. Most passes only renumber nodes or set
 // attributes, and the stages after them then share one result.
-Hash tracingKey(const Program& stage);
+Hash tracingKey(const CluedProgram& stage);
 
 // For a stage that was made from one whose provenance is known.
-Provenance carryProvenance(const Provenance& earlier, const Matching& matching, const Program& stage,
+Provenance carryProvenance(const Provenance& earlier, const Matching& matching, const CluedProgram& stage,
                            const Task& task);
 
 }  // namespace irnav

@@ -30,12 +30,14 @@ Hash keyOfClues(const SourceClues& clues, const std::vector<Hash>& frames) {
 
 }  // namespace
 
-Hash tracingKey(const Program& stage) {
-  const auto& [dump, traits] = stage;
+Hash tracingKey(const CluedProgram& stage) {
+  const Dump& dump = stage.dump;
+  const Traits& traits = stage.traits;
   std::vector<Hash> frames;
-  frames.reserve(traits.frames.size());
-  for (const Frame& frame : traits.frames)
+  for (uint32_t site = 0; site < traits.frames.size() + stage.clues.sites.size(); ++site) {
+    const Frame& frame = stage.frameAt(site);
     frames.push_back(mix(frame.place, hashOf(frame.path), hashOf(frame.text), bitsOf(frame.shared)));
+  }
   std::vector<Hash> stacks;
   for (const Stack& stack : traits.stacks) {
     Hash& key = stacks.emplace_back(static_cast<Hash>(stack.kind));
@@ -48,7 +50,7 @@ Hash tracingKey(const Program& stage) {
   for (NodeId node = 0; node < dump.nodeCount(); ++node) {
     const NodeTraits& own = traits.nodes[node];
     Hash part = mix(dump.op(node).hash(), static_cast<Hash>(dump.role(node)), dump.node(node).graph,
-                    keyOfTraits(own), keyOfClues(traits.clues[node], frames));
+                    keyOfTraits(own), keyOfClues(stage.clues.nodes[node], frames));
     for (const Atom constant : traits.constants(node)) part = mix(part, constant.hash());
     for (uint32_t at = 0; at < own.stackCount; ++at) part = mix(part, stacks[own.firstStack + at]);
     for (const Reference& reference : dump.references(node)) {

@@ -20,10 +20,11 @@ bool isCellCode(const Frame& frame) { return contains(frame.path, "/nn/") || con
 
 class BorrowedFrames {
  public:
-  BorrowedFrames(const Dump& dump, Traits& traits) : dump_(dump), traits_(traits) {
-    for (const Frame& frame : traits.frames) isCellCode_.push_back(isCellCode(frame));
-    descents_.reserve(traits.stacks.size());
-    for (const Stack& stack : traits.stacks) descents_.push_back(descend(stack));
+  BorrowedFrames(const Program& program, Clues& clues)
+      : dump_(program.dump), traits_(program.traits), clues_(clues.nodes) {
+    for (const Frame& frame : traits_.frames) isCellCode_.push_back(isCellCode(frame));
+    descents_.reserve(traits_.stacks.size());
+    for (const Stack& stack : traits_.stacks) descents_.push_back(descend(stack));
   }
 
   void mark() {
@@ -46,7 +47,7 @@ class BorrowedFrames {
       const bool hasCopies = *copies.find(keys[node]) > 1;
       // A graph that is not yet inlined stands for all its copies.
       const bool mayBeCopy = !showsAllCopies || dump_.node(node).graph != dump_.entry() || hasCopies;
-      SourceClues& clues = traits_.clues[node];
+      SourceClues& clues = clues_[node];
       clues.ownsPath = descent.entersCell && !descent.entersFunction && !mayBeCopy && !own.backward;
       if (descent.line == nullptr) continue;
       // Before release 2.5, what a library generates bears the frame of its first caller, and no other.
@@ -86,7 +87,7 @@ class BorrowedFrames {
     const NodeTraits& own = traits_.nodes[node];
     const Frame* line = descents_[own.firstStack].line;
     Hash key = mix(dump_.op(node).hash(), own.backward ? 1 : 0, traits_.innermostFrame(node)->place,
-                   line == nullptr ? 0 : line->place, traits_.clues[node].path.hash());
+                   line == nullptr ? 0 : line->place, clues_[node].path.hash());
     if (own.backward) {
       for (const Atom constant : traits_.constants(node)) key = mix(key, constant.hash());
     }
@@ -105,7 +106,7 @@ class BorrowedFrames {
       const NodeTraits& own = traits_.nodes[node];
       if (own.id.empty() || own.backward) continue;
       const Frame* line = own.stackCount == 0 ? nullptr : descents_[own.firstStack].line;
-      const Hash place = line == nullptr || traits_.clues[node].mayBorrowLine ? 0 : line->place;
+      const Hash place = line == nullptr || clues_[node].mayBorrowLine ? 0 : line->place;
       const auto [known, isNew] = lines.tryAdd(own.id.hash(), place);
       if (known != place) known = 0;
     }
@@ -115,12 +116,13 @@ class BorrowedFrames {
         continue;
       const Hash* forward = lines.find(own.gradientOf.hash());
       if (forward == nullptr || *forward != descents_[own.firstStack].line->place)
-        traits_.clues[node].mayBorrowLine = true;
+        clues_[node].mayBorrowLine = true;
     }
   }
 
   const Dump& dump_;
-  Traits& traits_;
+  const Traits& traits_;
+  std::vector<SourceClues>& clues_;
   std::vector<bool> isCellCode_;   // by frame
   std::vector<Descent> descents_;  // by stack
   HashTable<bool> callers_;        // the user frames that have another further in
@@ -128,6 +130,6 @@ class BorrowedFrames {
 
 }  // namespace
 
-void markBorrowedFrames(const Dump& dump, Traits& traits) { BorrowedFrames(dump, traits).mark(); }
+void markBorrowedFrames(const Program& program, Clues& clues) { BorrowedFrames(program, clues).mark(); }
 
 }  // namespace irnav::mindspore

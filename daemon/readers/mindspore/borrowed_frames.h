@@ -3,11 +3,11 @@
 // sometimes.
 #pragma once
 
-#include "model/traits.h"
+#include "model/source_clues.h"
 
 namespace irnav::mindspore {
 
 // Sets `mayBorrowLine` and `ownsPath` in Traits::clues.
-void markBorrowedFrames(const Dump& dump, Traits& traits);
+void markBorrowedFrames(const Program& program, Clues& clues);
 
 }  // namespace irnav::mindspore

@@ -66,7 +66,8 @@ size_t countCalls(std::string_view text, std::string_view function) {
 
 class SiteFinder {
  public:
-  SiteFinder(const Dump& dump, Traits& traits) : dump_(dump), traits_(traits), clues_(traits.clues) {}
+  SiteFinder(const Program& program, Clues& clues)
+      : dump_(program.dump), traits_(program.traits), all_(clues), clues_(clues.nodes) {}
 
   void run() {
     for (GraphId graph = 0; graph < dump_.graphs().size(); ++graph) {
@@ -90,6 +91,8 @@ class SiteFinder {
   }
 
  private:
+  const Frame& frameAt(uint32_t site) const { return CluedProgram{{dump_, traits_}, all_}.frameAt(site); }
+
   void readSite(NodeId node, const Frame& function) {
     const auto stacks = traits_.stacksOf(node);
     if (stacks.empty()) return;
@@ -143,8 +146,8 @@ class SiteFinder {
   bool packsArguments(NodeId operand, NodeId call) const {
     const bool isMadeHere =
         dump_.role(operand) == Role::MakeTuple || clues_[operand].packing == SourceClues::Packing::Dictionary;
-    const Frame& function = traits_.frames[clues_[dump_.graph(dump_.node(call).graph).header].site];
-    return isMadeHere && traits_.frames[clues_[operand].site].line > function.line &&
+    const Frame& function = frameAt(clues_[dump_.graph(dump_.node(call).graph).header].site);
+    return isMadeHere && frameAt(clues_[operand].site).line > function.line &&
            traits_.nodes[operand].label.empty();
   }
 
@@ -158,10 +161,10 @@ class SiteFinder {
     if (method.empty() || neighbours.size() > kMostNeighbours) return kNone;
     uint32_t found = kNone;
     for (const NodeId neighbour : neighbours) {
-      const Frame& frame = traits_.frames[clues_[neighbour].site];
+      const Frame& frame = frameAt(clues_[neighbour].site);
       const size_t quoted = countCalls(frame.text, method);
       if (quoted == 0 || quoted <= callsOnLine(graph, frame.line, callee)) continue;
-      if (found != kNone && traits_.frames[found].line != frame.line) return kNone;
+      if (found != kNone && frameAt(found).line != frame.line) return kNone;
       found = clues_[neighbour].site;
     }
     return found == kNone ? kNone : wholeLine(found);
@@ -170,7 +173,7 @@ class SiteFinder {
   size_t callsOnLine(GraphId graph, uint32_t line, std::string_view callee) const {
     return std::ranges::count_if(dump_.body(graph), [&](NodeId node) {
       const bool isThere = clues_[node].site != kNone && !clues_[node].siteIsGuessed &&
-                           traits_.frames[clues_[node].site].line == line;
+                           frameAt(clues_[node].site).line == line;
       return isThere && dump_.role(node) == Role::Call && dump_.callee(node) != kNone &&
              traits_.nodes[dump_.callee(node)].label.text() == callee;
     });
@@ -178,12 +181,12 @@ class SiteFinder {
 
   // The neighbour's columns would underline the wrong expression.
   uint32_t wholeLine(uint32_t id) const {
-    Frame frame = traits_.frames[id];
+    Frame frame = frameAt(id);
     frame.endLine = frame.line;
     frame.column = frame.endColumn = 0;
     frame.place = mix(frame.place, 0);
-    traits_.frames.push_back(std::move(frame));
-    return static_cast<uint32_t>(traits_.frames.size() - 1);
+    all_.sites.push_back(std::move(frame));
+    return static_cast<uint32_t>(traits_.frames.size() + all_.sites.size() - 1);
   }
 
   void readMember(NodeId call) {
@@ -193,9 +196,8 @@ class SiteFinder {
     const bool inEveryRound = graph.kind == GraphKind::LoopBody || graph.kind == GraphKind::After;
     const auto [known, isNew] = members_.try_emplace(mix(clues_[call].site, inEveryRound ? 1 : 0));
     if (isNew) {
-      const Frame& function = traits_.frames[clues_[graph.header].site];
-      known->second =
-          traits_.atoms.intern(memberAt(traits_.frames[clues_[call].site], function, inEveryRound));
+      const Frame& function = frameAt(clues_[graph.header].site);
+      known->second = all_.atoms.intern(memberAt(frameAt(clues_[call].site), function, inEveryRound));
     }
     clues_[call].member = known->second;
   }
@@ -223,7 +225,8 @@ class SiteFinder {
   }
 
   const Dump& dump_;
-  Traits& traits_;
+  const Traits& traits_;
+  Clues& all_;
   std::vector<SourceClues>& clues_;
   std::unordered_map<Hash, std::vector<uint32_t>> loops_;  // the `for` statements of each function
   std::unordered_map<Hash, Atom> members_;
@@ -239,6 +242,6 @@ bool spansFunction(const Frame& frame) {
          (frame.column > 0 && expressionOf(frame).starts_with("lambda"));
 }
 
-void findCallSites(const Dump& dump, Traits& traits) { SiteFinder(dump, traits).run(); }
+void findCallSites(const Program& program, Clues& clues) { SiteFinder(program, clues).run(); }
 
 }  // namespace irnav::mindspore

@@ -11,6 +11,7 @@
 #include "readers/mindspore/refusal_reader.h"
 #include "readers/mindspore/scanner.h"
 #include "readers/mindspore/semantics_reader.h"
+#include "readers/mindspore/source_clues.h"
 #include "readers/mindspore/statement.h"
 #include "readers/mindspore/traits_reader.h"
 #include "support/limits.h"
@@ -116,6 +117,9 @@ class MindsporeReader final : public Reader {
   Details readDetails(const Source& stage, const Dump& dump, NodeId node) const override {
     return mindspore::readDetails(stage, dump, node);
   }
+
+  bool borrowsFrames() const override { return true; }
+  Clues readClues(const Program& program) const override { return readSourceClues(program); }
 
   std::optional<Semantics> readSemantics(const Program& program, const Task& task) const override {
     return mindspore::readSemantics(program, task);

@@ -1,7 +1,5 @@
 #include "readers/mindspore/sieve.h"
 
-#include <cstring>
-
 #include "readers/mindspore/lines.h"
 
 namespace irnav::mindspore {
@@ -12,9 +10,11 @@ constexpr size_t kBatchLines = 1024;
 constexpr size_t kNoteIndent = 6;
 constexpr size_t kNoteStart = 9;
 
+constexpr std::string_view kComment = "      # ";
+constexpr std::string_view kOrderEntry = "#   ";
+
 bool isNote(std::string_view line) {
-  return line.size() >= kNoteStart && (std::memcmp(line.data(), "      # ", 8) == 0 ||
-                                       std::memcmp(line.data(), "      : (", kNoteStart) == 0);
+  return line.size() >= kNoteStart && (line.starts_with(kComment) || line.starts_with("      : ("));
 }
 
 }  // namespace
@@ -26,11 +26,11 @@ bool Sieve::fill(SiftedBatch& batch) {
   for (Line line; batch.text.size() < kBatchBytes && batch.lines.size() < kBatchLines;) {
     if (!lines_.next(line)) return false;
     const bool note = inGraphs_ && isNote(line.text) && !line.tooLong;
-    const uint64_t end = line.offset + line.text.size();
     const bool breaks = (!note || line.text[kNoteIndent] != '#') && breaksInTensor(trim(line.text));
     const bool goesOn = note && inNotes && !batch.lines.back().breaksInTensor;
-    if (goesOn || (inOrder_ && line.text.starts_with("#   ") && !batch.lines.empty())) {
-      batch.lines.back().end = end;
+    if (goesOn || (inOrder_ && line.text.starts_with(kOrderEntry) && !batch.lines.empty())) {
+      if (goesOn && !breaks) lines_.skipStarting(kComment, line);
+      batch.lines.back().end = line.offset + line.text.size();
       batch.lines.back().lastNumber = line.number;
       batch.lines.back().breaksInTensor = note && breaks;
       continue;
@@ -40,7 +40,7 @@ bool Sieve::fill(SiftedBatch& batch) {
     inOrder_ = inGraphs_ && startsOrder(line.text);
     const std::string_view kept = note ? line.text.substr(0, kNoteStart) : line.text;
     batch.text += kept;
-    batch.lines.push_back({line.offset, end, line.number, line.number,
+    batch.lines.push_back({line.offset, line.offset + line.text.size(), line.number, line.number,
                            static_cast<uint32_t>(line.text.size()), static_cast<uint32_t>(kept.size()),
                            line.tooLong, breaks});
   }

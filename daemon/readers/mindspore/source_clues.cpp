@@ -32,20 +32,20 @@ std::string_view scopeOf(const NodeTraits& node) {
   return name.substr(0, name.rfind('/') + 1);
 }
 
-void readPacking(const Dump& dump, NodeId node, Traits& traits) {
+void readPacking(const Dump& dump, NodeId node, const Traits& traits, Clues& all) {
   const std::string_view op = dump.op(node).text();
   const auto constants = traits.constants(node);
   if (constants.size() < 2) return;
-  SourceClues& clues = traits.clues[node];
+  SourceClues& clues = all.nodes[node];
   if (op == "make_keyword_arg" || op == "extract_keyword_arg") {
     clues.packing = SourceClues::Packing::Keyword;
   } else if (op == "dict_getitem") {
     clues.packing = SourceClues::Packing::Entry;
-    clues.keys = traits.atoms.intern(constants[1].text());
+    clues.keys = all.atoms.intern(constants[1].text());
   } else if (op == "make_dict") {
     clues.packing = SourceClues::Packing::Dictionary;
     const auto keys = splitList(unwrapped(constants[0].text(), '(', ')'), Quoting::Nearest);
-    clues.keys = traits.atoms.intern(join({keys.begin(), keys.end()}, "\n"));
+    clues.keys = all.atoms.intern(join({keys.begin(), keys.end()}, "\n"));
   }
 }
 
@@ -58,31 +58,34 @@ void readGraphClues(const NodeTraits& graph, GraphKind kind, SourceClues& clues)
 
 }  // namespace
 
-void readSourceClues(const Dump& dump, Traits& traits) {
-  traits.clues.resize(dump.nodeCount());
+Clues readSourceClues(const Program& program) {
+  const auto& [dump, traits] = program;
+  Clues all = {std::vector<SourceClues>(dump.nodeCount())};
   HashTable<SourceClues> known;
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
     const NodeTraits& node = traits.nodes[id];
     if (dump.role(id) == Role::Graph) {
-      readGraphClues(node, dump.graph(dump.node(id).graph).kind, traits.clues[id]);
+      readGraphClues(node, dump.graph(dump.node(id).graph).kind, all.nodes[id]);
       continue;
     }
     const std::string_view scope = scopeOf(node);
     const Hash place = node.scope.empty() ? hashOf(scope) : node.scope.hash();
     const auto [entry, isNew] = known.tryAdd(mix(place, node.attributes.hash()));
     if (isNew) {
-      entry = cluesInScope(scope, traits.atoms);
+      entry = cluesInScope(scope, all.atoms);
       entry.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
       entry.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
-      entry.weight = traits.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));
-      entry.recomputation = traits.atoms.intern(attributeIn(node.attributes.text(), "recompute_id"));
+      entry.weight = all.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));
+      entry.recomputation = all.atoms.intern(attributeIn(node.attributes.text(), "recompute_id"));
       entry.isRecomputedCopy = attributeIn(node.attributes.text(), "duplicated") == "Bool(1)";
     }
-    traits.clues[id] = entry;
-    readPacking(dump, id, traits);
+    all.nodes[id] = entry;
+    readPacking(dump, id, traits, all);
   }
-  findCallSites(dump, traits);
-  markBorrowedFrames(dump, traits);
+  findCallSites(program, all);
+  markBorrowedFrames(program, all);
+  all.atoms.shrink();
+  return all;
 }
 
 }  // namespace irnav::mindspore

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "model/traits.h"
+#include "model/source_clues.h"
 
 namespace irnav::mindspore {
 
-// Fills Traits::clues, once all other traits are read.
-void readSourceClues(const Dump& dump, Traits& traits);
+Clues readSourceClues(const Program& program);
 
 }  // namespace irnav::mindspore

@@ -7,9 +7,9 @@
 #include "readers/mindspore/frames.h"
 #include "readers/mindspore/names.h"
 #include "readers/mindspore/sealed_calls.h"
-#include "readers/mindspore/source_clues.h"
 #include "readers/mindspore/statement.h"
 #include "support/hash_table.h"
+#include "support/read_buffer.h"
 #include "support/text.h"
 
 namespace irnav::mindspore {
@@ -22,23 +22,28 @@ class Window {
 
   std::string_view textOf(const Node& node) {
     constexpr size_t kChunk = size_t{128} << 10;
-    const size_t length = node.end - node.begin;
-    if (node.begin < begin_ || node.end > begin_ + size_) {
+    if (node.begin < begin() || node.begin > end_) restartAt(node.begin);
+    while (node.end > end_ && end_ < stage_.size()) {
       task_.checkpoint();
-      const size_t wanted = std::min<uint64_t>(std::max(length, kChunk), stage_.size());
-      if (buffer_.size() < wanted) buffer_.resize(wanted);
-      begin_ = node.begin;
-      size_ = stage_.readInto(buffer_.data(), begin_, wanted);
+      end_ += buffer_.refill(stage_, end_, kChunk, end_ - std::min<uint64_t>(node.begin, end_)).size();
     }
-    return std::string_view(buffer_.data(), size_).substr(node.begin - begin_, length);
+    return buffer_.text().substr(node.begin - begin(), node.end - node.begin);
   }
 
  private:
+  uint64_t begin() const { return end_ - buffer_.text().size(); }
+
+  // Reads are quickest from the start of a page.
+  void restartAt(uint64_t offset) {
+    constexpr uint64_t kPage = 4096;
+    end_ = offset - offset % kPage;
+    buffer_.refill(stage_, end_, 0);
+  }
+
   const Source& stage_;
   const Task& task_;
-  std::string buffer_;
-  uint64_t begin_ = 0;
-  size_t size_ = 0;
+  ReadBuffer buffer_;
+  uint64_t end_ = 0;
 };
 
 // `I64(1)`, `1`, or a scalar tensor.
@@ -74,7 +79,6 @@ class TraitsReader {
         readOperation(id, text);
       }
     }
-    readSourceClues(dump_, traits_);
     traits_.operands.shrink_to_fit();
     traits_.atoms.shrink();
     return std::move(traits_);
