@@ -6,7 +6,6 @@ namespace irnav {
 namespace {
 
 using Members = Classes::Members;
-using KeyOf = std::function<Hash(size_t side, ItemId item, const Features& features)>;
 enum class Among : uint8_t { All, Free };
 
 // Gives a key only if the dump states `needed`. Otherwise it gives 0, which is in no class.
@@ -17,8 +16,10 @@ Hash keyIf(Hash needed, More... more) {
 
 bool isDone(const Pairing& pairing) { return pairing.freeCount(kFrom) == 0 || pairing.freeCount(kTo) == 0; }
 
-Classes classify(const Pairing& pairing, Among among, const KeyOf& keyOf) {
-  Classes classes(among == Among::All ? pairing.view(kFrom).size() + pairing.view(kTo).size() : 0);
+// `keyOf` takes a side, an item and its features.
+Classes classify(const Pairing& pairing, Among among, const auto& keyOf) {
+  Classes classes(among == Among::All ? pairing.view(kFrom).size() + pairing.view(kTo).size()
+                                      : pairing.freeCount(kFrom) + pairing.freeCount(kTo));
   for (const size_t side : kSides) {
     const View& view = pairing.view(side);
     for (ItemId item = 0; item < view.size(); ++item) {
@@ -29,17 +30,31 @@ Classes classify(const Pairing& pairing, Among among, const KeyOf& keyOf) {
   return classes;
 }
 
-// Links the items that are alone with their key on both sides.
-void anchor(Pairing& pairing, Among among, Fit needed, Rule rule, const KeyOf& keyOf) {
+// Links the items that are alone with their key on both sides. Those that are paired already are asked for
+// theirs only if that could still matter.
+void anchor(Pairing& pairing, Among among, Fit needed, Rule rule, const auto& keyOf) {
   if (isDone(pairing)) return;
-  classify(pairing, among, keyOf).forEach([&](Members from, Members to) {
-    if (from.size() != 1 || to.size() != 1) return;
-    if (!pairing.isFree(kFrom, from[0]) || !pairing.isFree(kTo, to[0])) return;
-    if (needed == Fit::None || pairing.fit(from[0], to[0]) >= needed) pairing.link(from[0], to[0], rule);
+  const auto keyAt = [&](size_t side, ItemId item) { return keyOf(side, item, pairing.view(side).features(item)); };
+  std::vector<std::pair<ItemId, ItemId>> alone;
+  classify(pairing, Among::Free, keyOf).forEach([&](Members from, Members to) {
+    if (from.size() == 1 && to.size() == 1) alone.emplace_back(from[0], to[0]);
   });
+  if (among == Among::All && !alone.empty() && !pairing.pairs().empty()) {
+    HashTable<uint32_t> places(alone.size());
+    for (uint32_t at = 0; at < alone.size(); ++at) places.tryAdd(keyAt(kFrom, alone[at].first), at);
+    for (const size_t side : kSides) {
+      for (ItemId item = 0; item < pairing.view(side).size(); ++item) {
+        const Hash key = pairing.isFree(side, item) ? 0 : keyAt(side, item);
+        if (const uint32_t* at = key == 0 ? nullptr : places.find(key)) alone[*at].first = kNone;
+      }
+    }
+  }
+  for (const auto& [from, to] : alone) {
+    if (from != kNone && (needed == Fit::None || pairing.fit(from, to) >= needed)) pairing.link(from, to, rule);
+  }
 }
 
-void anchorAndSpread(Pairing& pairing, Among among, Fit needed, Rule rule, const KeyOf& keyOf) {
+void anchorAndSpread(Pairing& pairing, Among among, Fit needed, Rule rule, const auto& keyOf) {
   anchor(pairing, among, needed, rule, keyOf);
   pairing.spread();
 }

@@ -39,7 +39,8 @@ std::vector<Features> featuresOf(const Program& program, Kinship kinship) {
         .attributes = traits.attributes.hash(),
         .role = program.dump.role(node),
         .backward = traits.backward,
-        .weight = traits.weight};
+        .weight = traits.weight,
+.ordering = traits.ordering};
     // A sealed call is matched as the call that it was.
     if (traits.sealedCall) {
       features.op = kOperatorOfCalls;

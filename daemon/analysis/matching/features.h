@@ -23,6 +23,7 @@ struct Features {
   bool backward = false;
   bool rebuilt = false;  // Fusion made it anew, so it no longer says whether it is part of the backward pass.
   bool weight = false;
+  bool ordering = false;
   bool elsewhere = false;  // another segment took it over
 
   // A node that does not compute only moves values about, which many unrelated nodes do alike.

@@ -24,6 +24,17 @@ Hash callStructure(const Program& program) {
   return sum == 0 ? 0 : mix(sum, program.dump.graphs().size());
 }
 
+// The first stage only names the function to compile. It calls and computes nothing that the next one has,
+// so unfolding that one would be in vain.
+bool isOnlyEntry(const Program& from, const std::vector<Features>& before, const std::vector<Features>& after) {
+  constexpr size_t kMostOperations = 8;
+  const auto leadsOn = [&](const Features& own) {
+    return own.role == Role::Call ||
+           (own.computes() && std::ranges::find(after, own.op, &Features::op) != after.end());
+  };
+  return from.dump.operationCount() <= kMostOperations && std::ranges::none_of(before, leadsOn);
+}
+
 // Two inputs may have swapped their parts. The structure is then the same, but the program is not.
 bool inputsKeepTheirParts(const Program& from, const Program& to, const std::vector<Hash>& earlier,
                           const std::vector<Hash>& later) {
@@ -41,13 +52,13 @@ bool inputsKeepTheirParts(const Program& from, const Program& to, const std::vec
 }
 
 // If only numbering and order differ, makes nodes comparable only with those of the same structure.
-bool confineToStructure(const Program& from, const Program& to, std::vector<Features>& before,
+bool confineToStructure(const View& from, const View& to, std::vector<Features>& before,
                         std::vector<Features>& after) {
   if (before.size() != after.size()) return false;
-  const std::vector<Hash> earlier = structureOf(from, before);
-  const std::vector<Hash> later = structureOf(to, after);
+  const std::vector<Hash> earlier = structureOf(from);
+  const std::vector<Hash> later = structureOf(to);
   if (std::reduce(earlier.begin(), earlier.end()) != std::reduce(later.begin(), later.end())) return false;
-  if (!inputsKeepTheirParts(from, to, earlier, later)) return false;
+  if (!inputsKeepTheirParts(from.program(), to.program(), earlier, later)) return false;
   for (NodeId node = 0; node < before.size(); ++node) {
     before[node].op = earlier[node];
     after[node].op = later[node];
@@ -86,11 +97,11 @@ std::vector<Link> matchUnfolded(const View& from, const View& to, Kinship kinshi
 std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<Features> before,
                             Kinship kinship, const Task& task) {
   std::vector<Features> after = featuresOf(to, kinship);
-  const bool sameGraph = confineToStructure(from, to, before, after);
-  const IdTrust trust = from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact : IdTrust::Lasting;
-  Ledger ledger(before, after, sameGraph ? IdTrust::Hint : trust);
   const View printedFrom = printedView(from, before);
   const View printedTo = printedView(to, after);
+  const bool sameGraph = confineToStructure(printedFrom, printedTo, before, after);
+  const IdTrust trust = from.traits.idsAreExact && to.traits.idsAreExact ? IdTrust::Exact : IdTrust::Lasting;
+  Ledger ledger(before, after, sameGraph ? IdTrust::Hint : trust);
   const bool seals = sealsCalls(from, to);
   {
     Pairing byIdentity(printedFrom, printedTo, ledger, task);
@@ -102,9 +113,9 @@ std::vector<Link> findLinks(const Program& from, const Program& to, std::vector<
 
   const bool callsChanged = !seals && callStructure(from) != callStructure(to);
   std::vector<Link> standIns;
-  if (callsChanged) {
+  if (callsChanged && !isOnlyEntry(from, before, after)) {
     standIns =
-        matchUnfolded(unfoldedView(from, before, task), unfoldedView(to, after, task), kinship, ledger, task);
+        matchUnfolded(unfoldedView(printedFrom, task), unfoldedView(printedTo, task), kinship, ledger, task);
   }
 
   Pairing pairing(printedFrom, printedTo, ledger, task);

@@ -179,6 +179,8 @@ void Pairing::link(ItemId from, ItemId to, Rule rule, bool sure) {
   const uint32_t group =
       std::min({groupOf(kFrom, from), groupOf(kTo, to), static_cast<uint32_t>(pairs_.size())});
   pairs_.push_back({from, to, sure});
+  const bool isGraph = view(kFrom).features(from).role == Role::Graph;
+  leads_.push_back({.toOwnGraph = !isGraph, .intoGraph = isGraph});
   ledger_.add(view(kFrom).node(from), view(kTo).node(to), rule, sure);
   join(kFrom, from, group);
   join(kTo, to, group);
@@ -265,7 +267,7 @@ void Pairing::spread() {
       continue;
     }
     if (done_[way] % 4096 == 0) task_.checkpoint();
-    spreadFrom(Pair(pairs_[done_[way]++]), static_cast<Way>(way));
+    spreadFrom(done_[way]++, static_cast<Way>(way));
     way = 0;
   }
 }

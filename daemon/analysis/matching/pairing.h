@@ -86,6 +86,14 @@ class Pairing {
     std::vector<Hash> orderingSum;
     size_t freeCount = 0;
   };
+  // Where a pair may still lead. Nothing becomes free again, so these only ever turn false.
+  struct Leads {
+    bool toUsers = true;
+    bool toOperands = true;
+    bool toOwnGraph = true;
+    bool intoGraph = false;
+  };
+
   // The ways of spreading, safest first.
   enum class Way : uint8_t { CloseUsers, CloseOperands, LooseUsers, LooseOperands, Replacements };
   static constexpr size_t kWays = static_cast<size_t>(Way::Replacements) + 1;
@@ -112,7 +120,9 @@ class Pairing {
   Hash keyFor(Distinction distinction, size_t side, ItemId item) const;
 
   // These are defined in spreading.cpp.
-  void spreadFrom(const Pair& pair, Way way);
+  void spreadFrom(size_t index, Way way);
+  bool hasFreeUsers(const Pair& pair) const;
+  bool hasFreeOperands(const Pair& pair) const;
   void spreadToUsers(const Pair& pair, Fit needed);
   void spreadToOperands(const Pair& pair, Fit needed);
   void spreadIntoGraph(const Pair& pair);
@@ -126,6 +136,7 @@ class Pairing {
   Ledger& ledger_;
   const Task& task_;
   std::vector<Pair> pairs_;
+  std::vector<Leads> leads_;  // by pair
   std::array<size_t, kWays> done_ = {};  // for each way of spreading, how many pairs it has seen
   size_t ways_ = kWays - 1;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/matching/view.h"
 
 namespace irnav {
 namespace {
@@ -44,24 +43,24 @@ bool samePositions(const Program& from, const Program& to, Kinship kinship) {
     // Twins may have changed places.
     const bool isName = from.dump.role(node) == Role::Parameter || from.dump.role(node) == Role::Graph;
     if (isName && disagree(before.label.hash(), after.label.hash())) return false;
-    if (from.traits.constants(node).empty() && before.attributes != after.attributes) return false;
+    const bool isSameGraph = kinship != Kinship::OtherRun && from.dump.role(node) == Role::Graph &&
+                             (from.dump.graphs().size() == 1 || agree(before.serial.hash(), after.serial.hash()));
+    if (from.traits.constants(node).empty() && before.attributes != after.attributes && !isSameGraph)
+      return false;
     if (kinship != Kinship::OtherRun && disagree(before.id.hash(), after.id.hash())) return false;
   }
   return true;
 }
 
-std::vector<Hash> structureOf(const Program& program, const std::vector<Features>& features) {
-  const Dump& dump = program.dump;
-  const std::vector<Hash> own = ownHashes(dump, features);
+std::vector<Hash> structureOf(const View& printed) {
+  const Dump& dump = printed.program().dump;
+  const std::vector<Hash> own = ownHashes(dump, printed.featuresByNode());
   const auto isLocal = [&](NodeId operand, NodeId user) {
     return operand < user && dump.node(operand).graph == dump.node(user).graph;
   };
   std::vector<Hash> hashes = own;
-  std::vector<Edge> edges;
   for (NodeId node = 0; node < hashes.size(); ++node) {
-    edges.clear();
-    appendPrintedEdges(program, node, edges);
-    for (const Edge& edge : edges) {
+    for (const Edge& edge : printed.edges(node)) {
       const Hash operand =
           edge.item == kNone ? edge.constant : (isLocal(edge.item, node) ? hashes : own)[edge.item];
       hashes[node] = mix(hashes[node], operand);
@@ -70,8 +69,7 @@ std::vector<Hash> structureOf(const Program& program, const std::vector<Features
   std::vector<Hash> users(hashes.size());
   for (auto node = static_cast<NodeId>(hashes.size()); node-- > 0;) {
     hashes[node] = mix(hashes[node], users[node]);
-    edges.clear();
-    appendPrintedEdges(program, node, edges);
+    const auto edges = printed.edges(node);
     for (size_t at = 0; at < edges.size(); ++at) {
       if (edges[at].item != kNone && isLocal(edges[at].item, node))
         users[edges[at].item] += mix(hashes[node], at);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "analysis/matching/features.h"
+#include "analysis/matching/view.h"
 
 namespace irnav {
 
@@ -13,6 +13,6 @@ bool samePositions(const Program& from, const Program& to, Kinship kinship);
 
 // Gives each node a hash of what it is computed from and what is done with it, within its graph. It does not
 // depend on numbers, debug names or the order of printing.
-std::vector<Hash> structureOf(const Program& program, const std::vector<Features>& features);
+std::vector<Hash> structureOf(const View& printed);
 
 }  // namespace irnav

@@ -92,22 +92,40 @@ bool mayReplace(const Pairing& pairing, ItemId from, ItemId to) {
          agree(before.type, after.type);
 }
 
-void Pairing::spreadFrom(const Pair& pair, Way way) {
-  const bool isGraph = view(kFrom).features(pair.from).role == Role::Graph;
-  switch (way) {
-    case Way::CloseUsers:
-      if (isGraph) spreadIntoGraph(pair);
-      return spreadToUsers(pair, Fit::Close);
-    case Way::CloseOperands:
-      if (!isGraph) spreadToOwnGraph(pair);
-      return spreadToOperands(pair, Fit::Close);
-    case Way::LooseUsers:
-      return spreadToUsers(pair, Fit::Loose);
-    case Way::LooseOperands:
-      return spreadToOperands(pair, Fit::Loose);
-    case Way::Replacements:
-      return replaceOperands(pair);
+void Pairing::spreadFrom(size_t index, Way way) {
+  const Pair pair = pairs_[index];
+  const Fit needed = way == Way::CloseUsers || way == Way::CloseOperands ? Fit::Close : Fit::Loose;
+  if (way == Way::CloseUsers && leads_[index].intoGraph) spreadIntoGraph(pair);
+  if (way == Way::CloseOperands && std::exchange(leads_[index].toOwnGraph, false)) spreadToOwnGraph(pair);
+  if (way == Way::CloseUsers || way == Way::LooseUsers) {
+    leads_[index].toUsers = leads_[index].toUsers && hasFreeUsers(pair);
+    if (leads_[index].toUsers) spreadToUsers(pair, needed);
+    return;
   }
+  leads_[index].toOperands = leads_[index].toOperands && hasFreeOperands(pair);
+  if (!leads_[index].toOperands) return;
+  way == Way::Replacements ? replaceOperands(pair) : spreadToOperands(pair, needed);
+}
+
+// On both sides.
+bool Pairing::hasFreeUsers(const Pair& pair) const {
+  return std::ranges::all_of(kSides, [&](size_t side) {
+    return std::ranges::any_of(view(side).users(side == kFrom ? pair.from : pair.to),
+                               [&](const View::User& user) { return isFree(side, user.item); });
+  });
+}
+
+// On either side, and with the plumbing on the way to them.
+bool Pairing::hasFreeOperands(const Pair& pair) const {
+  return std::ranges::any_of(kSides, [&](size_t side) {
+    return std::ranges::any_of(view(side).edges(side == kFrom ? pair.from : pair.to), [&](const Edge& edge) {
+      if (edge.source == kNone) return false;
+      if (isFree(side, edge.source)) return true;
+      return edge.item != edge.source &&
+             (isFree(side, edge.item) || view(side).edges(edge.item).empty() ||
+              view(side).edges(edge.item)[0].item != edge.source);
+    });
+  });
 }
 
 // A close fit needs all the operands of a user to be paired. A loose fit takes any user that can be told
@@ -117,11 +135,6 @@ void Pairing::spreadToUsers(const Pair& pair, Fit needed) {
   const Pair& first = firstPairOf(groupOf(kFrom, pair.from));
   const bool isFirst = first.from == pair.from && first.to == pair.to;
   if (!isFirst && users[kFrom].size() + users[kTo].size() > kUsersSeenAgain) return;
-  for (const size_t side : kSides) {
-    if (std::ranges::none_of(users[side], [&](const View::User& user) { return isFree(side, user.item); }))
-      return;
-  }
-
   Classes classes;
   for (const size_t side : kSides) {
     for (const View::User& user : users[side]) {

@@ -1,8 +1,8 @@
 // Runs a stage symbolically: calls are entered, and tuples, partial applications and branches with one live
 // arm are seen through.
 #include <algorithm>
+#include <deque>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "analysis/matching/view.h"
@@ -14,6 +14,7 @@ namespace {
 // Unfolding can be exponential. Past these, a call stays a call, and its graph is run once on its own.
 constexpr size_t kStepsPerNode = 16;
 constexpr size_t kSpareSteps = 100000;
+constexpr size_t kUsualRuns = 8;  // of a node; room for more costs nothing until it is used
 constexpr size_t kDeepest = 400;
 constexpr size_t kFarthestCapture = 64;
 
@@ -28,15 +29,16 @@ using Symbols = std::vector<Symbol>;
 
 class Unfolder {
  public:
-  Unfolder(const Program& program, const std::vector<Features>& features, const Task& task)
-      : program_(program),
-        dump_(program.dump),
+  Unfolder(const View& printed, const Task& task)
+      : printed_(printed),
+        dump_(printed.program().dump),
         task_(task),
-        view_(program, features),
+        view_(printed.program(), printed.featuresByNode()),
         places_(dump_.nodeCount()),
         graphs_(dump_.graphs().size()),
-        items_(2 * size_t{dump_.nodeCount()}),
+        firstUses_(dump_.nodeCount()),
         budget_(kStepsPerNode * dump_.nodeCount() + kSpareSteps) {
+    values_.reserve(kUsualRuns * dump_.nodeCount());
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       if (dump_.node(node).graph != kNone) places_[node] = graphs_[dump_.node(node).graph].size++;
     }
@@ -66,6 +68,11 @@ class Unfolder {
     size_t firstValue = 0;
   };
 
+  struct FirstUse {
+    Hash key = 0;
+    ItemId item = kNone;
+  };
+
   Role roleOf(ItemId item) const { return view_.features(item).role; }
   std::optional<Symbol>& valueIn(RunId run, NodeId node) {
     return values_[runs_[run].firstValue + places_[node]];
@@ -81,34 +88,42 @@ class Unfolder {
   }
 
   // Equal uses of a node share an item, whatever side effects they come after.
-  Symbol itemFor(NodeId node, Symbols inputs) {
+  Symbol itemFor(NodeId node, std::span<const Symbol> inputs) {
     const Role role = dump_.role(node);
     Hash key = mix(0, node);
-    edges_.clear();
-    for (const Symbol& input : inputs) edges_.push_back(input.edge);
-    if (role == Role::Effect && edges_.size() > 1) key = mix(key, edges_[1].item);
-    for (const Edge& edge : edges_) {
+    if (role == Role::Effect && inputs.size() > 1) key = mix(key, inputs[1].edge.item);
+    for (const Symbol& input : inputs) {
+      const Edge& edge = input.edge;
       if (role != Role::Effect && !edge.ordering) key = mix(key, edge.source, edge.constant);
     }
-    const auto [known, isNew] = items_.tryAdd(key, view_.size());
-    const ItemId item = known;
-    if (isNew) view_.add(node, edges_);
-    if (isNew && role == Role::Graph) mentioned_.push_back(dump_.node(node).graph);
+    // Most nodes have one item, which spares a large table.
+    FirstUse& first = firstUses_[node];
+    if (first.item == kNone) first = {key, view_.size()};
+    const ItemId item = first.key == key ? first.item : laterItems_.tryAdd(key, view_.size()).first;
+    if (item == view_.size()) addItem(node, inputs);
     const bool wraps = role == Role::Compute && inputs.size() == 1 && inputs[0].edge.source != kNone &&
                        roleOf(inputs[0].edge.source) != Role::Compute;
     if (wraps || role == Role::MakeTuple || role == Role::Partial || role == Role::Switch)
-      parts_[item] = std::move(inputs);
-    return {{item, item, 0, program_.traits.nodes[node].ordering}};
+      parts_[item].assign(inputs.begin(), inputs.end());
+    return {{item, item, 0, printed_.featuresByNode()[node].ordering}};
+  }
+
+  void addItem(NodeId node, std::span<const Symbol> inputs) {
+    edges_.clear();
+    for (const Symbol& input : inputs) edges_.push_back(input.edge);
+    view_.add(node, edges_);
+    parts_.emplace_back();
+    if (dump_.role(node) == Role::Graph) mentioned_.push_back(dump_.node(node).graph);
   }
 
   void runAlone(GraphId graph) {
     if (graph == kNone || graphs_[graph].latest != kNone) return;
     if (dump_.graph(graph).header != kNone) itemFor(dump_.graph(graph).header, {});
     const Symbol result = run(graph, kNone, {});
-    if (dump_.graph(graph).result != kNone) itemFor(dump_.graph(graph).result, {result});
+    if (dump_.graph(graph).result != kNone) itemFor(dump_.graph(graph).result, {&result, 1});
   }
 
-  Symbol run(GraphId graph, RunId closure, const Symbols& arguments) {
+  Symbol run(GraphId graph, RunId closure, std::span<const Symbol> arguments) {
     const auto id = static_cast<RunId>(runs_.size());
     runs_.push_back({graph, closure, values_.size()});
     values_.resize(values_.size() + graphs_[graph].size);
@@ -119,7 +134,7 @@ class Unfolder {
     for (const NodeId parameter : dump_.parameters(graph)) {
       const bool bound = position < arguments.size();
       Symbol value = bound ? arguments[position++] : itemFor(parameter, {});
-      value.edge.ordering |= program_.traits.nodes[parameter].ordering;
+      value.edge.ordering |= printed_.featuresByNode()[parameter].ordering;
       valueIn(id, parameter) = value;
       if (bound) noteStandIn(parameter, value, kNone);
     }
@@ -149,32 +164,29 @@ class Unfolder {
   }
 
   Symbol evaluate(NodeId node, RunId run) {
-    edges_.clear();
-    appendPrintedEdges(program_, node, edges_);
-    Symbols inputs;
-    inputs.reserve(edges_.size());
-    for (const Edge& edge : edges_) inputs.push_back({edge});
-    steps_ += inputs.size() / 4;
-    for (Symbol& input : inputs) {
-      if (input.edge.item != kNone) input = valueOf(input.edge.item, run);
-    }
+    // The inputs of the evaluations in progress each have a list of their own, which is used again.
+    if (inputsByDepth_.size() <= depth_) inputsByDepth_.resize(depth_ + 1);
+    Symbols& inputs = inputsByDepth_[depth_];
+    inputs.clear();
+    steps_ += printed_.edges(node).size() / 4;
+    for (const Edge& edge : printed_.edges(node))
+      inputs.push_back(edge.item == kNone ? Symbol{edge} : valueOf(edge.item, run));
     if (inputs.empty()) return itemFor(node, {});
     const Symbol first = inputs[0];
     switch (dump_.role(node)) {
       case Role::Return:
         return first;
       case Role::PassThrough:
-        return passedOn(itemFor(node, std::move(inputs)), first);
+        return passedOn(itemFor(node, inputs), first);
       case Role::TupleItem:
-        return element(node, itemFor(node, std::move(inputs)), first);
+        return element(node, itemFor(node, inputs), first);
       case Role::Call:
         break;
       default:
-        return itemFor(node, std::move(inputs));
+        return itemFor(node, inputs);
     }
     const Symbol site = itemFor(node, inputs);
-    inputs.erase(inputs.begin());
-    std::optional<Symbol> result = call(site.edge.item, first, std::move(inputs));
+    std::optional<Symbol> result = call(site.edge.item, first, std::span(inputs).subspan(1));
     if (!result || !isKnown(*result)) return site;
     view_.setInnerCall(site.edge.item, result->call);
     noteStandIn(node, *result, site.edge.item);
@@ -191,15 +203,14 @@ class Unfolder {
   }
 
   Symbol element(NodeId node, const Symbol& own, const Symbol& tuple) {
-    const int32_t index = program_.traits.nodes[node].item;
+    const int32_t index = printed_.program().traits.nodes[node].item;
     const ItemId source = tuple.edge.source;
     if (source == kNone || index < 0) return own;
-    const auto parts = parts_.find(source);
+    const Symbols& parts = parts_[source];
     const bool hasItems = roleOf(source) == Role::MakeTuple || roleOf(source) == Role::Call;
-    if (hasItems && parts != parts_.end() && std::cmp_less(index, parts->second.size()) &&
-        isKnown(parts->second[index])) {
-      noteStandIn(node, parts->second[index], kNone);
-      return parts->second[index];
+    if (hasItems && std::cmp_less(index, parts.size()) && isKnown(parts[index])) {
+      noteStandIn(node, parts[index], kNone);
+      return parts[index];
     }
     // Differentiation makes a graph give its result and more, so a call that was not seen through is the same
     // source as its first item.
@@ -207,28 +218,27 @@ class Unfolder {
   }
 
   // The call's result, if it is known which graph runs.
-  std::optional<Symbol> call(ItemId site, const Symbol& callee, Symbols arguments) {
+  std::optional<Symbol> call(ItemId site, const Symbol& callee, std::span<const Symbol> arguments) {
     if (callee.edge.source == kNone || depth_ >= kDeepest || ++steps_ > budget_) return std::nullopt;
     ++depth_;
-    const std::optional<Symbol> result = dispatch(site, callee, std::move(arguments));
+    const std::optional<Symbol> result = dispatch(site, callee, arguments);
     --depth_;
     return result;
   }
 
-  std::optional<Symbol> dispatch(ItemId site, const Symbol& callee, Symbols arguments) {
+  std::optional<Symbol> dispatch(ItemId site, const Symbol& callee, std::span<const Symbol> arguments) {
     const Role role = roleOf(callee.edge.source);
     if (role == Role::Graph) {
       const GraphId graph = dump_.node(view_.node(callee.edge.source)).graph;
       if (graph == kNone || graphs_[graph].active) return std::nullopt;
       return run(graph, callee.closure, arguments);
     }
-    const auto known = parts_.find(callee.edge.source);
-    if (known == parts_.end() || known->second.empty()) return std::nullopt;
-    const Symbols parts = known->second;
+    Symbols parts = parts_[callee.edge.source];
+    if (parts.empty()) return std::nullopt;
     steps_ += parts.size() + arguments.size();
     if (role == Role::Partial) {
-      arguments.insert(arguments.begin(), parts.begin() + 1, parts.end());
-      return call(site, parts[0], std::move(arguments));
+      parts.insert(parts.end(), arguments.begin(), arguments.end());
+      return call(site, parts[0], std::span(parts).subspan(1));
     }
     if (role == Role::Switch) {
       std::optional<Symbol> result;
@@ -242,7 +252,7 @@ class Unfolder {
     }
     // An operator on one function, such as differentiation, makes a function whose first item is the result.
     if (role == Role::Compute) {
-      if (const auto result = call(site, parts[0], std::move(arguments))) parts_[site] = {*result};
+      if (const auto result = call(site, parts[0], arguments)) parts_[site] = {*result};
     }
     return std::nullopt;
   }
@@ -251,7 +261,7 @@ class Unfolder {
     view_.addStandIn({node, value.edge.ordering ? kNone : value.edge.source, site});
   }
 
-  const Program& program_;
+  const View& printed_;
   const Dump& dump_;
   const Task& task_;
   View view_;
@@ -261,8 +271,10 @@ class Unfolder {
   std::vector<std::optional<Symbol>> values_;
   std::vector<GraphId> mentioned_;
   std::vector<Edge> edges_;  // scratch
-  HashTable<ItemId> items_;
-  std::unordered_map<ItemId, Symbols> parts_;  // of tuples and functions, as they were last evaluated
+  std::deque<Symbols> inputsByDepth_;
+  std::vector<FirstUse> firstUses_;  // by node
+  HashTable<ItemId> laterItems_;
+  std::vector<Symbols> parts_;  // by item: of tuples and functions, as they were last evaluated
   size_t budget_;
   size_t steps_ = 0;
   size_t evaluated_ = 0;
@@ -271,8 +283,6 @@ class Unfolder {
 
 }  // namespace
 
-View unfoldedView(const Program& program, const std::vector<Features>& features, const Task& task) {
-  return Unfolder(program, features, task).unfold();
-}
+View unfoldedView(const View& printed, const Task& task) { return Unfolder(printed, task).unfold(); }
 
 }  // namespace irnav

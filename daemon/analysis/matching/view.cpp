@@ -6,14 +6,9 @@
 namespace irnav {
 
 View::View(const Program& program, const std::vector<Features>& features)
-    : program_(program), features_(features), onlyItem_(features.size(), kNone) {}
-
-std::span<const Edge> View::edges(ItemId item) const {
-  return std::span(edges_).subspan(items_[item].firstEdge, items_[item].edgeCount);
-}
-
-std::span<const View::User> View::users(ItemId item) const {
-  return std::span(users_).subspan(firstUser_[item], firstUser_[item + 1] - firstUser_[item]);
+    : program_(program), features_(features), onlyItem_(features.size(), kNone) {
+  items_.reserve(features.size() + features.size() / 4);
+  edges_.reserve(2 * (program.traits.operands.size() + features.size()));
 }
 
 ItemId View::onlyItem(NodeId node) const {
@@ -23,8 +18,9 @@ ItemId View::onlyItem(NodeId node) const {
 ItemId View::add(NodeId node, std::span<const Edge> edges) {
   Item item{node, static_cast<uint32_t>(edges_.size()), static_cast<uint32_t>(edges.size())};
   const Role role = features_[node].role;
+  edges_.insert(edges_.end(), edges.begin(), edges.end());
   for (size_t position = 0; position < edges.size(); ++position) {
-    Edge& edge = edges_.emplace_back(edges[position]);
+    Edge& edge = edges_[item.firstEdge + position];
     if (role == Role::Effect) {  // what tells one from another is exactly which node it is attached to
       edge.ordering = position != 1;
       edge.source = edge.item;
@@ -54,27 +50,6 @@ void View::finish() {
   }
 }
 
-void appendPrintedEdges(const Program& program, NodeId node, std::vector<Edge>& edges) {
-  const Dump& dump = program.dump;
-  if (dump.originalOf(node) != node) return;
-  const auto edgeTo = [&](NodeId printed) {
-    const NodeId target = dump.originalOf(printed);
-    return Edge{target, target, 0, target != kNone && program.traits.nodes[target].ordering};
-  };
-  if (dump.role(node) == Role::Call) edges.push_back(edgeTo(dump.callee(node)));
-  if (program.traits.nodes[node].sealedCall) edges.push_back({.constant = dump.op(node).hash()});
-  const size_t first = edges.size();
-  for (const Atom constant : program.traits.constants(node)) edges.push_back({.constant = constant.hash()});
-  for (const Reference& reference : dump.references(node)) {
-    if (reference.use != Use::Operand) continue;
-    const size_t at = first + reference.slot;
-    if (at >= edges.size()) edges.resize(at + 1);
-    if (edges[at].item == kNone) {
-      edges[at] = edgeTo(dump.target(reference));
-    }
-  }
-}
-
 View printedView(const Program& program, const std::vector<Features>& features) {
   const Dump& dump = program.dump;
   std::vector<NodeId> sources(dump.nodeCount());
@@ -82,14 +57,29 @@ View printedView(const Program& program, const std::vector<Features>& features) 
     const NodeId passed = dump.role(node) == Role::PassThrough ? dump.operand(node, 0) : kNone;
     sources[node] = passed == kNone ? node : passed < node ? sources[passed] : passed;
   }
-
+  const auto lead = [&](Edge& edge, NodeId printed) {
+    edge.item = dump.originalOf(printed);
+    edge.source = edge.item == kNone ? kNone : sources[edge.item];
+    edge.constant = 0;
+    edge.ordering = edge.item != kNone && features[edge.item].ordering;
+  };
   View view(program, features);
   std::vector<Edge> edges;
   for (NodeId node = 0; node < sources.size(); ++node) {
     edges.clear();
-    appendPrintedEdges(program, node, edges);
-    for (Edge& edge : edges) {
-      if (edge.item != kNone) edge.source = sources[edge.item];
+    if (dump.originalOf(node) != node) {
+      view.add(node, edges);
+      continue;
+    }
+    if (dump.role(node) == Role::Call) lead(edges.emplace_back(), dump.callee(node));
+    if (program.traits.nodes[node].sealedCall) edges.emplace_back().constant = dump.op(node).hash();
+    const size_t first = edges.size();
+    for (const Atom constant : program.traits.constants(node)) edges.emplace_back().constant = constant.hash();
+    for (const Reference& reference : dump.references(node)) {
+      if (reference.use != Use::Operand) continue;
+      const size_t at = first + reference.slot;
+      if (at >= edges.size()) edges.resize(at + 1);
+      if (edges[at].item == kNone) lead(edges[at], dump.target(reference));
     }
     view.add(node, edges);
   }

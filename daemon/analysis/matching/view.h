@@ -44,8 +44,14 @@ class View {
   NodeId node(ItemId item) const { return items_[item].node; }
   const Features& features(ItemId item) const { return features_[node(item)]; }
   Hash constants(ItemId item) const { return items_[item].constants; }
-  std::span<const Edge> edges(ItemId item) const;
-  std::span<const User> users(ItemId item) const;  // of which it is the source
+  const std::vector<Features>& featuresByNode() const { return features_; }
+  std::span<const Edge> edges(ItemId item) const {
+    return std::span(edges_).subspan(items_[item].firstEdge, items_[item].edgeCount);
+  }
+  // The items of which it is the source.
+  std::span<const User> users(ItemId item) const {
+    return std::span(users_).subspan(firstUser_[item], firstUser_[item + 1] - firstUser_[item]);
+  }
   ItemId onlyItem(NodeId node) const;              // kNone when the node has none, or several
   ItemId innerCall(ItemId call) const { return items_[call].innerCall; }  // whose result it hands on
   const std::vector<StandIn>& standIns() const { return standIns_; }
@@ -76,10 +82,8 @@ class View {
   std::vector<StandIn> standIns_;
 };
 
-// Appends the node's callee, if it is a call, and then its operands. `item` and `source` hold the NodeId.
-void appendPrintedEdges(const Program& program, NodeId node, std::vector<Edge>& edges);
-
+// A call's first edge is its callee.
 View printedView(const Program& program, const std::vector<Features>& features);
-View unfoldedView(const Program& program, const std::vector<Features>& features, const Task& task);
+View unfoldedView(const View& printed, const Task& task);
 
 }  // namespace irnav
