@@ -10,7 +10,7 @@ function(irnav_layer name)
   elseif(name MATCHES "^(model|readers|analysis)$" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # Every node passes through these. GCC stops inlining once a batch has grown by 40%, and then leaves even
     # the comparisons of short strings as calls.
-    target_compile_options(irnav_${name} PRIVATE --param=inline-unit-growth=200)
+    target_compile_options(irnav_${name} PRIVATE --param=inline-unit-growth=200 --param=large-function-growth=400)
     if(name STREQUAL readers)
       target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
     endif()

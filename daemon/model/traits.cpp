@@ -2,6 +2,10 @@
 
 namespace irnav {
 
+std::string FullName::text() const {
+  return std::string(scope.text()).append(scope.empty() ? "" : "/").append(last.text());
+}
+
 const Frame* Traits::innermostFrame(NodeId id) const {
   const auto all = stacksOf(id);
   return all.empty() ? nullptr : &frames[all[0].frames[0]];

@@ -27,14 +27,24 @@ struct Stack {
 // What a value is, as far as unpacking the arguments of a call needs to know.
 enum class ValueKind : uint8_t { Other, Function, Sequence, Dictionary, Keyword };
 
+// A scope with the node's own part, MatMul-op0, whose number does not last. Whole, such names would take as
+// much memory as all other traits together.
+struct FullName {
+  Atom scope;
+  Atom last;
+
+  bool empty() const { return scope.empty() && last.empty(); }
+  std::string text() const;
+};
+
 struct NodeTraits {
   Atom debugName;  // as printed: equiv_6_x
   Atom serial;     // the part of a generated debug name or graph name that lasts as long as the object does
   Atom label;  // a name that outlives cloning: of a weight, an input, a variable, a graph's stem, a lookup
   Atom id;     // the compiler's own id. Copies may share it; it means nothing in another run
-  Atom gradientOf;    // the `id` of the forward node
-  Atom scope;         // Default/network-WithLossCell/fc2-Dense, without the operator
-  Atom fullName;      // the scope with its last part, MatMul-op0, whose number does not last
+  Atom gradientOf;  // the `id` of the forward node
+  Atom scope;       // Default/network-WithLossCell/fc2-Dense, without the operator
+  FullName fullName;
   Atom region;        // the operations that it is nested in: scf.for/scf.if. A move is a change
   Atom type;          // the whole result type, freed of addresses and bookkeeping
   Atom element;       // Float32; or Tuple, Func and so on for what is no tensor or scalar

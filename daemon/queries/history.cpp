@@ -30,7 +30,7 @@ Station stationAfter(OpenRun& run, Station here, Direction direction) {
 // Appends where the node is in each stage in that direction. Gives the first stage that lacks it, or kNone.
 StageId extend(OpenRun& run, std::vector<Station>& stations, Direction direction) {
   while (true) {
-    run.prepareAhead(stations.back().stage, direction);
+    run.prepareAhead(stations.back().stage, {direction});
     const Station next = stationAfter(run, stations.back(), direction);
     if (next.node == kNone) return next.stage;
     stations.push_back(next);
@@ -146,6 +146,11 @@ std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& a
   const Station start = stationAt(run, arguments.at);
   if (start.node == kNone) return {};
 
+  const OpenStage asked = run.open(start.stage);
+  parallelFor(2, request.task, [&](size_t job) {
+    if (job == 0) run.prepareAhead(start.stage, {Direction::Backward, Direction::Forward});
+    if (job == 1) asked.provenance();
+  });
   std::vector<Station> stations = {start};
   const StageId before = extend(run, stations, Direction::Backward);
   std::reverse(stations.begin(), stations.end());
@@ -164,7 +169,7 @@ std::vector<HistoryRow> query::history(Request& request, const PlaceArguments& a
   }
   std::vector<HistoryRow> rows = std::move(writer).take();
   // Further back, a node of a shared function has the lines of all its callers. The history is of this one's.
-  addOrigin(rows.front(), run.open(start.stage), start.node);
+  addOrigin(rows.front(), asked, start.node);
   return rows;
 }
 

@@ -40,7 +40,7 @@ std::map<StageId, Presence> presenceOf(OpenRun& run, StageId start, const std::v
     const StageId stage = open.back();
     open.pop_back();
     for (const Direction direction : {Direction::Forward, Direction::Backward}) {
-      run.prepareAhead(stage, direction);
+      run.prepareAhead(stage, {direction});
       const std::vector<StageId> branches = run.branchesHolding(stage, found[stage].nodes, direction);
       for (const StageId branch : branches) reach(stage, {branch, direction});
       if (branches.empty() || !run.folder().trackOf(branches[0]).rejoins) {

@@ -14,7 +14,7 @@ bool countsAllKernelsTogether(const Traits& traits) {
   constexpr size_t kEnoughToTell = 4;
   std::set<std::string_view> numbers;
   for (const NodeTraits& node : traits.nodes) {
-    const std::string_view name = node.fullName.text();
+    const std::string_view name = node.fullName.last.text();
     const size_t mark = name.rfind(kNumberMark);
     if (mark != std::string_view::npos && !numbers.insert(name.substr(mark)).second) return false;
   }

@@ -83,13 +83,14 @@ uint32_t* findNewlinesPortably(const char* text, size_t from, size_t to, uint32_
   const __m512i newline = _mm512_set1_epi8('\n');
   const __m512i starts = _mm512_maskz_broadcast_i32x4(0xFFFF, suspectsByLowBits());
   const __m512i lowBits = _mm512_set1_epi8(0x0F);
-  uint64_t seen = 0;
+  __m512i nearest = _mm512_set1_epi8(-1);  // It has a zero once a suspect is seen.
   for (; from + kBlock <= to; from += kBlock) {
     const __m512i bytes = _mm512_loadu_si512(text + from);
     out = storeBits(_mm512_cmpeq_epi8_mask(bytes, newline), from, out);
-    seen |= _mm512_cmpeq_epi8_mask(bytes, _mm512_shuffle_epi8(starts, _mm512_and_si512(bytes, lowBits)));
+    const __m512i expected = _mm512_shuffle_epi8(starts, _mm512_and_si512(bytes, lowBits));
+    nearest = _mm512_min_epu8(nearest, _mm512_xor_si512(bytes, expected));
   }
-  suspect = seen != 0;
+  suspect = _mm512_testn_epi8_mask(nearest, nearest) != 0;
   return findNewlinesPortably(text, from, to, out, suspect);
 }
 #elif defined(__aarch64__)

@@ -35,10 +35,76 @@ std::atomic<int>& spareThreads(Task::Priority priority) {
 }
 
 bool takeOne(std::atomic<int>& budget) {
+  if (budget <= 0) return false;
   if (budget.fetch_sub(1) > 0) return true;
   ++budget;
   return false;
 }
+
+// It takes on threads before each step, so a core that another loop has left goes to this one.
+class ParallelLoop {
+ public:
+  ParallelLoop(size_t count, const Task& task, const std::function<void(size_t)>& work, std::string_view what)
+      : count_(count), task_(task), work_(work), what_(what), budget_(spareThreads(task.priority())) {}
+
+  void run() {
+    drain();
+    std::unique_lock lock(mutex_);
+    std::vector<std::thread> threads = std::move(threads_);  // None is added once every step has begun.
+    lock.unlock();
+    if (!threads.empty()) {
+      ++budget_;  // While this thread only waits, the loops inside the last steps may have its core.
+      for (std::thread& thread : threads) thread.join();
+      --budget_;
+    }
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void drain() {
+    try {
+      for (size_t index = next_++; index < count_; index = next_++) {
+        task_.checkpoint();
+        if (budget_ > 0) addThreads();
+        work_(index);
+        if (what_.empty()) continue;
+        const std::scoped_lock lock(mutex_);
+        task_.progress(what_, ++done_, count_);
+      }
+    } catch (...) {
+      next_ = count_;
+      const std::scoped_lock lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
+    }
+  }
+
+  void addThreads() {
+    const std::scoped_lock lock(mutex_);
+    while (mayAddThreads_ && next_ < count_ && threads_.size() + 1 < count_ && takeOne(budget_)) {
+      try {
+        threads_.emplace_back([this] {
+          drain();
+          ++budget_;
+        });
+      } catch (const std::system_error&) {  // at the user's process limit, work with the threads we have
+        ++budget_;
+        mayAddThreads_ = false;
+      }
+    }
+  }
+
+  size_t count_;
+  const Task& task_;
+  const std::function<void(size_t)>& work_;
+  std::string_view what_;
+  std::atomic<int>& budget_;
+  std::atomic<size_t> next_ = 0;
+  std::mutex mutex_;
+  std::vector<std::thread> threads_;
+  bool mayAddThreads_ = true;
+  size_t done_ = 0;
+  std::exception_ptr failure_;
+};
 
 }  // namespace
 
@@ -68,42 +134,7 @@ Task::Running::~Running() {
 
 void parallelFor(size_t count, const Task& task, const std::function<void(size_t)>& work,
                  std::string_view what) {
-  std::atomic<size_t> next = 0;
-  std::mutex mutex;
-  size_t done = 0;
-  std::exception_ptr failure;
-  const auto drain = [&] {
-    try {
-      for (size_t index = next++; index < count; index = next++) {
-        task.checkpoint();
-        work(index);
-        if (what.empty()) continue;
-        const std::scoped_lock lock(mutex);
-        task.progress(what, ++done, count);
-      }
-    } catch (...) {
-      next = count;
-      const std::scoped_lock lock(mutex);
-      if (!failure) failure = std::current_exception();
-    }
-  };
-
-  std::atomic<int>& budget = spareThreads(task.priority());
-  std::vector<std::thread> threads;
-  while (threads.size() + 1 < count && takeOne(budget)) {
-    try {
-      threads.emplace_back([&] {
-        drain();
-        ++budget;
-      });
-    } catch (const std::system_error&) {  // at the user's process limit, work with the threads we have
-      ++budget;
-      break;
-    }
-  }
-  drain();
-  for (std::thread& thread : threads) thread.join();
-  if (failure) std::rethrow_exception(failure);
+  ParallelLoop(count, task, work, what).run();
 }
 
 }  // namespace irnav

@@ -34,7 +34,9 @@ Classes classify(const Pairing& pairing, Among among, const auto& keyOf) {
 // theirs only if that could still matter.
 void anchor(Pairing& pairing, Among among, Fit needed, Rule rule, const auto& keyOf) {
   if (isDone(pairing)) return;
-  const auto keyAt = [&](size_t side, ItemId item) { return keyOf(side, item, pairing.view(side).features(item)); };
+  const auto keyAt = [&](size_t side, ItemId item) {
+    return keyOf(side, item, pairing.view(side).features(item));
+  };
   std::vector<std::pair<ItemId, ItemId>> alone;
   classify(pairing, Among::Free, keyOf).forEach([&](Members from, Members to) {
     if (from.size() == 1 && to.size() == 1) alone.emplace_back(from[0], to[0]);
@@ -50,7 +52,8 @@ void anchor(Pairing& pairing, Among among, Fit needed, Rule rule, const auto& ke
     }
   }
   for (const auto& [from, to] : alone) {
-    if (from != kNone && (needed == Fit::None || pairing.fit(from, to) >= needed)) pairing.link(from, to, rule);
+    if (from != kNone && (needed == Fit::None || pairing.fit(from, to) >= needed))
+      pairing.link(from, to, rule);
   }
 }
 

@@ -44,7 +44,7 @@ void anchorExpansions(Pairing& pairing) {
     const NodeId callee = after.dump.role(node) == Role::Call ? after.dump.callee(node) : kNone;
     if (callee == kNone || !after.traits.nodes[callee].fused || !pairing.isFree(kTo, node)) continue;
     calls.emplace_back(
-        node, mix(after.traits.nodes[callee].fullName.hash(), pairing.view(kTo).features(node).type));
+        node, mix(after.traits.nodes[callee].fullName.last.hash(), pairing.view(kTo).features(node).type));
     origins[calls.back().second];
   }
   if (calls.empty()) return;

@@ -40,7 +40,7 @@ std::vector<Features> featuresOf(const Program& program, Kinship kinship) {
         .role = program.dump.role(node),
         .backward = traits.backward,
         .weight = traits.weight,
-.ordering = traits.ordering};
+        .ordering = traits.ordering};
     // A sealed call is matched as the call that it was.
     if (traits.sealedCall) {
       features.op = kOperatorOfCalls;

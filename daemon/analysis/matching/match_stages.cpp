@@ -26,7 +26,8 @@ Hash callStructure(const Program& program) {
 
 // The first stage only names the function to compile. It calls and computes nothing that the next one has,
 // so unfolding that one would be in vain.
-bool isOnlyEntry(const Program& from, const std::vector<Features>& before, const std::vector<Features>& after) {
+bool isOnlyEntry(const Program& from, const std::vector<Features>& before,
+                 const std::vector<Features>& after) {
   constexpr size_t kMostOperations = 8;
   const auto leadsOn = [&](const Features& own) {
     return own.role == Role::Call ||

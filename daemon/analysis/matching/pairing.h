@@ -136,7 +136,7 @@ class Pairing {
   Ledger& ledger_;
   const Task& task_;
   std::vector<Pair> pairs_;
-  std::vector<Leads> leads_;  // by pair
+  std::vector<Leads> leads_;             // by pair
   std::array<size_t, kWays> done_ = {};  // for each way of spreading, how many pairs it has seen
   size_t ways_ = kWays - 1;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace irnav {
 namespace {
 
@@ -43,8 +42,9 @@ bool samePositions(const Program& from, const Program& to, Kinship kinship) {
     // Twins may have changed places.
     const bool isName = from.dump.role(node) == Role::Parameter || from.dump.role(node) == Role::Graph;
     if (isName && disagree(before.label.hash(), after.label.hash())) return false;
-    const bool isSameGraph = kinship != Kinship::OtherRun && from.dump.role(node) == Role::Graph &&
-                             (from.dump.graphs().size() == 1 || agree(before.serial.hash(), after.serial.hash()));
+    const bool isSameGraph =
+        kinship != Kinship::OtherRun && from.dump.role(node) == Role::Graph &&
+        (from.dump.graphs().size() == 1 || agree(before.serial.hash(), after.serial.hash()));
     if (from.traits.constants(node).empty() && before.attributes != after.attributes && !isSameGraph)
       return false;
     if (kinship != Kinship::OtherRun && disagree(before.id.hash(), after.id.hash())) return false;

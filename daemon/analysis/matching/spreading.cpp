@@ -121,9 +121,8 @@ bool Pairing::hasFreeOperands(const Pair& pair) const {
     return std::ranges::any_of(view(side).edges(side == kFrom ? pair.from : pair.to), [&](const Edge& edge) {
       if (edge.source == kNone) return false;
       if (isFree(side, edge.source)) return true;
-      return edge.item != edge.source &&
-             (isFree(side, edge.item) || view(side).edges(edge.item).empty() ||
-              view(side).edges(edge.item)[0].item != edge.source);
+      return edge.item != edge.source && (isFree(side, edge.item) || view(side).edges(edge.item).empty() ||
+                                          view(side).edges(edge.item)[0].item != edge.source);
     });
   });
 }

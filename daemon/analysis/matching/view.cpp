@@ -74,7 +74,8 @@ View printedView(const Program& program, const std::vector<Features>& features) 
     if (dump.role(node) == Role::Call) lead(edges.emplace_back(), dump.callee(node));
     if (program.traits.nodes[node].sealedCall) edges.emplace_back().constant = dump.op(node).hash();
     const size_t first = edges.size();
-    for (const Atom constant : program.traits.constants(node)) edges.emplace_back().constant = constant.hash();
+    for (const Atom constant : program.traits.constants(node))
+      edges.emplace_back().constant = constant.hash();
     for (const Reference& reference : dump.references(node)) {
       if (reference.use != Use::Operand) continue;
       const size_t at = first + reference.slot;

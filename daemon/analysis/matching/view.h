@@ -52,7 +52,7 @@ class View {
   std::span<const User> users(ItemId item) const {
     return std::span(users_).subspan(firstUser_[item], firstUser_[item + 1] - firstUser_[item]);
   }
-  ItemId onlyItem(NodeId node) const;              // kNone when the node has none, or several
+  ItemId onlyItem(NodeId node) const;  // kNone when the node has none, or several
   ItemId innerCall(ItemId call) const { return items_[call].innerCall; }  // whose result it hands on
   const std::vector<StandIn>& standIns() const { return standIns_; }
 

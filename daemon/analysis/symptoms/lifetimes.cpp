@@ -81,7 +81,7 @@ class Estimator {
 
   void addKernel(NodeId node) {
     const auto kernel = static_cast<uint32_t>(plan_.kernels.size());
-    plan_.kernels.push_back({std::string(program_.traits.nodes[node].fullName.text()), 0, node});
+    plan_.kernels.push_back({program_.traits.nodes[node].fullName.text(), 0, node});
     for (const uint32_t tensor : readBy(node)) {
       plan_.tensors[tensor].last = kernel;
       plan_.tensors[tensor].readers.push_back(kernel);

@@ -8,6 +8,7 @@
 #include "frontends/lsp/command.h"
 #include "frontends/rpc/commands.h"
 #include "frontends/setup/commands.h"
+#include "support/memory.h"
 
 namespace irnav {
 namespace {
@@ -29,6 +30,7 @@ int runMethod(const Method& method, const Value& arguments) {
       .set(kPlacesFlag.name, {})
       .set(kColourOption.name, {})
       .set(kNoPagerFlag.name, {});
+  keepFreeMemory();
   // It is never destroyed: the system takes the memory back sooner than it can be freed.
   static Workspace& workspace = *new Workspace(memoryLimit(arguments));
   ProgressLine progress;

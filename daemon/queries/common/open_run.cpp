@@ -1,9 +1,7 @@
 #include "queries/common/open_run.h"
 
 #include <algorithm>
-#include <mutex>
 #include <set>
-#include <unordered_set>
 
 #include "model/gaps.h"
 #include "queries/common/tree_ways.h"
@@ -27,6 +25,49 @@ bool mayHold(const Program& branch, const Program& whole, NodeId node) {
     }
   }
   return false;
+}
+
+struct ReadStage {
+  std::optional<ContentId> content;  // It is not set if the stage could not be read.
+  uint32_t nodes = 0;
+  bool awaitsTraits = false;
+};
+
+// By StageId. The traits of a small stage are read too, while its file is open.
+std::vector<ReadStage> readAhead(Request& request, const Folder& folder, const StageIdPairs& pairs) {
+  constexpr uint32_t kSmallStageNodes = 2000;
+  std::set<StageId> wanted;
+  for (const auto& [from, to] : pairs) wanted.insert({from, to});
+  std::vector<ReadStage> read(folder.stages.size());
+  const auto note = [&](StageId id, const OpenStage& stage) {
+    const uint32_t nodes = stage.dump().nodeCount();
+    const bool needsTraits = !folder.isTree(id);  // There, most are never needed.
+    read[id] = {stage.contentId(), nodes, needsTraits && nodes > kSmallStageNodes};
+    if (needsTraits && !read[id].awaitsTraits) stage.traits();
+  };
+  request.workspace.openAll(folder, {wanted.begin(), wanted.end()}, request.task, note);
+  return read;
+}
+
+// The pairs, largest first, so that no core is left alone with a long one and the later traits take over the
+// memory that matching has freed. A stage that is paired with kNone is to have its traits read. That comes a
+// little ahead of its first pair, so that the pair does not wait.
+StageIdPairs comparingOrder(StageIdPairs pairs, const std::vector<ReadStage>& read) {
+  constexpr size_t kPairsAhead = 2;
+  std::ranges::stable_sort(pairs, std::greater(), [&](const auto& pair) {
+    return std::max(read[pair.first].nodes, read[pair.second].nodes);
+  });
+  StageIdPairs steps;
+  std::set<std::optional<ContentId>> listed;
+  for (size_t at = 0; at < pairs.size() + kPairsAhead; ++at) {
+    if (at >= kPairsAhead) steps.push_back(pairs[at - kPairsAhead]);
+    if (at >= pairs.size()) continue;
+    for (const StageId stage : {pairs[at].first, pairs[at].second}) {
+      if (read[stage].awaitsTraits && listed.insert(read[stage].content).second)
+        steps.emplace_back(stage, kNone);
+    }
+  }
+  return steps;
 }
 
 }  // namespace
@@ -147,53 +188,46 @@ StageId OpenRun::next(StageId stage, const std::vector<NodeId>& nodes, Direction
   return onward;
 }
 
-void OpenRun::prepare(const std::vector<std::pair<StageId, StageId>>& pairs) {
-  std::set<StageId> wanted;
-  for (const auto& [from, to] : pairs) wanted.insert({from, to});
-  std::vector<std::optional<ContentId>> contents(folder_->stages.size());
-  std::mutex mutex;
-  std::unordered_set<ContentId> claimed;
-  request_.workspace.openAll(*folder_, {wanted.begin(), wanted.end()}, request_.task,
-                             [&](StageId id, const OpenStage& stage) {
-                               contents[id] = stage.contentId();
-                               {
-                                 const std::scoped_lock lock(mutex);
-                                 if (!claimed.insert(stage.contentId()).second) return;
-                               }
-                               if (!folder_->isTree(id)) stage.traits();  // There, most are never needed.
-                             });
-
-  std::vector<std::pair<StageId, StageId>> distinct;
-  std::set<std::pair<std::optional<ContentId>, std::optional<ContentId>>> seen;
+void OpenRun::prepare(const StageIdPairs& pairs, Comparing comparing) {
+  const std::vector<ReadStage> read = readAhead(request_, *folder_, pairs);
+  StageIdPairs distinct;
+  std::set<std::pair<ContentId, ContentId>> seen;
   for (const auto& [from, to] : pairs) {
-    if (!contents[from] || !contents[to] || contents[from] == contents[to] || startsSegment(from, to))
-      continue;
-    if (seen.emplace(contents[from], contents[to]).second) distinct.emplace_back(from, to);
+    const std::optional<ContentId> before = read[from].content;
+    const std::optional<ContentId> after = read[to].content;
+    if (!before || !after || before == after || startsSegment(from, to)) continue;
+    if (seen.emplace(*before, *after).second) distinct.emplace_back(from, to);
   }
-  const auto match = [&](size_t at) {
-    const auto [from, to] = distinct[at];
+  const StageIdPairs steps = comparingOrder(std::move(distinct), read);
+  const auto take = [&](size_t at) {
+    const auto [from, to] = steps[at];
     const OpenStage earlier = request_.workspace.open(folder_->stages[from], request_.task);
+    if (to == kNone) return static_cast<void>(earlier.traits());
     const OpenStage later = request_.workspace.open(folder_->stages[to], request_.task);
-    StagePair(request_.workspace, request_.task, earlier, later, kinshipOf(*folder_, from, to), {},
-              commonPartOf(request_.workspace, *folder_, {from, earlier}, {to, later}, request_.task))
-        .diff();
+    const StagePair stages(
+        request_.workspace, request_.task, earlier, later, kinshipOf(*folder_, from, to), {},
+        commonPartOf(request_.workspace, *folder_, {from, earlier}, {to, later}, request_.task));
+    stages.matching();
+    if (comparing == Comparing::Diffs) stages.diff();
   };
-  parallelFor(distinct.size(), request_.task, match, "comparing stages");
+  parallelFor(steps.size(), request_.task, take, "comparing stages");
 }
 
-void OpenRun::prepareAhead(StageId stage, Direction direction) {
-  std::vector<std::pair<StageId, StageId>> pairs;
-  while (!folder_->isTree(stage)) {
-    const Exits exits = exitsOf(*folder_, stage, direction);
-    // Nearly every node goes into a kernel graph that is the only one.
-    const bool oneWay = exits.branches.size() == 1;
-    const StageId next = oneWay ? exits.branches[0] : exits.branches.empty() ? exits.onward : kNone;
-    if (next == kNone || prepared_[next]) break;
-    prepared_[next] = true;
-    pairs.push_back(direction == Direction::Forward ? std::pair(stage, next) : std::pair(next, stage));
-    stage = next;
+void OpenRun::prepareAhead(StageId stage, std::initializer_list<Direction> directions) {
+  StageIdPairs pairs;
+  for (const Direction direction : directions) {
+    for (StageId here = stage; !folder_->isTree(here);) {
+      const Exits exits = exitsOf(*folder_, here, direction);
+      // Nearly every node goes into a kernel graph that is the only one.
+      const bool oneWay = exits.branches.size() == 1;
+      const StageId next = oneWay ? exits.branches[0] : exits.branches.empty() ? exits.onward : kNone;
+      if (next == kNone || prepared_[next]) break;
+      prepared_[next] = true;
+      pairs.push_back(direction == Direction::Forward ? std::pair(here, next) : std::pair(next, here));
+      here = next;
+    }
   }
-  if (pairs.size() > 1) prepare(pairs);
+  if (pairs.size() > 1) prepare(pairs, Comparing::Matchings);
 }
 
 StagePair pairOf(Request& request, const OpenStage& from, const OpenStage& to) {

@@ -14,6 +14,9 @@
 
 namespace irnav {
 
+using StageIdPairs = std::vector<std::pair<StageId, StageId>>;
+enum class Comparing : uint8_t { Matchings, Diffs };
+
 class OpenRun {
  public:
   OpenRun(Request& request, const std::string& path);
@@ -33,9 +36,9 @@ class OpenRun {
   std::vector<StageId> branchesHolding(StageId stage, const std::vector<NodeId>& nodes, Direction direction);
 
   // Reads the stages and matches these pairs of them on all cores, so that walking them is quick.
-  void prepare(const std::vector<std::pair<StageId, StageId>>& pairs);
+  void prepare(const StageIdPairs& pairs, Comparing comparing = Comparing::Diffs);
   // The same for the way ahead, as far as it is the same for every node.
-  void prepareAhead(StageId stage, Direction direction);
+  void prepareAhead(StageId stage, std::initializer_list<Direction> directions);
 
  private:
   // How sure it is that a branch holds one of the nodes: the less, the surer. Nothing if it holds none.

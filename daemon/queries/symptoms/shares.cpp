@@ -40,7 +40,7 @@ void appendCells(CellChildren& children, const std::optional<std::string>& paren
 
 RanKernel ranKernel(const OpenStage& stage, NodeId node, Phase phase) {
   RanKernel kernel = {fullNode(stage, node), phase};
-  if (const Atom name = stage.traits().nodes[node].fullName; !name.empty()) kernel.scope = name.text();
+  if (const FullName name = stage.traits().nodes[node].fullName; !name.empty()) kernel.scope = name.text();
   kernel.backward = phase == Phase::Backward;
   return kernel;
 }

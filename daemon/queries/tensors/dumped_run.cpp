@@ -193,9 +193,10 @@ std::string DumpedRun::nameOfLike(int64_t graph, const OpenStage& stage, NodeId 
   if (!showOneGraph(stage.program(), last.program())) {
     // Before its kernels are counted again, each keeps its name from pass to pass.
     const NodeTraits& traits = stage.traits().nodes[node];
-    const Atom name = stage.dump().role(node) == Role::Parameter ? traits.debugName : traits.fullName;
+    const std::string name = stage.dump().role(node) == Role::Parameter ? std::string(traits.debugName.text())
+                                                                        : traits.fullName.text();
     const auto kernel = parentPath(stage.path()) == parentPath(last.path())
-                            ? graphs->find(name.text(), Numbering::Old, graph)
+                            ? graphs->find(name, Numbering::Old, graph)
                             : std::nullopt;
     node = kernel ? kernel->node : kNone;
   }

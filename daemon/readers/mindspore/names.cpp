@@ -203,7 +203,8 @@ DebugName DebugName::of(std::string_view text) {
     parts.serial = bare;
     return parts;
   }
-  for (const std::string_view word : {"CNode", "ValueNode", "Parameter"}) {
+  static constexpr std::array<std::string_view, 3> kWords = {"CNode", "ValueNode", "Parameter"};
+  for (const std::string_view word : kWords) {
     const size_t at = lastPlaceOf(word, text);
     if (at == kNowhere) continue;
     std::string_view rest = text.substr(at + word.size());

@@ -1,7 +1,6 @@
 #include "readers/mindspore/skeleton.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "readers/mindspore/brackets.h"
@@ -47,13 +46,17 @@ bool isGeneratedName(std::string_view name) {
 
 }  // namespace
 
+const char* Skeleton::Places::endOfLine() const {
+  const std::string_view rest(lineStart_, end_);
+  return rest.data() + std::min(rest.find('\n'), rest.size());
+}
+
 DumpBuilder::Span Skeleton::Places::of(std::string_view piece) {
-  while (const void* newline =
-             seen_ < piece.data() ? std::memchr(seen_, '\n', piece.data() - seen_) : nullptr) {
-    seen_ = lineStart_ = static_cast<const char*>(newline) + 1;
+  while (lineEnd_ < piece.data()) {
+    lineStart_ = lineEnd_ + 1;
+    lineEnd_ = endOfLine();
     ++line_;
   }
-  seen_ = piece.data();
   return {line_, static_cast<size_t>(piece.data() - lineStart_) + 1, piece.size()};
 }
 
@@ -71,9 +74,14 @@ void Skeleton::setEntry(std::string_view name) {
   entryName_ = name;
 }
 
+void Skeleton::enter(GraphId graph) {
+  graph_ = graph;
+  firstInGraph_ = builder_.nodeCount();
+}
+
 NodeId Skeleton::localNode(std::string_view name) {
   const NodeId node = latest_[builder_.intern(name)];
-  return node != kNone && builder_.node(node).graph == graph_ ? node : kNone;
+  return node != kNone && node >= firstInGraph_ ? node : kNone;
 }
 
 GraphId Skeleton::entryGraph() {
@@ -104,7 +112,7 @@ bool Skeleton::openGraph(const Line& line, const Line& preamble, std::string_vie
   const bool isEntry =
       entryIsOpen && (entryName_ ? signature->name.substr(1) == *entryName_
                                  : entry_ == kNone || !signature->parameters.starts_with('%'));
-  graph_ = isEntry ? entryGraph() : builder_.addGraph();
+  enter(isEntry ? entryGraph() : builder_.addGraph());
 
   const NodeId header = addNamed(line, signature->name, Role::Graph, graph_);
   if (preamble.number != 0 && line.number - preamble.number <= UINT16_MAX) {
@@ -171,14 +179,14 @@ bool Skeleton::callsParameter(const Callee& callee) {
 }
 
 Skeleton::Operator Skeleton::operatorOf(std::string_view callee) {
-  const auto [known, isNew] = operators_.try_emplace(hashOf(callee));
+  const auto [known, isNew] = operators_.tryAdd(hashOf(callee));
   if (isNew) {
     const std::string_view name = operatorName(callee);
-    known->second = {builder_.intern(name), roleOfOperator(name), isSealedCall(name)};
+    known = {builder_.intern(name), roleOfOperator(name), isSealedCall(name)};
     for (const std::string_view part : operatorsFusedIn(name))
-      builder_.addFusedOperator(known->second.name, builder_.intern(part));
+      builder_.addFusedOperator(known.name, builder_.intern(part));
   }
-  return known->second;
+  return known;
 }
 
 NodeId Skeleton::addStatement(const Line& first, std::string_view text, uint64_t typeLineOffset,
@@ -191,7 +199,7 @@ NodeId Skeleton::addStatement(const Line& first, std::string_view text, uint64_t
       localNode(head_.name) != kNone) {
     closeGraph(first.number - 1);
   }
-  if (!inGraph()) graph_ = builder_.addGraph();
+  if (!inGraph()) enter(builder_.addGraph());
 
   const Callee callee = Callee::of(head_.callee);
   const bool isCall = head_.hasCallee && (callee.kind != Callee::Kind::Word || callsParameter(callee));
@@ -237,6 +245,10 @@ void Skeleton::addReferences(NodeId node, const Callee& callee, Places& places) 
     for (const std::string_view name : names_) add(name, Use::Hint);
   }
   for (size_t slot = 0; slot < head_.operands.size(); ++slot) {
+    if (const std::string_view name = referenceIn(head_.operands[slot]); !name.empty()) {
+      add(name, Use::Operand, slot);
+      continue;
+    }
     names_.clear();
     collectReferences(head_.operands[slot], names_);
     for (const std::string_view name : names_) add(name, Use::Operand, slot);

@@ -47,12 +47,16 @@ class Skeleton {
   // Finds the line and column of pieces of one text, which must be asked for in order.
   class Places {
    public:
-    Places(std::string_view text, uint32_t line) : seen_(text.data()), lineStart_(text.data()), line_(line) {}
+    Places(std::string_view text, uint32_t line)
+        : end_(text.data() + text.size()), lineStart_(text.data()), lineEnd_(endOfLine()), line_(line) {}
     DumpBuilder::Span of(std::string_view piece);
 
    private:
-    const char* seen_;
+    const char* endOfLine() const;
+
+    const char* end_;
     const char* lineStart_;
+    const char* lineEnd_;
     uint32_t line_;
   };
 
@@ -62,6 +66,7 @@ class Skeleton {
     bool isSealedCall = false;
   };
 
+  void enter(GraphId graph);
   NodeId localNode(std::string_view name);
   GraphId entryGraph();
   NodeId addNamed(const Line& line, std::string_view name, Role role, GraphId graph);
@@ -77,7 +82,8 @@ class Skeleton {
   GraphId entry_ = kNone;
   bool hasEntry_ = false;
   GraphId graph_ = kNone;
-  std::unordered_map<Hash, Operator> operators_;
+  NodeId firstInGraph_ = 0;
+  HashTable<Operator> operators_;
   NodesByName latest_;
   Operator call_;
   Head head_;

@@ -25,13 +25,6 @@ SourceClues cluesInScope(std::string_view scope, AtomPool& atoms) {
   return clues;
 }
 
-// A full name ends in the node's own part, MatMul-op0.
-std::string_view scopeOf(const NodeTraits& node) {
-  if (!node.scope.empty()) return node.scope.text();
-  const std::string_view name = node.fullName.text();
-  return name.substr(0, name.rfind('/') + 1);
-}
-
 void readPacking(const Dump& dump, NodeId node, const Traits& traits, Clues& all) {
   const std::string_view op = dump.op(node).text();
   const auto constants = traits.constants(node);
@@ -68,11 +61,10 @@ Clues readSourceClues(const Program& program) {
       readGraphClues(node, dump.graph(dump.node(id).graph).kind, all.nodes[id]);
       continue;
     }
-    const std::string_view scope = scopeOf(node);
-    const Hash place = node.scope.empty() ? hashOf(scope) : node.scope.hash();
-    const auto [entry, isNew] = known.tryAdd(mix(place, node.attributes.hash()));
+    const Atom scope = node.scope.empty() ? node.fullName.scope : node.scope;
+    const auto [entry, isNew] = known.tryAdd(mix(scope.hash(), node.attributes.hash()));
     if (isNew) {
-      entry = cluesInScope(scope, all.atoms);
+      entry = cluesInScope(scope.text(), all.atoms);
       entry.finishesOperand = contains(node.attributes.text(), "instance name: forward_op");
       entry.hasDefaultLayout = contains(node.attributes.text(), "gen_strategy:");
       entry.weight = all.atoms.intern(attributeIn(node.attributes.text(), "mirror_user_id"));

@@ -8,6 +8,15 @@
 namespace irnav::mindspore {
 namespace {
 
+// As text.find(part), which would stop at every blank. This stops only at `rare`, which is in `part`.
+size_t findAround(std::string_view text, std::string_view part, char rare) {
+  const size_t before = part.find(rare);
+  for (size_t at = text.find(rare, before); at != kNowhere; at = text.find(rare, at + 1)) {
+    if (text.substr(at - before).starts_with(part)) return at - before;
+  }
+  return kNowhere;
+}
+
 void setFullName(std::string_view text, Statement& statement) {
   text = trim(text);
   if (!text.ends_with(')')) return;
@@ -117,6 +126,7 @@ void Statement::parse(std::string_view text) {
   const std::string_view firstLine = takeLine(rest);
   const auto isIndented = [](std::string_view line) { return !line.empty() && isBlank(line[0]); };
   const auto headGoesOn = [&] {
+    if (rest.starts_with("      : (")) return false;  // Such a line can be very long.
     std::string_view after = rest;
     const std::string_view line = takeLine(after);
     return !rest.empty() && !endsHead(trim(line), isIndented(line), isIndented(firstLine));
@@ -127,7 +137,7 @@ void Statement::parse(std::string_view text) {
   const std::string_view headText = trimRight(text.substr(0, text.size() - rest.size()));
 
   std::string_view firstTypeLine;
-  for (bool first = true; !rest.empty(); first = false) {
+  for (bool first = true; !rest.empty() && !rest.starts_with("      # In file "); first = false) {
     std::string_view after = rest;
     std::string_view line = trimLeft(takeLine(after));
     if (startsTypeLine(line)) {
@@ -171,14 +181,14 @@ Declaration Declaration::of(const Dump& dump, NodeId parameter, std::string_view
     return declaration;
   }
   constexpr std::string_view kSeparator = "  :  ";
-  declaration.type = rest.substr(0, rest.find(kSeparator));
-  if (const size_t symbolic = declaration.type.find("> : "); symbolic != kNowhere) {
+  declaration.type = rest.substr(0, findAround(rest, kSeparator, ':'));
+  if (const size_t symbolic = findAround(declaration.type, "> : ", ':'); symbolic != kNowhere) {
     declaration.symbolicShape = declaration.type.substr(symbolic + 4);
     declaration.type = declaration.type.substr(0, symbolic + 1);
   }
-  if (const size_t device = rest.find("  :  <"); device != kNowhere) {
+  if (const size_t device = findAround(rest, "  :  <", ':'); device != kNowhere) {
     const std::string_view tail = rest.substr(device + kSeparator.size());
-    declaration.deviceType = tail.substr(0, tail.find(kSeparator));
+    declaration.deviceType = tail.substr(0, findAround(tail, kSeparator, ':'));
   }
   declaration.weight =
       contains(rest, "has_default") || (contains(rest, "IsWeight") && rest.ends_with("true"));

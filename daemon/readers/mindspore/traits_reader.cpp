@@ -62,10 +62,19 @@ std::string_view beforeIds(std::string_view tail) {
   return tail;
 }
 
+// It leaves all that traits keep of a type, so weights of one shape are parsed once.
+std::string_view withoutWeightName(std::string_view type) {
+  if (!type.starts_with("<Ref[Tensor[") || !type.ends_with('>')) return type;
+  const size_t shapeEnd = type.find(')');
+  const bool nameFollows = shapeEnd != kNowhere && type.substr(shapeEnd).starts_with("), ref_key=");
+  return nameFollows ? type.substr(1, shapeEnd) : type;
+}
+
 class TraitsReader {
  public:
   TraitsReader(const Source& stage, const Dump& dump, const Task& task) : dump_(dump), window_(stage, task) {
     traits_.nodes.resize(dump.nodeCount());
+    traits_.operands.reserve(2 * dump.references().size());
   }
 
   Traits run() && {
@@ -79,7 +88,6 @@ class TraitsReader {
         readOperation(id, text);
       }
     }
-    traits_.operands.shrink_to_fit();
     traits_.atoms.shrink();
     return std::move(traits_);
   }
@@ -114,7 +122,7 @@ class TraitsReader {
   }
 
   void setType(std::string_view text, NodeTraits& node) {
-    const Type& type = memoised(types_, hashOf(text), [&] {
+    const Type& type = memoised(types_, hashOf(withoutWeightName(text)), [&] {
       const AbstractType parsed = AbstractType::of(text);
       const auto& shape = parsed.details.shape;
       return Type{internShortened(parsed.canonical),
@@ -152,9 +160,20 @@ class TraitsReader {
 
   void setDebugName(std::string_view name, NodeTraits& node) {
     const DebugName parts = DebugName::of(name);
-    node.label = intern(parts.label);
+    node.label = unique(parts.label);
     node.debugName = parts.label.size() == name.size() ? node.label : unique(name);
     node.serial = unique(parts.serial);
+  }
+
+  void setFullName(std::string_view name, NodeTraits& node) {
+    const size_t slash = name.rfind('/');
+    if (slash != kNowhere && slash > 0) {
+      const std::string_view scope = name.substr(0, slash);
+      const bool isOwnScope = scope.data() == statement_.scope.data() && slash == statement_.scope.size();
+      node.fullName.scope = isOwnScope ? node.scope : intern(scope);
+      name.remove_prefix(slash + 1);
+    }
+    node.fullName.last = unique(name);
   }
 
   void readGraph(NodeId id, std::string_view text) {
@@ -162,17 +181,20 @@ class TraitsReader {
     const Preamble preamble = Preamble::of(text);
     const std::string_view printed = dump_.name(id).text();
     const std::string_view name = printed.starts_with('@') ? printed.substr(1) : preamble.realName;
-    graph.debugName = intern(name);
+    graph.debugName = unique(name);
     graph.label = intern(graphStem(name));
-    if (!kernelGraphNumber(name)) graph.serial = intern(graphSerial(name));
+    if (!kernelGraphNumber(name)) graph.serial = unique(graphSerial(name));
     isKernelGraph_ = kernelGraphNumber(name).has_value();
     graph.backward = dump_.graph(dump_.node(id).graph).kind == GraphKind::Backward;
 
     attributes_.clear();
     for (const std::string_view line : preamble.attributes) collectList(line, ':', attributes_);
-    graph.attributes = intern(comparableAttributes(attributes_));
-    for (const auto& [key, value] : attributes_) {
-      if (key == "graph_kernel") graph.fullName = intern(unwrapped(value, '"', '"'));
+    Hash key = 0;
+    for (const auto& [name, value] : attributes_) key = mix(key, hashOf(name), hashOf(value));
+    graph.attributes =
+        memoised(graphAttributes_, key, [&] { return intern(comparableAttributes(attributes_)); });
+    for (const auto& [name, value] : attributes_) {
+      if (name == "graph_kernel") graph.fullName.last = intern(unwrapped(value, '"', '"'));
     }
     graph.fused = !graph.fullName.empty();
     if (const size_t frame = text.find("In file "); frame != kNowhere) {
@@ -195,6 +217,7 @@ class TraitsReader {
     setDeviceType(declaration.deviceType, parameter);
     parameter.weight = declaration.weight;
     noteWeight(id);
+    lacksTypes_ = lacksTypes_ || parameter.type.empty();
   }
 
   // Old releases have no `has_default`. There only its type tells a weight from an input.
@@ -213,7 +236,7 @@ class TraitsReader {
     setDeviceType(statement_.deviceTypes.output, node);
     if (lastScope_.text() != statement_.scope) lastScope_ = intern(statement_.scope);
     node.scope = lastScope_;
-    node.fullName = unique(statement_.fullName);
+    setFullName(statement_.fullName, node);
     readOperands(id, node);
     readAttributes(dump_.role(id), node);
     if (isSealedCall(dump_.op(id).text())) {
@@ -224,6 +247,7 @@ class TraitsReader {
     node.backward = !node.gradientOf.empty() || statement_.scope.starts_with("Gradients/");
     node.ordering = node.ordering || dump_.role(id) == Role::Effect;
     lendTypes(id);
+    lacksTypes_ = lacksTypes_ || (node.type.empty() && node.operandCount == 0);
     if (isKernelGraph_) lendNames(id);
   }
 
@@ -233,10 +257,12 @@ class TraitsReader {
     node.operandCount = static_cast<uint32_t>(operands.size());
     for (const std::string_view operand : operands) {
       names_.clear();
-      collectReferences(operand, names_);
-      traits_.operands.push_back(!names_.empty() ? Atom() : memoised(constants_, hashOf(operand), [&] {
-        return internShortened(operand.empty() ? "\"\"" : withoutAddresses(operand));
-      }));
+      const bool isReference = !referenceIn(operand).empty();
+      if (!isReference) collectReferences(operand, names_);
+      traits_.operands.push_back(
+          isReference || !names_.empty() ? Atom() : memoised(constants_, hashOf(operand), [&] {
+            return internShortened(operand.empty() ? "\"\"" : withoutAddresses(operand));
+          }));
     }
     if (operands.size() < 2 || traits_.operands[node.firstOperand + 1].empty()) return;
     if (dump_.role(id) == Role::TupleItem) node.item = indexIn(operands[1]);
@@ -253,7 +279,7 @@ class TraitsReader {
     Hash key = mix(hashOf(common), hashOf(bracketed));
     for (const auto& [name, value] : attributes_) {
       if (name == "unique_id") node.id = unique(unwrapped(value, '"', '"'));
-      if (name == "forward_unique_id") node.gradientOf = intern(unwrapped(value, '"', '"'));
+      if (name == "forward_unique_id") node.gradientOf = unique(unwrapped(value, '"', '"'));
       if (!isIdentity(name)) key = mix(key, hashOf(name), hashOf(value));
     }
     node.attributes = memoised(attributeLists_, key, [&] {
@@ -268,13 +294,12 @@ class TraitsReader {
   }
 
   // Before release 2.5 a signature has no types, nor has a call without operands in a failure dump. The type
-  // line
-  // of a use has.
+  // line of a use has.
   void lendTypes(NodeId user) {
     std::vector<std::string_view> inputs;
     for (const Reference& reference : dump_.references(user)) {
       const NodeId target = dump_.target(reference);
-      if (reference.use != Use::Operand || target == kNone) continue;
+      if (reference.use != Use::Operand || target == kNone || (target < user && !lacksTypes_)) continue;
       const bool bareCall =
           dump_.role(target) == Role::Call && target < user && traits_.nodes[target].operandCount == 0;
       if (dump_.role(target) != Role::Parameter && !bareCall) continue;
@@ -310,11 +335,13 @@ class TraitsReader {
   HashTable<Type> deviceTypes_;
   HashTable<Atom> constants_;
   HashTable<Atom> attributeLists_;
+  HashTable<Atom> graphAttributes_;
   Statement statement_;
   AttributeTexts attributes_;
   std::vector<std::string_view> names_;
   Atom lastScope_;
   bool isKernelGraph_ = false;
+  bool lacksTypes_ = false;  // Some node so far has had none to begin with.
 };
 
 }  // namespace
