@@ -1,11 +1,13 @@
 #include "support/pasted_text.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "support/limits.h"
 #include "support/line_prefix.h"
 #include "support/stray_characters.h"
+#include "support/substitutes.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -27,9 +29,41 @@ void dropOverprinted(RewrittenText& pasted, Landmarks landmarks) {
   pasted.apply(std::move(rewrite));
 }
 
+bool endsFirstLines(std::string_view mark, std::string_view lines) {
+  constexpr size_t kLinesTested = 12;
+  size_t count = 0;
+  while (count < kLinesTested && contains(lines, "\n")) {
+    const std::string_view line = trimRight(takeWholeLine(lines));
+    if (line.empty()) continue;
+    if (!line.ends_with(mark)) return false;
+    ++count;
+  }
+  return count >= 3;
+}
+
+// The edge of a pane, Markdown's line break, or the line end as `cat -A` and editors show it.
+void dropSuffix(RewrittenText& pasted, Landmarks landmarks) {
+  constexpr std::array<std::string_view, 6> kMarks = {"│", "|", "\\", "^M$", "$", "¬"};
+  const std::string_view lines =
+      fromFirstLandmark(pasted.text().substr(0, limits::kLogPreambleBytes), landmarks);
+  const auto* mark = std::ranges::find_if(kMarks, [&](auto each) { return endsFirstLines(each, lines); });
+  if (mark == kMarks.end()) return;
+  Rewrite rewrite(pasted.text());
+  for (std::string_view rest = pasted.text(); !rest.empty();) {
+    const std::string_view line = takeWholeLine(rest);
+    const std::string_view text = trimRight(line);
+    rewrite.keep(text.ends_with(*mark) ? trimRight(text.substr(0, text.size() - mark->size())) : text);
+    rewrite.keep(line.substr(text.size()));
+  }
+  pasted.apply(std::move(rewrite));
+}
+
 void cleanCharacters(RewrittenText& pasted, Landmarks landmarks) {
   if (mayHoldStrayCharacters(pasted.text())) pasted.apply(withoutStrayCharacters(pasted.text()));
+  if (hasBackslashEscapes(pasted.text())) pasted.apply(withoutBackslashEscapes(pasted.text()));
+  if (hasLookalikes(pasted.text())) pasted.apply(withoutLookalikes(pasted.text()));
   dropOverprinted(pasted, landmarks);
+  dropSuffix(pasted, landmarks);
 }
 
 // Returns the number of other writers.

@@ -86,8 +86,9 @@ utf8proc_int32_t codePointOf(std::string_view character) {
 Stray oddSpace(std::string_view text) {
   const size_t length = utf8Length(text);
   const utf8proc_int32_t code = length > 1 ? codePointOf(text.substr(0, length)) : 0;
-  if (code == 0xA0 || code == 0x202F || (code >= 0x2000 && code <= 0x200A)) return {length, ' '};
-  return {code == 0x200B || code == 0x2060 || code == 0xFEFF ? length : 0};
+  const utf8proc_category_t category = utf8proc_category(code);
+  if (category == UTF8PROC_CATEGORY_ZS) return {length, ' '};
+  return {category == UTF8PROC_CATEGORY_CF ? length : 0};
 }
 
 // Escaped text has next to no angle brackets of its own. In other text, an entity is what the program says.
@@ -103,13 +104,6 @@ bool isHtml(std::string_view text) {
   return entities > 1 && brackets < entities;
 }
 
-// An editor that curls quotes leaves no straight ones.
-bool hasCurledQuotes(std::string_view text) {
-  size_t at = 0;
-  for (int count = 0; count < 3 && at != std::string_view::npos; ++count) at = text.find("”", at + 1);
-  return at != std::string_view::npos && !contains(text, "\"");
-}
-
 Stray strayAt(std::string_view text, bool inHtml) {
   switch (text[0]) {
     case '\x1B':
@@ -122,6 +116,7 @@ Stray strayAt(std::string_view text, bool inHtml) {
       return shownCode(text);
     case '\xC2':
     case '\xE2':
+    case '\xE3':
     case '\xEF':
       return shownCode(text).length > 0 ? shownCode(text) : oddSpace(text);
     default:
@@ -131,28 +126,28 @@ Stray strayAt(std::string_view text, bool inHtml) {
 
 }  // namespace
 
+bool isInQuotedProgram(std::string_view text, size_t at) {
+  const std::string_view line = text.substr(text.rfind('\n', at) + 1);
+  return line.starts_with(' ') && trimLeft(line).starts_with('#');
+}
+
 bool mayHoldStrayCharacters(std::string_view text) {
-  for (const char start : {'\x1B', '&', '^', '\xC2', '\xE2', '\xEF'}) {
+  for (const char start : {'\x1B', '&', '^', '\xC2', '\xE2', '\xE3', '\xEF'}) {
     for (size_t at = text.find(start); at != std::string_view::npos; at = text.find(start, at + 1)) {
       if (strayAt(text.substr(at), true).length == 0) continue;
-      // Dumps quote their program in comments. What only those hold is its author's, and no accident.
-      const std::string_view line = text.substr(text.rfind('\n', at) + 1);
-      if (start == '\x1B' || !line.starts_with(' ') || !trimLeft(line).starts_with('#')) return true;
+      if (start == '\x1B' || !isInQuotedProgram(text, at)) return true;
       at = std::min(text.find('\n', at), text.size());
     }
   }
-  return hasCurledQuotes(text);
+  return false;
 }
 
 Rewrite withoutStrayCharacters(std::string_view text) {
   const bool inHtml = isHtml(text);
-  const bool isCurled = hasCurledQuotes(text);
   Rewrite rewrite(text);
   size_t kept = 0;
   for (size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    const bool isQuote = isCurled && (rest.starts_with("“") || rest.starts_with("”"));
-    const Stray stray = isQuote ? Stray{utf8Length(rest), '"'} : strayAt(rest, inHtml);
+    const Stray stray = strayAt(text.substr(at), inHtml);
     if (stray.length == 0) {
       ++at;
       continue;

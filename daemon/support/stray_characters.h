@@ -1,4 +1,4 @@
-// What terminals and web pages mix into a line: colour codes, HTML, and spaces that only look like spaces.
+// What terminals and web pages mix into a line: colour codes, HTML, odd spaces and invisible marks.
 #pragma once
 
 #include <string>
@@ -10,6 +10,9 @@ namespace irnav {
 
 // It is quick, and may say yes to text that withoutStrayCharacters leaves as it is.
 bool mayHoldStrayCharacters(std::string_view text);
+
+// Dumps quote their program in comments. What only those hold is its author's, and no accident.
+bool isInQuotedProgram(std::string_view text, size_t at);
 
 Rewrite withoutStrayCharacters(std::string_view text);
 

@@ -9,6 +9,7 @@
 #include "support/line_reader.h"
 #include "support/pasted_text.h"
 #include "support/stray_characters.h"
+#include "support/substitutes.h"
 #include "support/text.h"
 #include "workspace/not_a_dump.h"
 
@@ -134,7 +135,8 @@ bool recogniseClean(const Source& file, std::string_view head, const Task& task,
   if (showsDump || !isText(head) || (!isDump && std::ranges::any_of(allReaders(), knowsIt))) return true;
   // A log may say much before its first dump.
   const std::string more = start();
-  const bool mayBePasted = isDump || mayHoldStrayCharacters(head) || holdsTitle(more, dumpLandmarks());
+  const bool mayBePasted = isDump || mayHoldStrayCharacters(head) || hasBackslashEscapes(head) ||
+                           hasLookalikes(head) || holdsTitle(more, dumpLandmarks());
   return !mayBePasted || !startsAsPastedDump(file, more, task);
 }
 
