@@ -42,6 +42,9 @@ inline constexpr auto kWordCharacters = [] {
 
 inline bool isWordCharacter(char c) { return kWordCharacters[static_cast<unsigned char>(c)]; }
 
+// Such a character can stand only in a string, in a comment, or in a dialect's own type or attribute.
+constexpr bool isForeign(char c) { return c == '\\' || static_cast<unsigned char>(c) > '~'; }
+
 // How many characters at the start of `text` make a bare identifier or number.
 inline size_t wordLength(std::string_view text) {
   size_t length = 0;

@@ -59,10 +59,14 @@ std::optional<std::pair<std::string_view, std::string_view>> diagnosticOf(std::s
   return std::pair(line.substr(0, at > 0 ? at - 2 : 0), line.substr(at + severity.size()));
 }
 
+bool isHalfOfAssertion(std::string_view line) {
+  return contains(line, "Assertion `") && !contains(line, "failed");
+}
+
 bool namesCauseOfCrash(std::string_view line) {
-  return (contains(line, "Assertion") && contains(line, "failed")) || line.starts_with("LLVM ERROR: ") ||
-         line.starts_with("UNREACHABLE executed") || line.starts_with("terminate called ") ||
-         contains(line, "ERROR: AddressSanitizer");
+  return (contains(line, "Assertion") && contains(line, "failed")) || isHalfOfAssertion(line) ||
+         line.starts_with("LLVM ERROR: ") || line.starts_with("UNREACHABLE executed") ||
+         line.starts_with("terminate called ") || contains(line, "ERROR: AddressSanitizer");
 }
 
 bool isSignOfCrash(std::string_view line) {
@@ -116,6 +120,10 @@ void MishapFinder::read(std::string_view line, uint32_t number) {
   if (number == quoteLine_ + 1 && trimLeft(line) == "^" && isReporting() &&
       !reports_.back().mishap.frames.empty())
     reports_.back().mishap.frames.back().text = quote_;
+  if (number == assertionLine_ + 1 && isReporting() && line.ends_with("failed.")) {
+    reports_.back().mishap.message.append(" ").append(shortened(trimLeft(line), kLongestMessage));
+    return;
+  }
   if (line.starts_with(' ') && !inReproducer_) return;
   if (std::exchange(expectsOperation_, false) && isReporting())
     reports_.back().mishap.op = unitStartingAt(line).op;
@@ -131,6 +139,7 @@ void MishapFinder::read(std::string_view line, uint32_t number) {
   } else if (!inReproducer_ && (namesCauseOfCrash(line) || isSignOfCrash(line))) {
     Mishap& mishap = report(Mishap::Kind::Crashed, number).mishap;
     if (!namesCauseOfCrash(line) && !contains(line, "Segmentation fault")) return;
+    if (mishap.message.empty() && isHalfOfAssertion(line)) assertionLine_ = number;
     if (mishap.message.empty()) mishap.message = shortened(line, kLongestMessage);
     addNote(line, mishap);
   }

@@ -39,6 +39,7 @@ class MishapFinder {
   std::vector<Report> reports_;
   uint32_t quoteLine_ = 0;
   std::string quote_;
+  uint32_t assertionLine_ = 0;  // of one that was wrapped
   bool inReproducer_ = false;
   bool expectsOperation_ = false;
 };

@@ -101,7 +101,8 @@ size_t readOperationHead(ScanState& state, const Statement& statement, bool open
   if (statement.kind == Statement::Kind::Unknown) return 0;
   const size_t opIndex = statement.operatorIndex();
   operation.generic = statement.is(opIndex, Lexeme::Kind::String);
-  if (!operation.generic && !statement.is(opIndex, Lexeme::Kind::Word)) {
+  if (!operation.generic &&
+      (!statement.is(opIndex, Lexeme::Kind::Word) || isDigit(statement.text(opIndex)[0]))) {
     state.builder.addProblem(statement[0].line, statement[0].column,
                              "the operation's name is missing after its results");
     return 0;

@@ -10,6 +10,7 @@
 #include "readers/mlir/banners.h"
 #include "readers/mlir/mishaps.h"
 #include "readers/mlir/openings.h"
+#include "readers/mlir/statement.h"
 #include "readers/mlir/units.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -30,6 +31,11 @@ bool isDiagnostic(std::string_view line) {
 bool startsModule(std::string_view line) {
   return (line.starts_with("module ") || line.starts_with("\"builtin.module\"(")) &&
          looksLikeStatement(line.substr(0, kLongestHeader));
+}
+
+bool leavesBracketOpen(std::string_view code) {
+  return code.ends_with('{') ||
+         (code.size() < kLongestHeader && !Statement::ofText(code, 1).openBrackets().empty());
 }
 
 class SectionFinder {
@@ -75,6 +81,10 @@ class SectionFinder {
 
   void readInLog(const Line& line, uint64_t end) {
     const std::string_view text = trimRight(line.text);
+    // The outermost operation may open its region only on the next line.
+    if (state_ == State::After && line.number == firstCodeLine_ + 1 && text.ends_with('{') &&
+        !startsModule(text))
+      state_ = State::Inside;
     if (state_ == State::After && !isAliasLine(text)) {
       state_ = State::Between;
       blanksEnd_ = line.number;
@@ -92,9 +102,13 @@ class SectionFinder {
       return;
     }
     const std::string_view code = trimRight(text.substr(0, text.find(" //")));
-    if (state_ == State::Before && !trim(code).empty() && !text.starts_with("//")) {
+    if (state_ == State::Before && openingOf(trimLeft(code)) != Opening::Operation) {
+      mishaps_.read(text, line.number);  // This is a crash, or the rest of a banner or an alias.
+    } else if (state_ == State::Before) {
       units_.read(text, section.units);
-      state_ = code.ends_with('{') || line.tooLong || contains(text, "{ //") ? State::Inside : State::After;
+      firstCodeLine_ = line.number;
+      state_ =
+          line.tooLong || contains(text, "{ //") || leavesBracketOpen(code) ? State::Inside : State::After;
     } else if (state_ == State::Inside && text.starts_with('}') && !code.ends_with('{')) {
       units_.read(code, section.units);
       state_ = State::After;
@@ -136,6 +150,7 @@ class SectionFinder {
   bool afterDiagnostic_ = false;
   uint32_t blanksEnd_ = 0;  // the line after the empty ones that follow the last dump
   uint32_t linesAfter_ = 0;
+  uint32_t firstCodeLine_ = 0;
   std::vector<Unit> plain_;  // of a file without banners
   UnitFinder units_;
   MishapFinder mishaps_;

@@ -13,6 +13,7 @@ constexpr size_t kLongestLine = 4096;
 constexpr auto kMatters = [] {
   std::array<bool, 256> table{};
   for (const char c : std::string_view(R"(%#!"^@/()[]{}<>)")) table[static_cast<unsigned char>(c)] = true;
+  for (size_t c = 0; c < table.size(); ++c) table[c] = table[c] || isForeign(static_cast<char>(c));
   return table;
 }();
 

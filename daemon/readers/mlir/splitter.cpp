@@ -6,7 +6,9 @@
 #include <array>
 #include <deque>
 #include <optional>
+#include <utility>
 
+#include "readers/mlir/continuation.h"
 #include "readers/mlir/openings.h"
 #include "readers/mlir/relay.h"
 #include "support/limits.h"
@@ -16,6 +18,12 @@
 
 namespace irnav::mlir {
 namespace {
+
+// Results without an operation are for the visitor to report.
+bool breaksOff(const Statement& statement) {
+  return awaitsItsRest(statement) && statement.kind != Statement::Kind::Label &&
+         statement.kind != Statement::Kind::Unknown && statement.operatorIndex() < statement.size();
+}
 
 class Splitter {
  public:
@@ -33,8 +41,7 @@ class Splitter {
     opening_ = openingOf(text);
     if (skippedDepth_ == 0) {
       if (brace_) decideBrace(text);
-      if (level_->open && !continues(text)) finish();
-      if (level_->open) level_->statement.undoSkim();
+      if (level_->open) continueOrFinish(text);
       if (!level_->open && !line.tooLong && skim()) return;
     }
     Lexeme lexeme;
@@ -71,6 +78,7 @@ class Splitter {
     Statement statement;
     size_t first = 0;  // of the part being read
     bool open = false;
+    bool inFunction = false;  // see hasOnlyFunctionWords
   };
 
   bool skim() {
@@ -90,23 +98,17 @@ class Splitter {
     return true;
   }
 
-  bool continues(std::string_view text) const {
-    const Statement& statement = level_->statement;
-    if (statement.kind == Statement::Kind::Unknown) return false;
-    const bool deeper = indent_ > statement.indent;
-    const Opening opening = opening_;
-    if (!statement.openBrackets().empty())
-      return deeper || (indent_ == statement.indent && opening == Opening::Other);
-    const size_t last = statement.size() - 1;
-    if (deeper && (statement.is(last, ',') || statement.is(last, '=') || statement.is(last, ':') ||
-                   statement.is(last, Lexeme::Kind::Arrow))) {
-      return true;
-    }
-    if (opening == Opening::BareWord) {
-      const std::string_view word = text.substr(0, wordLength(text));
-      return deeper || word == "case" || word == "default" || word == "else" || word == "do";
-    }
-    return opening == Opening::Other && (deeper || text[0] == '{' || text[0] == ':');
+  void continueOrFinish(std::string_view text) {
+    Statement& statement = level_->statement;
+    if (opening_ == Opening::Operation && indent_ == statement.indent) return finish();
+    if (indent_ == 0 && text[0] != '}') statement.undoSkim();
+    const Continuation continuation =
+        continuationOf(statement, {text, indent_, opening_}, level_->inFunction);
+    if (continuation == Continuation::None) return finish();
+    statement.undoSkim();
+    if (continuation == Continuation::Wrapped)
+      visitor_.problem(line_.number, 1,
+                       "this line is the rest of the one above, and may start inside a word");
   }
 
   // False when the rest of the line is of no use.
@@ -142,6 +144,10 @@ class Splitter {
     const std::string_view spelling = line_.text.substr(lexeme.column - 1, lexeme.length);
     if (lexeme.kind == Lexeme::Kind::String && !line_.tooLong && !isClosedString(spelling))
       visitor_.problem(lexeme.line, lexeme.column, "this string is never closed");
+    if (isForeign(lexeme.mark) && !statement.isInDialectSyntax() &&
+        std::exchange(foreignLine_, lexeme.line) != lexeme.line)
+      visitor_.problem(lexeme.line, lexeme.column,
+                       "this line has a character that MLIR allows only in strings");
     statement.add(lexeme, spelling);
     if (statement.kind == Statement::Kind::Label && lexeme.mark == ':' && statement.openBrackets().empty())
       finish();
@@ -153,7 +159,8 @@ class Splitter {
     auto kind = Statement::Kind::Unknown;
     // Without a dialect, a word is an operation only inside one that lends it its own.
     const Opening opening = lexeme.column == indent_ + 1 ? opening_ : openingOf(text);
-    if (opening == Opening::Operation || (opening == Opening::BareWord && depth_ > 0))
+    if (opening == Opening::Operation ||
+        (opening == Opening::BareWord && depth_ > 0 && mayNameOperation(text, level_->inFunction)))
       kind = Statement::Kind::Operation;
     if (opening == Opening::Label) kind = Statement::Kind::Label;
     if (opening == Opening::Alias) kind = Statement::Kind::Alias;
@@ -192,8 +199,10 @@ class Splitter {
     }
     visitor_.part(level_->statement, level_->first, true);
     level_->first = level_->statement.size();
+    const bool inFunction = hasOnlyFunctionWords(level_->statement, level_->inFunction);
     if (++depth_ == levels_.size()) levels_.emplace_back();
     level_ = &levels_[depth_];
+    level_->inFunction = inFunction;
   }
 
   void closeRegion() {
@@ -222,6 +231,9 @@ class Splitter {
       visitor_.problem(
           statement[0].line, statement[0].column,
           fmt::format("a '{}' in this statement is never closed", statement.openBrackets().back()));
+    } else if (checkBrackets && breaksOff(statement)) {
+      const Lexeme& last = statement[statement.size() - 1];
+      visitor_.problem(last.line, last.column, "this statement breaks off");
     }
     visitor_.part(statement, level_->first, false);
   }
@@ -237,6 +249,7 @@ class Splitter {
   Line line_;
   uint64_t lineEnd_ = 0;
   size_t indent_ = 0;
+  uint32_t foreignLine_ = 0;          // the last one reported
   Opening opening_ = Opening::Other;  // of the whole line
 };
 

@@ -52,6 +52,7 @@ class Statement {
 
   std::string_view openBrackets() const { return brackets_; }
   bool hasOpenBrace() const { return openBraces_ > 0; }
+  bool isInDialectSyntax() const { return opaqueDepth_ > 0; }
   bool overLimit() const { return overLimit_; }
 
   Kind kind = Kind::Unknown;

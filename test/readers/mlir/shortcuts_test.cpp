@@ -15,21 +15,22 @@ std::string programs() {
   return text;
 }
 
-// Everything but byte offsets, with each line indented that much further.
+// Everything but byte offsets, with each line that is indented moved that much further.
 std::vector<std::string> skeletonOf(const std::string& text, uint32_t indent) {
   std::string indented;
   for (const std::string_view line : split(text, '\n'))
-    indented.append(indent, ' ').append(line).append("\n");
+    indented.append(line.starts_with(' ') ? indent : 0, ' ').append(line).append("\n");
   const Dump dump = mlir::reader().scan(Source::fromText(indented), Task());
+  const auto unmoved = [&](uint32_t column) { return column > indent ? column - indent : column; };
   std::vector<std::string> facts;
   for (NodeId id = 0; id < dump.nodeCount(); ++id) {
     const Node node = dump.node(id);
-    facts.push_back(fmt::format("{}:{}-{} {} {} {} {}", node.line, node.column - indent, node.lastLine,
+    facts.push_back(fmt::format("{}:{}-{} {} {} {} {}", node.line, unmoved(node.column), node.lastLine,
                                 dump.name(id).text(), dump.op(id).text(), node.graph,
                                 static_cast<int>(node.role)));
     for (const Reference& use : dump.references(id)) {
       const auto [line, column, length] = dump.spanOf(use);
-      facts.back() += fmt::format(" {}:{}+{}>{}", line, column - indent, length, dump.target(use));
+      facts.back() += fmt::format(" {}:{}+{}>{}", line, unmoved(column), length, dump.target(use));
     }
   }
   for (const Problem& problem : dump.problems())

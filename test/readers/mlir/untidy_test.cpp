@@ -47,6 +47,57 @@ TEST_CASE("damage is reported with its place, and stays within its statement") {
                  "1:1: no operation follows"));
 }
 
+TEST_CASE("a statement that is wrapped, breaks off or holds a foreign character is reported") {
+  const auto [damage, problem] = GENERATE(table<std::string, std::string>({
+      {"  %b = x.y %a : in\ndex", "4:1: this line is the rest of the one above"},
+      {"  %b = x.y %a : !x.dis\npatch.tensor<f32>", "4:1: this line is the rest of the one above"},
+      {"  %b = x.ten\nsor.load %a : i1", "4:1: this line is the rest of the one above"},
+      {"  %b = x.y %a :", "3:15: this statement breaks off"},
+      {"  %b = x.y %a : i1 → i8", "3:20: this line has a character that MLIR allows only in strings"},
+      {"  %b = x.index\\_cast %a : i1", "3:15: this line has a character that MLIR allows only in strings"},
+      {"  %b =3D x.y %a : i1", "3:3: the operation's name is missing"},
+  }));
+  const Dump dump = around(damage);
+  CAPTURE(damage, problemsOf(dump));
+  CHECK(dump.problems().size() == 1);
+  CHECK(problemsOf(dump).starts_with(problem));
+  CHECK(problemsOf(scanned("func.func @f(%ar\ng0: i1) {\n}\n")).starts_with("2:1: this line is the rest"));
+}
+
+TEST_CASE("what MLIR allows is not reported") {
+  const std::string allowed =
+      GENERATE(R"(  %b = x.y %a {s = "→\00"} : i1  // → \_)", "  %b = x.y %a : !x.t<→>", "x.at_margin %a",
+               "  call_indirect %a() : () -> ()",
+               "  emitc.for %i = %a to %a step %a {\n    verbatim \"x\"\n    yield\n  }");
+  CAPTURE(allowed);
+  CHECK(problemsOf(around(allowed)).empty());
+}
+
+TEST_CASE("a statement of several lines needs no indentation") {
+  const std::string name = GENERATE("mlp", "syntax");
+  const std::string original = readFile(sourcePath("test/readers/mlir/programs/" + name + ".mlir"));
+  const std::string indentation = GENERATE("", " ");
+  std::string flattened;
+  for (const std::string_view line : split(original, '\n'))
+    flattened.append(line.starts_with(' ') ? indentation : "").append(trimLeft(line)).append("\n");
+  const TempFolder folder;
+  const Value clean = Value::map({{"path", folder.write("a/dump.mlir", original)}});
+  const Value pasted = Value::map({{"path", folder.write("b/dump.mlir", flattened)}});
+  CHECK(askForText("show", pasted) == askForText("show", clean));
+  CHECK(warningsOf("show", pasted).empty());
+}
+
+TEST_CASE("a dump whose first operation takes several lines is read whole") {
+  const std::string head =
+      GENERATE("func.func @f(%a: i1,\n%b: i1) -> i1 {", "func.func @f(%a: i1, %b: i1)\n-> i1 {");
+  const TempFolder folder;
+  const std::string log =
+      "// -----// IR Dump After CSE (cse) //----- //\n" + head + "\n  return %b : i1\n}\n";
+  const Value returns = Value::map({{"path", folder.write("a.log", log)}, {"op", "func.return"}});
+  CHECK(ask("find", returns).size() == 1);
+  CHECK(warningsOf("find", returns).empty());
+}
+
 TEST_CASE("what is over a limit is reported, and the rest of the file works") {
   const size_t deep = limits::kNestingDepth + 50;
   CHECK(contains(problemsOf(around(repeated("x.nest {\n", deep) + repeated("}\n", deep))),
