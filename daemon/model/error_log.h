@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,8 @@ struct ErrorLog {
   std::vector<Frame> callers = {};  // This is the interpreter's own traceback, innermost first.
   // The error came out of a compiled graph, so `callers` end where that graph was called, and not in it.
   bool inGraph = false;
-  std::string failureFile = {};  // This is the dump that the log refers to, as its machine names it.
+  std::string failureFile = {};        // This is the dump that the log refers to, as its machine names it.
+  std::optional<Problem> damage = {};  // This is the first line that has lost the form it must have.
 };
 
 }  // namespace irnav

@@ -11,6 +11,7 @@
 #include "readers/mindspore/lines.h"
 #include "readers/mindspore/sieve.h"
 #include "readers/mindspore/skeleton.h"
+#include "readers/mindspore/traceback_checker.h"
 #include "support/limits.h"
 #include "support/overlap.h"
 
@@ -222,6 +223,8 @@ class Scanner {
   bool continuesFailureText(const Line& line, std::string_view text) {
     if (text.starts_with("# The following shows the IR") || entryName(text) || startsGraph(line.text))
       return false;
+    if (auto damage = traceback_.damageAt(line))
+      builder_.addProblem(damage->line, 1, std::move(damage->message));
     if (failureText_.size() < kMostFailureText) failureText_.append(line.text).append("\n");
     return true;
   }
@@ -379,6 +382,7 @@ class Scanner {
   bool pastStack_ = false;
   BuiltinCalls builtinCalls_;
   std::string failureText_;
+  TracebackChecker traceback_;
 };
 
 }  // namespace
