@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "model/gaps.h"
+#include "queries/common/wrapping.h"
 #include "support/landmarks.h"
 #include "support/limits.h"
+#include "support/line_reader.h"
 #include "support/paths.h"
 #include "support/stray_characters.h"
 #include "support/text.h"
@@ -47,27 +47,15 @@ std::string describeLostNodes(const OpenStage& stage) {
 
 }  // namespace
 
-// Lines vary in length, unless a window or a mail program has set one for them.
-std::string describeWrapping(const Source& text, bool isDamaged) {
-  constexpr size_t kWidestWindow = 400;
-  constexpr size_t kWidestMail = 80;
-  constexpr size_t kLongWord = 12;
-  const std::string start = text.read(0, limits::kMiB);
-  std::map<std::string_view, size_t> widths;
-  size_t widest = 0;
-  for (std::string_view rest = start; !rest.empty() && widest <= kWidestWindow;) {
-    const std::string_view line = trimRight(takeWholeLine(rest));
-    widest = std::max(widest, widths[line] = displayWidth(line));
+std::string describeDamage(const Source& text, const ErrorLog& log, const Task& task) {
+  const std::string wrapping = describeWrapping(text, log.damage.has_value());
+  if (!log.damage) return wrapping.empty() ? wrapping : "the log's " + wrapping;
+  LineReader reader(text, task);
+  Line line;
+  while (reader.next(line) && line.number < log.damage->line) {
   }
-  const size_t slack = isDamaged && widest <= kWidestMail ? kLongWord : 0;
-  // Lines that a loop prints have one width too, but they start alike.
-  std::set<std::string_view> starts;
-  for (const auto& [line, width] : widths) {
-    if (width + slack >= widest) starts.insert(isDamaged ? line : line.substr(0, 4));
-  }
-  if (widest > kWidestWindow || starts.size() < 4 || (isDamaged && starts.size() * 25 < widths.size()))
-    return {};
-  return fmt::format("lines seem to be wrapped or cut off at column {}: get the file itself", widest);
+  return fmt::format("{}:{}: {}: {}{}{}", fileName(text.path()), text.fileLine(line.number),
+                     log.damage->message, quotedLine(line.text), wrapping.empty() ? "" : ". The ", wrapping);
 }
 
 bool mayHaveGap(const Dump& dump) { return dump.nodeCount() == 0 || lastGap(dump) != nullptr; }

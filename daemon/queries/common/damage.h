@@ -1,9 +1,10 @@
-// Says what a reader could not make sense of in a stage, so that a person can see the cause.
+// Says what a reader could not make sense of in a stage or a log, so that a person can see the cause.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "model/error_log.h"
 #include "workspace/open_stage.h"
 
 namespace irnav {
@@ -12,9 +13,8 @@ namespace irnav {
 // that, and not that the file was cut short.
 std::vector<Problem> problemsOf(const OpenStage& stage);
 
-// A phrase that starts with "lines", or nothing. Less evidence is needed for a text that is known to be
-// damaged.
-std::string describeWrapping(const Source& text, bool isDamaged);
+// What shows that the log is not as it was printed. It is empty if nothing does.
+std::string describeDamage(const Source& text, const ErrorLog& log, const Task& task);
 
 // It is quick. If it says no, describeGap has nothing to say.
 bool mayHaveGap(const Dump& dump);

@@ -69,8 +69,8 @@ std::optional<ErrorLog> errorLogAt(Request& request, const std::string& path) {
     auto log = reader->readErrorLog(file, request.task);
     if (!log) continue;
     log->line = file.fileLine(log->line);
-    if (const std::string wrapping = describeWrapping(file, false); !wrapping.empty())
-      request.warnOnce("the answer may be incomplete: the log's " + wrapping);
+    if (const std::string damage = describeDamage(file, *log, request.task); !damage.empty())
+      request.warnOnce("the answer may be incomplete: " + damage);
     return log;
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 
 #include "readers/mindspore/failure_text.h"
 #include "readers/mindspore/frames.h"
+#include "readers/mindspore/traceback_checker.h"
 #include "support/limits.h"
 #include "support/line_reader.h"
 #include "support/text.h"
@@ -39,6 +40,14 @@ std::optional<std::string_view> loggedError(std::string_view line) {
   return line;
 }
 
+// Whether an error's record ends before its place in the source does, or before the function after that.
+bool recordBreaksOff(std::string_view line) {
+  const size_t time = loggedError(line) ? line.find("):") : std::string_view::npos;
+  if (time == std::string_view::npos || countDigits(line.substr(time + 2)) == 0) return false;
+  line.remove_prefix(time);
+  return std::ranges::count(line, ']') < (contains(line, " [mindspore/") && contains(line, ".cc:") ? 2 : 1);
+}
+
 // `  File "train.py", line 17, in <module>`
 std::optional<Frame> pythonFrame(std::string_view line) {
   constexpr std::string_view kLine = "\", line ";
@@ -56,16 +65,20 @@ class ErrorFinder {
  public:
   void read(const Line& line) {
     const std::string_view text = trimRight(line.text);
+    if (!damage_) damage_ = damageAt(line);
     if (const auto frame = pythonFrame(text)) {
+      frameIsIndented_ = text.starts_with("  ");
       endError();
       callers_.insert(callers_.begin(), *frame);
       callers_.resize(std::min(callers_.size(), limits::kNestingDepth));
       quoteLine_ = line.number + 1;
-    } else if (line.number == quoteLine_ && text.starts_with("    ")) {
-      callers_.front().text = text;
+    } else if (line.number == quoteLine_ && isQuote(text)) {
+      callers_.front().text =
+          text.starts_with(kQuoteIndent) ? text : std::string(kQuoteIndent).append(trimLeft(text));
     } else if (text.starts_with("Traceback (most recent call last)")) {
       endError();
       callers_.clear();
+      inTraceback_ = true;
     } else if (const auto raised = exceptionMessage(text); raised && (!isRaised_ || !error_)) {
       startError(*raised, line.number, true);
     } else if (const auto logged = loggedError(text)) {
@@ -79,17 +92,34 @@ class ErrorFinder {
 
   std::optional<ErrorLog> finish() && {
     endError();
+    if (best_) best_->damage = std::move(damage_);
     return std::move(best_);
   }
 
  private:
   // A longer rule is a launcher's, which reports the end of the job.
   static constexpr size_t kLongestRule = 60;
+  static constexpr std::string_view kQuoteIndent = "    ";
+
+  // Python quotes no line of a file that it cannot read. Without indentation, only the words can tell.
+  bool isQuote(std::string_view text) const {
+    return frameIsIndented_ ? text.starts_with(kQuoteIndent) || text.starts_with('\t')
+                            : !text.empty() && !exceptionMessage(text) && !isLogRecord(text);
+  }
+
+  std::optional<Problem> damageAt(const Line& line) {
+    const std::string_view text = trim(line.text);
+    if (inTraceback_ && (text == "File" || (text.starts_with("File \"") && !pythonFrame(text))))
+      return Problem{line.number, 1, "this line of a traceback breaks off"};
+    if (recordBreaksOff(text)) return Problem{line.number, 1, "this record breaks off before its message"};
+    return traceback_.damageAt(line);
+  }
 
   void startError(std::string_view message, uint32_t line, bool isRaised) {
     endError();
     error_ = {.line = line, .callers = isRaised ? std::exchange(callers_, {}) : std::vector<Frame>()};
     isRaised_ = isRaised;
+    inTraceback_ = inTraceback_ && !isRaised;
     text_ = std::string(message) + "\n";
   }
 
@@ -136,6 +166,10 @@ class ErrorFinder {
 
   std::vector<Frame> callers_;
   uint32_t quoteLine_ = 0;
+  bool frameIsIndented_ = false;
+  bool inTraceback_ = false;
+  TracebackChecker traceback_;
+  std::optional<Problem> damage_;
   std::optional<ErrorLog> error_;
   bool isRaised_ = false;
   std::string text_;
