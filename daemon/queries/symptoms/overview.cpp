@@ -14,6 +14,7 @@
 #include "readers/runs/kernel_errors.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "workspace/recognition.h"
 
 namespace irnav {
 namespace {
@@ -154,9 +155,10 @@ Overview query::overview(Request& request, const PlaceArguments& arguments) {
   for (const RunFile& log : files.newestLogs()) {
     result.logs.push_back({log.path, 1});
     orWarn(request, [&] {
-      const uint32_t line =
-          result.nonfiniteLoss ? 0 : runs::lineOfNonfiniteLoss(Source::open(log.path), request.task);
-      if (line > 0) result.nonfiniteLoss = {log.path, line};
+      if (result.nonfiniteLoss) return;
+      const Source text = openLog(log.path);
+      if (const uint32_t line = runs::lineOfNonfiniteLoss(text, request.task); line > 0)
+        result.nonfiniteLoss = {log.path, text.fileLine(line)};
     });
   }
   if (!folder && !result.failure && !result.plan && !result.profile && !result.nonfiniteLoss &&
