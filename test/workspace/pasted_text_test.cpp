@@ -80,6 +80,20 @@ ValueError: For 'MatMul' the input dimensions must be equal.
 mindspore/ops/infer/matmul.cc:54 InferShape2D
 )";
 
+constexpr std::string_view kNetTraceback = R"(
+----------------------------------------------------
+- The Traceback of Net Construct Code:
+----------------------------------------------------
+# 0 In file /data/net.py:4, 15~19
+        return f(x)
+               ^~~~
+
+----------------------------------------------------
+- The Function Call Stack: (For framework developers)
+----------------------------------------------------
+In file /data/net.py:7, 4~8/    g(x)/
+)";
+
 using Accident = std::function<std::string(std::string_view)>;
 
 Accident eachLine(const std::function<std::string(std::string_view, size_t)>& change) {
@@ -137,6 +151,16 @@ std::vector<std::pair<std::string, Accident>> readableAccidents() {
       {"HTML", [=](auto text) { return "<pre><code class=\"x\">" + escaping(text) + "</code></pre>"; }},
       {"no-break spaces", replacing({{"  ", "\xC2\xA0 "}})},
       {"double spacing", replacing({{"\n", "\n\n"}})},
+      {"Markdown escapes", replacing({{"_", "\\_"}, {"*", "\\*"}, {"<", "\\<"}, {"[", "\\["}, {"#", "\\#"}})},
+      {"arrows", replacing({{"->", "→"}})},
+      {"dashes", replacing({{"->", "–>"}, {"----", "——"}, {"--", "—"}})},
+      {"typeset dashes", replacing({{"---", "—"}, {"--", "–"}})},
+      {"no-break hyphens", replacing({{"-", "‑"}})},
+      {"curled quotes", replacing({{"\"", "”"}, {"'", "’"}})},
+      {"full-width punctuation", replacing({{":", "："}, {",", "，"}})},
+      {"soft hyphens", replacing({{"MatMul", "Mat\xC2\xADMul"}})},
+      {"cat -A", replacing({{"\n", "$\n"}})},
+      {"a pane", [](auto text) { return prefixing("│ ")(replacing({{"\n", "   │\n"}})(text)); }},
       {"all at once",
        [=](auto text) { return prefixing("{:4} > ")(replacing({{"\n", "\n\n"}})(escaping(text))); }},
   };
@@ -243,6 +267,90 @@ TEST_CASE("what only quotes a dump is left alone") {
   CHECK(contains(join(nodesIn(folder.write("b.ir", spaced)), ""), "x\xC2\xA0y"));
 }
 
+TEST_CASE("what an author wrote is not taken for an editor's work") {
+  const std::string written = GENERATE("a → b → c", "“a” ‘b’", R"(re(\_\*\[\_))", "甲，乙（丙），丁");
+  const TempFolder folder;
+  const Value found =
+      ask("find", atPath(folder.write("a.ir", replacing({{"x & m", written}})(kMindSporeStage))));
+  CHECK(found.at(0)["source"]["text"].string() == "relu(" + written + ")");
+}
+
+TEST_CASE("a Windows path keeps its backslashes") {
+  const TempFolder folder;
+  const std::string log = replacing({{"/data/", R"(D:\a\_work\_temp\)"}})(kPrintedError);
+  CHECK(ask("explain", atPath(folder.write("a.log", log)))["source"]["dump_path"].string() ==
+        R"(D:\a\_work\_temp\train.py)");
+}
+
+TEST_CASE("a traceback that lost its blanks still quotes its line of code") {
+  const Accident accident =
+      GENERATE(replacing({{"    ", ""}, {"  ", ""}}), replacing({{"    ", " "}, {"  ", " "}}));
+  const TempFolder folder;
+  const std::string path = folder.write("a.log", accident(kPrintedError));
+  CHECK(ask("explain", atPath(path))["source"]["text"].string() == "net(x)");
+  CHECK(warningsOf("explain", atPath(path)).empty());
+}
+
+TEST_CASE("an error's text that has lost its form is shown") {
+  const std::string clean =
+      "[ERROR] CORE(1,a,python):2025-03-04-10:11:12 [mindspore/core/a.cc:7] Run] It failed.\n" +
+      std::string(kPrintedError) + std::string(kNetTraceback);
+  const auto [accident, message] = GENERATE(table<Accident, std::string>({
+      {replacing({{" Run]", "\nRun]"}}), "a.log:1: this record breaks off"},
+      {replacing({{"\", line 9", "\",\nline 9"}}), "a.log:3: this line of a traceback breaks off"},
+      {replacing({{"- C++", "• C++"}}), "a.log:8: this heading has lost its dashes: <U+2022> C++"},
+      {replacing({{"file /data", "file\n/data"}}), "a.log:15: this place in the source breaks off"},
+      {replacing({{"        ", " "}}),
+       "a.log:16: this line has lost blanks, so its columns do not fit it: return f(x)"},
+      {replacing({{"g(x)/", "g(\nx)/"}}), "a.log:22: this place in the source breaks off"},
+  }));
+  const TempFolder folder;
+  CHECK(warningsOf("explain", atPath(folder.write("clean/a.log", clean))).empty());
+  const std::string warnings = warningsOf("explain", atPath(folder.write("a.log", accident(clean))));
+  CAPTURE(warnings, message);
+  CHECK(contains(warnings, message));
+}
+
+TEST_CASE("a failure dump whose traceback lost its blanks says so") {
+  const std::string clean = "# The following shows the last analyze fail log message.\nIt failed.\n" +
+                            std::string(kNetTraceback) + std::string(kMindSporeStage);
+  const TempFolder folder;
+  CHECK_FALSE(contains(warningsOf("find", atPath(folder.write("a.ir", clean))), "lost blanks"));
+  CHECK(contains(warningsOf("find", atPath(folder.write("b.ir", replacing({{"        ", " "}})(clean)))),
+                 "b.ir:8: this line has lost blanks"));
+}
+
+TEST_CASE("a log whose words were wrapped says at which column, unlike one that a loop printed") {
+  const std::string wrapped = R"([WARNING] The first of these warnings is too long to fit the window of the
+terminal.
+[WARNING] So is the second one, which tells of something else that went
+wrong.
+[WARNING] And a third one says that some operator will be removed in
+version 3.
+)";
+  std::string looped;
+  for (int step = 1; step < 9; ++step)
+    looped += fmt::format(
+        "[WARNING] Step {0} has taken longer than all of the steps before it did\nloss 0.{0}\n", step);
+  const TempFolder folder;
+  CHECK(contains(warningsOf("explain", atPath(folder.write("a.log", wrapped + std::string(kPrintedError)))),
+                 "wrapped or cut off at column 74"));
+  CHECK(warningsOf("explain", atPath(folder.write("b.log", looped + std::string(kPrintedError)))).empty());
+}
+
+TEST_CASE("the overview finds a loss that is not finite in a pasted log") {
+  const TempFolder folder;
+  folder.write("train.log", "loss: 1.5\nloss: \x1B[31mnan\x1B[0m\n");
+  CHECK(ask("overview", atPath(folder.path()))["nonfinite_loss"]["line"] == Value(2));
+}
+
+TEST_CASE("a wrapped assertion is still the cause of a crash") {
+  const TempFolder folder;
+  const std::string crash = "\nopt: a.cpp:8: void f(): Assertion `a &&\nb' failed.\nStack dump:\n";
+  CHECK(ask("explain", atPath(folder.write("a.log", std::string(kMlirPasses) + crash)))["message"].string() ==
+        "opt: a.cpp:8: void f(): Assertion `a && b' failed.");
+}
+
 TEST_CASE("what cannot be read is shown, and is not said to be cut short") {
   const Accident wrapping = eachLine([](std::string_view line, size_t) {
     constexpr size_t kWidth = 40;
@@ -254,11 +362,15 @@ TEST_CASE("what cannot be read is shown, and is not said to be cut short") {
   const auto [clean, accident, message] = GENERATE_COPY(table<std::string_view, Accident, std::string>({
       {kMindSporeStage, wrapping, "wrapped or cut off at column 40"},
       {kMindSporeStage, replacing({{"<Tensor[Float32], (2, 1)>", ""}}), "8: the types on this line cannot"},
-      {kMindSporeStage, replacing({{"->", "–>"}}), "<U+2013>>"},
+      {kMindSporeStage, replacing({{"-> (<Tensor[Float32], (2, 2)", "–> (<Tensor[Float32], (2, 2)"}}),
+       "<U+2013>>"},
       {kMindSporeStage, replacing({{"(2, 2)>)\n      #", "(2,\n      #"}}),
        "12: the types on this line break"},
       {kMindSporeStage, replacing({{"\"fast\"}\n", "\"fast\"}\n\n"}}), "13: an empty line parts"},
       {kMindSporeStage, replacing({{"\n", " "}}), "no node was read"},
+      {kMlirPasses, replacing({{"4xf32", "4×f32"}}),
+       "allows only in strings: func.func @f(%arg0: tensor<4<U+00D7>f32>"},
+      {kMlirPasses, replacing({{"(cse) //", "(cse)\ncut //"}}), "12: not an operation"},
       {kMlirPasses, replacing({{"\n// -----", "\nworking…// -----"}}),
        "11: this line looks like part of a dump"},
   }));
