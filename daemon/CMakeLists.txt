@@ -11,7 +11,7 @@ function(irnav_layer name)
     # Every node passes through these. GCC stops inlining once a batch has grown by 40%, and then leaves even
     # the comparisons of short strings as calls.
     target_compile_options(irnav_${name} PRIVATE --param=inline-unit-growth=200 --param=large-function-growth=400)
-    if(name STREQUAL readers)
+    if(NOT name STREQUAL analysis)
       target_compile_options(irnav_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
     endif()
   endif()

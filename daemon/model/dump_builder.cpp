@@ -28,7 +28,9 @@ ReferenceId DumpBuilder::addReference(NodeId owner, Span where, Use use, size_t 
 
 NodeId DumpBuilder::owner(ReferenceId id) const {
   const auto late = std::ranges::lower_bound(late_, id, {}, &Late::id);
-  return late != late_.end() && late->id == id ? late->owner : dump_.nodes_.ownerOf(id, started_);
+  if (late != late_.end() && late->id == id) return late->owner;
+  // Readers mostly ask about the node that they are at.
+  return id >= dump_.nodes_.firstReference(started_ - 1) ? started_ - 1 : dump_.nodes_.ownerOf(id, started_);
 }
 
 void DumpBuilder::link(ReferenceId id, std::span<const NodeId> targets) {

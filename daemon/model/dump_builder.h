@@ -13,6 +13,7 @@ namespace irnav {
 class DumpBuilder {
  public:
   AtomId intern(std::string_view text) { return dump_.atoms_.internId(text); }
+  AtomId addName(std::string_view text) { return dump_.atoms_.addId(text); }  // for one that seldom repeats
   std::string_view text(AtomId id) const { return dump_.atoms_.at(id).text(); }
 
   // Spares the copies that growing would make. A generous guess does no harm.

@@ -11,7 +11,7 @@ void NodeTable::shrink() {
   shrinkIfSmall(whole_);
 }
 
-bool NodeTable::fitsRow(const Node& node) {
+[[gnu::always_inline]] inline bool NodeTable::fitsRow(const Node& node) {
   return (node.line >> kLineBits | (node.lastLine - node.line) >> kLinesAfterBits |
           uint32_t{node.linesBefore} >> kLinesBeforeBits | node.column >> kColumnBits |
           (node.end - node.begin) >> kBytesBits | (node.name | node.op) >> kAtomBits |

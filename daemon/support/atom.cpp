@@ -37,11 +37,16 @@ Atom AtomPool::numbered(uint32_t number) {
 
 // Texts with equal hashes count as equal, as their atoms do.
 AtomId AtomPool::lookUp(std::string_view text) {
-  for (size_t at = ids_.size(); at < records_.size(); ++at) ids_.tryAdd(records_[at]->hash, 2 * (at + 1));
   const Hash hash = hashOf(text);
   const auto [id, isNew] = ids_.tryAdd(hash, 2 * (records_.size() + 1));
   if (isNew) records_.push_back(store(text, hash));
   return id;
+}
+
+AtomId AtomPool::addId(std::string_view text) {
+  if (text.empty()) return 0;
+  records_.push_back(store(text, hashOf(text)));
+  return 2 * records_.size();
 }
 
 const Atom::Record* AtomPool::store(std::string_view text, Hash hash) {

@@ -54,12 +54,13 @@ class AtomPool {
   }
   // For text that seldom repeats: it is stored without looking for it. Equal texts still give equal atoms.
   Atom add(std::string_view text) { return text.empty() ? Atom() : Atom(store(text, hashOf(text))); }
+  AtomId addId(std::string_view text);  // Equal texts give different ids.
   Atom at(AtomId id) const {
     if (id % 2 == 1) return numbered(id / 2);
     return id == 0 ? Atom() : Atom(records_[id / 2 - 1]);
   }
 
-  // Drops the lookup table. Interning afterwards builds it again.
+  // Drops the lookup table, so a text that is interned afterwards is stored again.
   void shrink();
   size_t memoryBytes() const;
 

@@ -1,6 +1,8 @@
 #include "readers/mindspore/brackets.h"
 
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "support/text.h"
 
@@ -43,14 +45,21 @@ size_t endOfString(std::string_view text, size_t open, Quoting quoting) {
   return last;
 }
 
-// Names of graphs run to a hundred bytes, so one branch is spent on four at a time.
+static_assert(std::endian::native == std::endian::little);
+
+// Names of graphs run to a hundred bytes, so they are passed over 16 at a time. It may stop at a plain one.
 size_t skipPlain(std::string_view text, size_t at, const Marks& marks) {
-  const auto markAt = [&](size_t place) {
-    return static_cast<unsigned>(marks[static_cast<unsigned char>(text[place])]);
-  };
-  while (at + 4 <= text.size() && (markAt(at) | markAt(at + 1) | markAt(at + 2) | markAt(at + 3)) == 0)
-    at += 4;
-  while (at < text.size() && markAt(at) == 0) ++at;
+  using Bytes [[gnu::vector_size(16)]] = unsigned char;
+  for (; at + sizeof(Bytes) <= text.size(); at += sizeof(Bytes)) {
+    Bytes bytes;
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    // Each pair of marks differs in one bit.
+    const auto found = ((bytes | 1) == ')') | ((bytes | 2) == '>') | ((bytes | 0x20) == '{') |
+                       ((bytes | 0x20) == '}') | (bytes == ',') | (bytes == '"');
+    const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(found);
+    if ((low | high) != 0) return at + (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+  }
+  while (at < text.size() && marks[static_cast<unsigned char>(text[at])] == Mark::Plain) ++at;
   return at;
 }
 
@@ -66,7 +75,7 @@ ListEnd walk(std::string_view text, size_t at, Quoting quoting, const OnComma& o
       if (depth-- == 0) return {at};
     } else if (mark == Mark::Comma) {
       if (depth == 0) onComma(at);
-    } else if (opensString(text, at)) {
+    } else if (mark == Mark::Quote && opensString(text, at)) {
       at = endOfString(text, at, quoting);
       if (at == kNowhere) return {};
     }
@@ -92,6 +101,13 @@ std::vector<std::string_view> splitList(std::string_view text, Quoting quoting) 
   std::vector<std::string_view> items;
   splitList(text, 0, quoting, items);
   return items;
+}
+
+size_t nextOpener(std::string_view text, size_t from) {
+  for (; (from = skipPlain(text, from, kWithoutStrings)) < text.size(); ++from) {
+    if (kWithoutStrings[static_cast<unsigned char>(text[from])] == Mark::Opener) return from;
+  }
+  return kNowhere;
 }
 
 size_t closerOf(std::string_view text, size_t open, Quoting quoting) {

@@ -27,8 +27,21 @@ struct ListEnd {
 ListEnd splitList(std::string_view text, size_t from, Quoting quoting, std::vector<std::string_view>& items);
 std::vector<std::string_view> splitList(std::string_view text, Quoting quoting);
 
+// The first `(`, `[` or `{` from there on, or kNowhere.
+size_t nextOpener(std::string_view text, size_t from = 0);
+
 // The bracket that closes the one at `open`, or kNowhere.
 size_t closerOf(std::string_view text, size_t open, Quoting quoting = Quoting::Nearest);
+
+// As text.find(part), which stops at every blank if `part` starts with one, and compares by a call. This
+// stops only at `rare`, which is in `part`.
+[[gnu::always_inline]] constexpr size_t findAround(std::string_view text, std::string_view part, char rare) {
+  const size_t before = part.find(rare);
+  for (size_t at = text.find(rare, before); at != kNowhere; at = text.find(rare, at + 1)) {
+    if (text.substr(at - before).starts_with(part)) return at - before;
+  }
+  return kNowhere;
+}
 
 // Without its first and last character if they are this pair.
 constexpr std::string_view unwrapped(std::string_view text, char opener, char closer) {

@@ -19,6 +19,8 @@ constexpr std::array<std::string_view, 8> kTailStarts = {
 bool isTail(std::string_view text) {
   if (text.empty()) return true;
   if (!isBlank(text[0])) return false;
+  if (text.starts_with(" cnode_attrs:") || text.starts_with(" primitive_attrs:"))
+    return true;  // the usual ones
   const size_t start = text.find_first_not_of(" \t\r");
   if (start == kNowhere || text[start] == '\n' || text[start] == '#' || text[start] == '{') return true;
   // A tail that was cut short is a tail as far as it goes.
@@ -99,7 +101,7 @@ std::string_view parseName(std::string_view text, Head& head) {
   if (!text.starts_with('%')) return text;
   head.name = text.substr(0, 1 + countDigits(text.substr(1)));
   text.remove_prefix(head.name.size());
-  const size_t equals = text.find(text.starts_with('(') ? ") = " : " = ");
+  const size_t equals = text.starts_with('(') ? findAround(text, ") = ", ')') : findAround(text, " = ", '=');
   if (equals == kNowhere) return text.substr(text.size());
   if (text.starts_with('(')) {
     head.debugName = text.substr(1, equals - 1);
@@ -118,9 +120,8 @@ struct OperandList {
 // `Tensor(43)[2](…)`.
 OperandList findOperands(std::string_view text, Items& operands) {
   bool bracketsPair = true;
-  for (size_t at = 0; at < text.size(); ++at) {
+  for (size_t at = nextOpener(text); at != kNowhere; at = nextOpener(text, at + 1)) {
     const char c = text[at];
-    if (c != '(' && c != '[' && c != '{') continue;
     if (c != '(' || (at > 0 && text[at - 1] == '$')) {
       const size_t closer = bracketsPair ? closerOf(text, at) : kNowhere;
       bracketsPair = closer != kNowhere;
@@ -199,7 +200,7 @@ Callee Callee::of(std::string_view text) {
   }
   Callee callee{text.empty() || text[0] == '%' || text[0] == '$' ? Kind::Value : Kind::Word, text};
   if (!text.ends_with(']')) return callee;
-  for (size_t at = text.find_first_of("([{"); at != kNowhere; at = text.find_first_of("([{", at)) {
+  for (size_t at = nextOpener(text); at != kNowhere; at = nextOpener(text, at)) {
     const size_t closer = closerOf(text, at);
     if (closer == kNowhere) break;
     if (closer + 1 == text.size() && at > 0) {

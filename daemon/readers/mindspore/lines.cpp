@@ -52,9 +52,4 @@ bool isAttributeLine(std::string_view line) {
   });
 }
 
-bool startsFailureText(std::string_view line) {
-  return line.starts_with("# The following shows the last analyze fail") ||
-         line.starts_with("- Caught exception:");
-}
-
 }  // namespace irnav::mindspore

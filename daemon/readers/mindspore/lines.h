@@ -68,7 +68,10 @@ std::optional<int64_t> announcedGraphCount(std::string_view line);
 // A graph's `key: value` or `key : value`.
 bool isAttributeLine(std::string_view line);
 
-bool startsFailureText(std::string_view line);
+constexpr bool startsFailureText(std::string_view line) {
+  return line.starts_with("# The following shows the last analyze fail") ||
+         line.starts_with("- Caught exception:");
+}
 
 // The banner of a file that MindSpore writes when a pass has closed a cycle.
 constexpr bool startsCycleReport(std::string_view line) { return line.starts_with("# Graph cycle exists"); }

@@ -34,10 +34,10 @@ void Resolver::declareGraph(GraphId graph, std::string_view name, std::string_vi
   const NodeId header = builder_.graph(graph).header;
   const Hash key = graphKey(name);
   const Hash instanceKey = mix(key, hashOf(instance));
-  const bool isReprint =
-      prints_.last(key) != kNone && !instance.empty() && instances_.last(instanceKey) != kNone;
+  const NodeId earlier = prints_.last(key);
+  const bool isReprint = earlier != kNone && !instance.empty() && instances_.last(instanceKey) != kNone;
   graphs_.resize(builder_.graphCount());
-  graphs_[graph] = {key, isReprint, prints_.last(key)};
+  graphs_[graph] = {key, isReprint, earlier};
   prints_.add(key, header);
   instances_.add(instanceKey, header);
   if (!isReprint) headers_.add(key, header);
@@ -55,7 +55,7 @@ void Resolver::declareParameter(NodeId node, const ParameterName& name) {
     firstNumbered_.add(*name.number, node);
   } else if (factsOf(declared.graph).isReprint) {
     reprinted_.add(mix(declared.graph, *name.number), node);
-  } else if (isRenumbered_ || builder_.node(first).name != declared.name) {
+  } else if (isRenumbered_ || builder_.text(builder_.node(first).name) != builder_.text(declared.name)) {
     // An excerpt has no header to announce it.
     isRenumbered_ = true;
   } else {  // a weight that two kernel graphs share is one parameter
@@ -76,7 +76,7 @@ bool Resolver::hasParameter(GraphId graph, std::string_view name) {
 
 void Resolver::use(ReferenceId id, std::string_view name) {
   if (name.starts_with("$(")) return useCapture(id, name);
-  if (!name.starts_with('%')) return graphUses_.push_back({id, graphKey(name)});
+  if (!name.starts_with('%')) return graphUses_.push_back({id, kNone, graphKey(name)});
   if (const auto parameter = ParameterName::of(name)) useParameter(id, *parameter);
 }
 
@@ -87,9 +87,9 @@ void Resolver::useParameterNamed(ReferenceId id, std::string_view name) {
 void Resolver::useParent(ReferenceId id, std::string_view name) {
   marksCaptures_ = true;
   const Hash key = graphKey(name);
-  parentUses_.push_back({id, key});
-  // Among graphs of one name, the evaluation stack has the parent nearest above.
   const GraphId graph = graphOf(id);
+  parentUses_.push_back({id, graph, key});
+  // Among graphs of one name, the evaluation stack has the parent nearest above.
   const NodeId above = key == factsOf(graph).name ? factsOf(graph).earlierPrint : prints_.last(key);
   if (above != kNone) builder_.graph(graph).parent = builder_.node(above).graph;
 }
@@ -231,7 +231,7 @@ void Resolver::linkAmbiguousCapture(const Capture& use, NodeIndex& members) {
 
 void Resolver::finish(bool isFailure) {
   for (const GraphUse& use : parentUses_) {
-    GraphId& parent = builder_.graph(graphOf(use.id)).parent;
+    GraphId& parent = builder_.graph(use.graph).parent;
     if (linkTo(use.id, headers_, use.name) && parent == kNone)
       parent = builder_.node(headers_.last(use.name)).graph;
   }

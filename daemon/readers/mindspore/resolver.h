@@ -42,6 +42,7 @@ class Resolver {
  private:
   struct GraphUse {
     ReferenceId id;
+    GraphId graph;  // that names it as its parent
     Hash name;
   };
 

@@ -39,6 +39,7 @@ class Scanner {
       read({rest.substr(0, sifted.keptLength), sifted.offset, sifted.number, sifted.tooLong});
       rest.remove_prefix(sifted.keptLength);
     }
+    if (state_ == State::Head) keepHead();
   }
 
   Dump freeze() && {
@@ -58,6 +59,10 @@ class Scanner {
     Skipping,  // the rest of a statement that is over a limit
   };
 
+  void keepHead() {
+    if (head_.data() != keptHead_.data()) head_ = keptHead_ = head_;
+  }
+
   void extend() {
     end_ = sifted_.end;
     lastLine_ = sifted_.lastNumber;
@@ -74,6 +79,11 @@ class Scanner {
     if (startsNode(text) || (startsReturn(text) && (skeleton_.inGraph() || contains(text, "(%")))) {
       return beginStatement(line);
     }
+    readBetweenStatements(line, text);
+  }
+
+  // Inlined, this would pass for rare with the compiler, which then compares each word by a call.
+  [[gnu::noinline]] void readBetweenStatements(const Line& line, std::string_view text) {
     if (!readGraphLine(line, text) && !readComment(line, text) && !readOtherLine(line, text))
       reportUnknown(line);
   }
@@ -129,7 +139,8 @@ class Scanner {
 
   bool continuesHead(const Line& line, std::string_view text) {
     const bool isIndented = !line.text.empty() && isBlank(line.text[0]);
-    if (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text)) {
+    if (startsTypeLine(text) ||
+        (endsHead(text, isIndented, isBlank(head_[0])) && !arrowDepth(text) && !startsOrder(text))) {
       endHead(startsTypeLine(text) && !sifted_.breaksInTensor ? sifted_.length : 0);
       checkTypes(line, text);
       extend();
@@ -148,7 +159,8 @@ class Scanner {
       return true;
     }
     headSpansLines_ = true;
-    head_.append("\n").append(line.text);
+    keepHead();
+    head_ = keptHead_.append("\n").append(line.text);
     extend();
     return true;
   }
@@ -268,7 +280,9 @@ class Scanner {
       return true;
     }
     if (!text.starts_with('#')) return false;
-    if (startsOrder(text)) {
+    if (text.starts_with("# Parameters:") || text.starts_with("# In file")) {
+      if (!skeleton_.inGraph()) markPreamble(line);
+    } else if (startsOrder(text)) {
       skeleton_.closeGraph(line.number - 1);
       state_ = State::Order;
     } else if (const auto depth = arrowDepth(text)) {
@@ -294,8 +308,6 @@ class Scanner {
       pastStack_ = true;
     } else if (text.starts_with("# num of function graphs in stack")) {
       awaitsMore_ = false;
-    } else if (!skeleton_.inGraph() && (text.starts_with("# Parameters:") || text.starts_with("# In file"))) {
-      markPreamble(line);
     } else if (text.starts_with("# 1.This file shows the parsed IR info when graph evaluating failed")) {
       isFailure_ = true;
     }
@@ -359,7 +371,8 @@ class Scanner {
 
   // The statement being read.
   Line first_;
-  std::string head_;
+  std::string_view head_;
+  std::string keptHead_;  // for one that spans lines or outlasts its batch
   bool headSpansLines_ = false;
   NodeId node_ = kNone;
   uint64_t end_ = 0;

@@ -17,6 +17,8 @@ bool isNote(std::string_view line) {
   return line.size() >= kNoteStart && (line.starts_with(kComment) || line.starts_with("      : ("));
 }
 
+bool isBrokenByTensor(std::string_view line) { return !line.ends_with(')') && breaksInTensor(trim(line)); }
+
 }  // namespace
 
 bool Sieve::fill(SiftedBatch& batch) {
@@ -26,10 +28,11 @@ bool Sieve::fill(SiftedBatch& batch) {
   for (Line line; batch.text.size() < kBatchBytes && batch.lines.size() < kBatchLines;) {
     if (!lines_.next(line)) return false;
     const bool note = inGraphs_ && isNote(line.text) && !line.tooLong;
-    const bool breaks = (!note || line.text[kNoteIndent] != '#') && breaksInTensor(trim(line.text));
+    const bool breaks = (!note || line.text[kNoteIndent] != '#') && isBrokenByTensor(line.text);
     const bool goesOn = note && inNotes && !batch.lines.back().breaksInTensor;
     if (goesOn || (inOrder_ && line.text.starts_with(kOrderEntry) && !batch.lines.empty())) {
       if (goesOn && !breaks) lines_.skipStarting(kComment, line);
+      if (!note) lines_.skipStarting(kOrderEntry, line);
       batch.lines.back().end = line.offset + line.text.size();
       batch.lines.back().lastNumber = line.number;
       batch.lines.back().breaksInTensor = note && breaks;

@@ -22,7 +22,7 @@ struct Signature {
   static std::optional<Signature> of(std::string_view line) {
     line = trim(line);
     line.remove_prefix(line.find(' ') + 1);
-    size_t open = std::min(line.find("(%"), line.find("()"));
+    size_t open = std::min(findAround(line, "(%", '('), findAround(line, "()", '('));
     if (open == kNowhere) open = line.find('(');
     const std::string_view opener = line.starts_with('@') ? " parent: [subgraph " : "[";
     const size_t parent = line.substr(0, open).find(opener);
@@ -97,7 +97,7 @@ NodeId Skeleton::addNamed(const Line& line, std::string_view name, Role role, Gr
                            .line = line.number,
                            .column = static_cast<uint32_t>(columnOf(name, line)),
                            .lastLine = line.number,
-                           .name = builder_.intern(name),
+                           .name = builder_.addName(name),
                            .graph = graph,
                            .role = role});
 }
@@ -158,9 +158,11 @@ bool Skeleton::addParameterLine(const Line& line) {
   std::string_view text = trim(line.text);
   consume(text, ", ");
   const size_t number = std::string_view("%para").size();
-  const size_t afterNumber = std::min(text.find_first_not_of("-0123456789", number), text.size());
+  const size_t afterNumber =
+      std::ranges::find_if(text.substr(number), [](char c) { return c != '-' && !isDigit(c); }) -
+      text.begin();
   // A name is free text, so only a type ends it.
-  const size_t end = text.substr(afterNumber).starts_with('_') ? text.find(": <") : afterNumber;
+  const size_t end = text.substr(afterNumber).starts_with('_') ? findAround(text, ": <", ':') : afterNumber;
   const std::string_view printed = trimRight(text.substr(0, end));
   const auto name = ParameterName::of(printed);
   const bool mayBeCut = line.offset + line.text.size() == stage_.size() && printed.size() == text.size();

@@ -11,6 +11,7 @@
 #include "readers/mindspore/head.h"
 #include "readers/mindspore/resolver.h"
 #include "readers/nodes_by_name.h"
+#include "support/hash_table.h"
 #include "support/line_reader.h"
 
 namespace irnav::mindspore {

@@ -8,15 +8,6 @@
 namespace irnav::mindspore {
 namespace {
 
-// As text.find(part), which would stop at every blank. This stops only at `rare`, which is in `part`.
-size_t findAround(std::string_view text, std::string_view part, char rare) {
-  const size_t before = part.find(rare);
-  for (size_t at = text.find(rare, before); at != kNowhere; at = text.find(rare, at + 1)) {
-    if (text.substr(at - before).starts_with(part)) return at - before;
-  }
-  return kNowhere;
-}
-
 void setFullName(std::string_view text, Statement& statement) {
   text = trim(text);
   if (!text.ends_with(')')) return;
