@@ -115,14 +115,14 @@ Pairing::Pairing(const View& from, const View& to, Ledger& ledger, const Task& t
   for (Side& side : sides_) {
     side.freeCount = side.view->size();
     side.groups.assign(side.freeCount, kNone);
-    side.operandSum.assign(side.freeCount, 0);
-    side.orderingSum.assign(side.freeCount, 0);
-    side.waiting.resize(side.freeCount);
+    side.inputs.resize(side.freeCount);
     for (ItemId item = 0; item < side.freeCount; ++item) {
-      side.waiting[item] =
+      side.inputs[item].waiting =
           static_cast<uint32_t>(std::ranges::count_if(side.view->edges(item), &Edge::isData));
     }
   }
+  pairs_.reserve(from.size());
+  leads_.reserve(from.size());
   for (const Link& known : std::vector(ledger.links())) {
     const ItemId before = from.onlyItem(known.from);
     const ItemId after = to.onlyItem(known.to);
@@ -137,7 +137,7 @@ uint32_t Pairing::groupOfGraph(size_t side, ItemId item) const {
 }
 
 Hash Pairing::operandKey(size_t side, ItemId item) const {
-  return sides_[side].waiting[item] == 0 ? sides_[side].operandSum[item] : 0;
+  return sides_[side].inputs[item].waiting == 0 ? sides_[side].inputs[item].operandSum : 0;
 }
 
 Fit Pairing::fit(ItemId from, ItemId to) const {
@@ -193,18 +193,18 @@ void Pairing::join(size_t side, ItemId item, uint32_t group) {
   --state.freeCount;
   for (const View::User& user : state.view->users(item)) {
     if (user.ordering) {
-      state.orderingSum[user.item] += mix(1, group);
+      state.inputs[user.item].orderingSum += static_cast<uint32_t>(mix(1, group));
     } else {
-      state.operandSum[user.item] += mix(user.position, group);
-      --state.waiting[user.item];
+      state.inputs[user.item].operandSum += mix(user.position, group);
+      --state.inputs[user.item].waiting;
     }
   }
 }
 
 Hash Pairing::keyFor(Distinction distinction, size_t side, ItemId item) const {
   const Features& own = view(side).features(item);
-  const Hash work = mix(view(side).constants(item), sides_[side].operandSum[item]);
-  const Hash after = sides_[side].orderingSum[item];
+  const Hash work = mix(view(side).constants(item), sides_[side].inputs[item].operandSum);
+  const Hash after = sides_[side].inputs[item].orderingSum;
   const auto given = [](Hash needed, Hash key) { return needed == 0 ? 0 : mix(needed, key); };
   switch (distinction) {
     case Distinction::IdAndWork:

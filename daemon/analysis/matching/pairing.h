@@ -25,8 +25,10 @@ class Classes {
   void add(size_t side, ItemId item, Hash key) {
     if (key != 0) entries_.push_back({key, static_cast<uint32_t>(side), item});
   }
+  void clear() { entries_.clear(); }
+
   // Visits the classes that have members on both sides. Members are in the order of their items, and classes
-  // in the order of their first, so no answer depends on a hash. Call it only once.
+  // in the order of their first, so no answer depends on a hash. Call it only once for each filling.
   void forEach(const std::function<void(Members from, Members to)>& visit);
 
  private:
@@ -78,12 +80,17 @@ class Pairing {
   void allowReplacements() { ways_ = kWays; }
 
  private:
+  // What is known of the groups of an item's operands.
+  struct Inputs {
+    Hash operandSum = 0;  // over the groups of its data operands
+    uint32_t orderingSum = 0;
+    uint32_t waiting = 0;  // how many of its data operands are free
+  };
+
   struct Side {
     const View* view = nullptr;
     std::vector<uint32_t> groups;   // a group is named by the index of its first pair
-    std::vector<uint32_t> waiting;  // how many of its data operands are free
-    std::vector<Hash> operandSum;   // over the groups of its data operands
-    std::vector<Hash> orderingSum;
+    std::vector<Inputs> inputs;
     size_t freeCount = 0;
   };
   // Where a pair may still lead. Nothing becomes free again, so these only ever turn false.
@@ -136,6 +143,7 @@ class Pairing {
   Ledger& ledger_;
   const Task& task_;
   std::vector<Pair> pairs_;
+  Classes neighbours_;  // It is used anew for each pair.
   std::vector<Leads> leads_;             // by pair
   std::array<size_t, kWays> done_ = {};  // for each way of spreading, how many pairs it has seen
   size_t ways_ = kWays - 1;

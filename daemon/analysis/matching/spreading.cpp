@@ -15,15 +15,14 @@ ItemId firstDataSource(const View& view, ItemId item) {
   return kNone;
 }
 
-// The plumbing between a user and its source, nearest the user first.
-std::vector<ItemId> plumbingOf(const View& view, const Edge& edge) {
-  std::vector<ItemId> chain;
-  for (ItemId item = edge.item; item != edge.source && item != kNone && chain.size() < 2 * kLongestDetour;) {
+// Adds the plumbing between a user and its source, by its operator.
+void addPlumbing(const View& view, size_t side, const Edge& edge, Classes& classes) {
+  ItemId item = edge.item;
+  for (size_t steps = 0; item != edge.source && item != kNone && steps < 2 * kLongestDetour; ++steps) {
     if (view.features(item).role != Role::PassThrough || view.edges(item).empty()) break;
-    chain.push_back(item);
+    classes.add(side, item, view.features(item).op);
     item = view.edges(item)[0].item;
   }
-  return chain;
 }
 
 std::vector<ItemId> parameterItems(const View& view, GraphId graph) {
@@ -134,21 +133,21 @@ void Pairing::spreadToUsers(const Pair& pair, Fit needed) {
   const Pair& first = firstPairOf(groupOf(kFrom, pair.from));
   const bool isFirst = first.from == pair.from && first.to == pair.to;
   if (!isFirst && users[kFrom].size() + users[kTo].size() > kUsersSeenAgain) return;
-  Classes classes;
+  neighbours_.clear();
   for (const size_t side : kSides) {
     for (const View::User& user : users[side]) {
       if (!isFree(side, user.item)) continue;
       const Hash op = view(side).features(user.item).op;
       const Hash operands = operandKey(side, user.item);
       if (needed == Fit::Close) {
-        if (operands != 0 && !user.ordering) classes.add(side, user.item, mix(op, operands));
+        if (operands != 0 && !user.ordering) neighbours_.add(side, user.item, mix(op, operands));
       } else {
-        classes.add(side, user.item, user.ordering ? mix(op, sides_[side].operandSum[user.item]) : op);
+        neighbours_.add(side, user.item, user.ordering ? mix(op, sides_[side].inputs[user.item].operandSum) : op);
       }
     }
   }
   const Rule rule = needed == Fit::Close ? Rule::UserOfPairs : Rule::LikelyUser;
-  classes.forEach([&](Members from, Members to) { pairUp(from, to, needed, rule, pair.sure); });
+  neighbours_.forEach([&](Members from, Members to) { pairUp(from, to, needed, rule, pair.sure); });
 }
 
 void Pairing::spreadToOperands(const Pair& pair, Fit needed) {
@@ -189,13 +188,9 @@ bool Pairing::linkOperands(ItemId from, ItemId to, Fit needed, bool sure) {
 
 void Pairing::spreadThroughPlumbing(const Edge& from, const Edge& to, Fit needed, bool sure) {
   if (from.item == from.source || to.item == to.source) return;
-  Classes classes;
-  for (const size_t side : kSides) {
-    for (const ItemId item : plumbingOf(view(side), side == kFrom ? from : to)) {
-      classes.add(side, item, view(side).features(item).op);
-    }
-  }
-  classes.forEach([&](Members before, Members after) {
+  neighbours_.clear();
+  for (const size_t side : kSides) addPlumbing(view(side), side, side == kFrom ? from : to, neighbours_);
+  neighbours_.forEach([&](Members before, Members after) {
     if (before.size() == 1 && after.size() == 1) {
       linkOperands(before[0], after[0], needed, sure);
     } else if (before.size() == after.size() && needed == Fit::Loose) {
@@ -271,12 +266,14 @@ void Pairing::spreadIntoGraph(const Pair& pair) {
 }
 
 void Pairing::spreadToOwnGraph(const Pair& pair) {
-  const Graph* before = graphAround(view(kFrom), pair.from);
-  const Graph* after = graphAround(view(kTo), pair.to);
-  if (before == nullptr || after == nullptr) return;
-  const ItemId from = view(kFrom).onlyItem(before->header);
-  const ItemId to = view(kTo).onlyItem(after->header);
-  if (from == kNone || to == kNone || !isFree(kFrom, from) || !isFree(kTo, to)) return;
+  const auto freeGraphAround = [&](size_t side, ItemId item) {
+    const Graph* graph = graphAround(view(side), item);
+    const ItemId header = graph == nullptr ? kNone : view(side).onlyItem(graph->header);
+    return isFree(side, header) ? header : kNone;
+  };
+  const ItemId to = freeGraphAround(kTo, pair.to);
+  const ItemId from = to == kNone ? kNone : freeGraphAround(kFrom, pair.from);
+  if (from == kNone) return;
   if (agree(view(kFrom).features(from).label, view(kTo).features(to).label)) {
     link(from, to, Rule::GraphOfPair, pair.sure);
   }

@@ -134,7 +134,7 @@ class Unfolder {
     for (const NodeId parameter : dump_.parameters(graph)) {
       const bool bound = position < arguments.size();
       Symbol value = bound ? arguments[position++] : itemFor(parameter, {});
-      value.edge.ordering |= printed_.featuresByNode()[parameter].ordering;
+      value.edge.ordering = value.edge.ordering || printed_.featuresByNode()[parameter].ordering;
       valueIn(id, parameter) = value;
       if (bound) noteStandIn(parameter, value, kNone);
     }

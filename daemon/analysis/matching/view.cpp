@@ -4,6 +4,13 @@
 #include <numeric>
 
 namespace irnav {
+namespace {
+
+Edge edgeToConstant(Atom constant) {
+  return {.constant = constant.empty() ? 0 : static_cast<uint32_t>(constant.hash() >> 33U) | 1U};
+}
+
+}  // namespace
 
 View::View(const Program& program, const std::vector<Features>& features)
     : program_(program), features_(features), onlyItem_(features.size(), kNone) {
@@ -72,10 +79,10 @@ View printedView(const Program& program, const std::vector<Features>& features) 
       continue;
     }
     if (dump.role(node) == Role::Call) lead(edges.emplace_back(), dump.callee(node));
-    if (program.traits.nodes[node].sealedCall) edges.emplace_back().constant = dump.op(node).hash();
+    if (program.traits.nodes[node].sealedCall) edges.push_back(edgeToConstant(dump.op(node)));
     const size_t first = edges.size();
     for (const Atom constant : program.traits.constants(node))
-      edges.emplace_back().constant = constant.hash();
+      edges.push_back(edgeToConstant(constant));
     for (const Reference& reference : dump.references(node)) {
       if (reference.use != Use::Operand) continue;
       const size_t at = first + reference.slot;

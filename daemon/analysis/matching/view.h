@@ -18,8 +18,8 @@ using ItemId = uint32_t;
 struct Edge {
   ItemId item = kNone;
   ItemId source = kNone;  // `item` seen through plumbing, which passes add and remove freely
-  Hash constant = 0;
-  bool ordering = false;
+  uint32_t constant : 31 = 0;  // a part of its hash, since walking edges is bound by the cache
+  bool ordering : 1 = false;
 
   bool isData() const { return source != kNone && !ordering; }
 };

@@ -48,7 +48,14 @@ size_t endOfString(std::string_view text, size_t open, Quoting quoting) {
 static_assert(std::endian::native == std::endian::little);
 
 // Names of graphs run to a hundred bytes, so they are passed over 16 at a time. It may stop at a plain one.
-size_t skipPlain(std::string_view text, size_t at, const Marks& marks) {
+[[gnu::always_inline]] inline size_t skipPlain(std::string_view text, size_t at, const Marks& marks) {
+  constexpr size_t kUsualGap = 4;
+  const auto isPlain = [&](size_t place) { return marks[static_cast<unsigned char>(text[place])] == Mark::Plain; };
+  if (at + kUsualGap <= text.size()) {
+    for (size_t count = 0; count < kUsualGap; ++count, ++at) {
+      if (!isPlain(at)) return at;
+    }
+  }
   using Bytes [[gnu::vector_size(16)]] = unsigned char;
   for (; at + sizeof(Bytes) <= text.size(); at += sizeof(Bytes)) {
     Bytes bytes;
@@ -59,7 +66,7 @@ size_t skipPlain(std::string_view text, size_t at, const Marks& marks) {
     const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(found);
     if ((low | high) != 0) return at + (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
   }
-  while (at < text.size() && marks[static_cast<unsigned char>(text[at])] == Mark::Plain) ++at;
+  while (at < text.size() && isPlain(at)) ++at;
   return at;
 }
 
