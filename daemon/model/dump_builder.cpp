@@ -14,18 +14,6 @@ GraphId DumpBuilder::addGraph(const Graph& graph) {
   return graphCount() - 1;
 }
 
-void DumpBuilder::startReferencesOf(uint32_t nodeCount) {
-  for (; started_ < nodeCount; ++started_) dump_.nodes_.firstReference(started_) = dump_.references_.size();
-}
-
-ReferenceId DumpBuilder::addReference(NodeId owner, Span where, Use use, size_t slot, NodeId target) {
-  if (owner + 1 < started_) late_.push_back({dump_.references_.size(), owner});
-  startReferencesOf(owner + 1);
-  const NameSpan span = {where.line, static_cast<uint32_t>(where.column),
-                         static_cast<uint32_t>(where.length)};
-  return dump_.references_.add(span, use, slot, target);
-}
-
 NodeId DumpBuilder::owner(ReferenceId id) const {
   const auto late = std::ranges::lower_bound(late_, id, {}, &Late::id);
   if (late != late_.end() && late->id == id) return late->owner;

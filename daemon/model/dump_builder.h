@@ -40,7 +40,14 @@ class DumpBuilder {
   };
 
   // `owner` may be an earlier node than the last. The id is valid until freeze().
-  ReferenceId addReference(NodeId owner, Span where, Use use, size_t slot = 0, NodeId target = kNone);
+  ReferenceId addReference(NodeId owner, Span where, Use use, size_t slot = 0, NodeId target = kNone) {
+    if (owner + 1 < started_) late_.push_back({dump_.references_.size(), owner});
+    startReferencesOf(owner + 1);
+    const NameSpan span = {where.line, static_cast<uint32_t>(where.column),
+                           static_cast<uint32_t>(where.length)};
+    return dump_.references_.add(span, use, slot, target);
+  }
+
   const Reference& reference(ReferenceId id) const { return dump_.references()[id]; }
   NodeId owner(ReferenceId id) const;
   void link(ReferenceId id, NodeId target) { dump_.references_.all()[id].link = target; }
@@ -61,7 +68,10 @@ class DumpBuilder {
     NodeId owner = kNone;
   };
 
-  void startReferencesOf(uint32_t nodeCount);
+  void startReferencesOf(uint32_t nodeCount) {
+    for (; started_ < nodeCount; ++started_) dump_.nodes_.firstReference(started_) = dump_.references_.size();
+  }
+
   void moveLateToOwners();
   void noteReachOfBlocks();
 

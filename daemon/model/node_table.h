@@ -34,8 +34,27 @@ class NodeTable {
   }
   Role role(NodeId id) const { return static_cast<Role>(rows_[id].role); }
 
-  NodeId add(const Node& node);
-  void set(NodeId id, const Node& node);
+  [[gnu::always_inline]] NodeId add(const Node& node) {
+    rows_.emplace_back();
+    set(size() - 1, node);
+    return size() - 1;
+  }
+
+  [[gnu::always_inline]] void set(NodeId id, const Node& node) {
+    Row& row = rows_[id];
+    if (row.isWhole || !fitsRow(node)) return setWhole(row, node);
+    row = {.begin = node.begin,
+           .firstReference = row.firstReference,
+           .line = node.line,
+           .linesAfter = node.lastLine - node.line,
+           .linesBefore = node.linesBefore,
+           .column = node.column,
+           .bytes = node.end - node.begin,
+           .role = static_cast<uint64_t>(node.role),
+           .name = node.name,
+           .op = node.op,
+           .graphPlusOne = node.graph + 1};
+  }
 
   ReferenceId firstReference(NodeId id) const { return rows_[id].firstReference; }
   ReferenceId& firstReference(NodeId id) { return rows_[id].firstReference; }
@@ -67,7 +86,14 @@ class NodeTable {
   };
   static_assert(sizeof(Row) == 24);
 
-  static bool fitsRow(const Node& node);
+  static bool fitsRow(const Node& node) {
+    return (node.line >> kLineBits | (node.lastLine - node.line) >> kLinesAfterBits |
+            uint32_t{node.linesBefore} >> kLinesBeforeBits | node.column >> kColumnBits |
+            (node.end - node.begin) >> kBytesBits | (node.name | node.op) >> kAtomBits |
+            (node.graph + 1) >> kGraphBits) == 0;
+  }
+
+  void setWhole(Row& row, Node node);
 
   std::vector<Row> rows_;
   std::vector<Node> whole_;

@@ -11,20 +11,6 @@ uint64_t positionOf(const NameSpan& span) { return (uint64_t{span.line} << 32) |
 
 }  // namespace
 
-ReferenceId ReferenceTable::add(NameSpan where, Use use, size_t slot, NodeId target) {
-  const bool isFar =
-      where.length >= kFar || (where.column >> kColumnBits | where.line >> (32 - kColumnBits)) != 0;
-  // In place: copying a temporary that was just written in pieces stalls the processor.
-  Reference& added = rows_.emplace_back();
-  added.use = use;
-  added.slot = std::min<size_t>(slot, (size_t{1} << Reference::kSlotBits) - 1);
-  added.packedLength = isFar ? kFar : where.length;
-  added.packedPlace = isFar ? static_cast<uint32_t>(far_.size()) : where.line << kColumnBits | where.column;
-  added.link = target;
-  if (isFar) far_.push_back(where);
-  return size() - 1;
-}
-
 void ReferenceTable::indexPositions() {
   blockStarts_.resize((rows_.size() + kBlock - 1) / kBlock);
   uint64_t earliest = UINT64_MAX;

@@ -2,6 +2,7 @@
 // place of one that stands very far right or down is kept beside the others.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -44,7 +45,19 @@ class ReferenceTable {
   void reserve(size_t count) { rows_.reserve(count); }
   size_t memoryBytes() const;
 
-  ReferenceId add(NameSpan where, Use use, size_t slot, NodeId target);
+  ReferenceId add(NameSpan where, Use use, size_t slot, NodeId target) {
+    const bool isFar =
+        where.length >= kFar || (where.column >> kColumnBits | where.line >> (32 - kColumnBits)) != 0;
+    // In place: copying a temporary that was just written in pieces stalls the processor.
+    Reference& added = rows_.emplace_back();
+    added.use = use;
+    added.slot = std::min<size_t>(slot, (size_t{1} << Reference::kSlotBits) - 1);
+    added.packedLength = isFar ? kFar : where.length;
+    added.packedPlace = isFar ? static_cast<uint32_t>(far_.size()) : where.line << kColumnBits | where.column;
+    added.link = target;
+    if (isFar) far_.push_back(where);
+    return size() - 1;
+  }
 
   NameSpan spanOf(const Reference& reference) const {
     if (reference.packedLength == kFar) return far_[reference.packedPlace];

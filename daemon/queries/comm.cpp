@@ -60,6 +60,11 @@ class Collectives {
     AbstractRef tensor = {};
   };
 
+  struct Placement {
+    std::string strategy;
+    bool hasPeer = false;  // A Send or a Receive is where the tensor leaves or enters this rank.
+  };
+
   void noteRuns(const std::vector<NodeId>& nodes) {
     for (const auto& [node, tensor] : stage_.inference().exchanges) {
       Runs& runs = runs_[node];
@@ -102,7 +107,7 @@ class Collectives {
 
   Hash likeness() const {
     const Inference& inference = stage_.inference();
-    Hash hash = 0;
+    Hash hash = stage_.reader().settingsOfEveryRank(stage_.program());
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       const Abstract& value = *inference.values[node];
       const Operator& op = semantics_->of(node);
@@ -155,20 +160,20 @@ class Collectives {
     }
   }
 
-  const std::string& strategyOf(NodeId node) {
-    const auto [known, added] = strategies_.try_emplace(node);
-    if (added && dump_.node(node).isOperation()) known->second = stage_.details(node).strategy;
-    return known->second;
+  // The search from each collective passes many nodes, so each is read once.
+  const Placement& placementOf(NodeId node) {
+    const auto [known, added] = placements_.try_emplace(node);
+    if (!added || !dump_.node(node).isOperation()) return known->second;
+    const Details details = stage_.details(node);
+    const bool hasPeer =
+        dump_.role(node) == Role::Collective && details.communication && !details.communication->peer.empty();
+    return known->second = {details.strategy, hasPeer};
   }
 
-  // A Send or a Receive is where the tensor leaves or enters this rank.
-  bool hasPeer(NodeId node) const {
-    if (dump_.role(node) != Role::Collective) return false;
-    return !stage_.details(node).communication.value_or(CommunicationDetails()).peer.empty();
-  }
+  const std::string& strategyOf(NodeId node) { return placementOf(node).strategy; }
 
   std::vector<NodeId> neighbours(NodeId collective, bool down) {
-    const auto sharded = [&](NodeId node) { return !strategyOf(node).empty() || hasPeer(node); };
+    const auto sharded = [&](NodeId node) { return !strategyOf(node).empty() || placementOf(node).hasPeer; };
     return joinedBy(stage_.program(), *calls_, collective, down, sharded, task_);
   }
 
@@ -199,7 +204,7 @@ class Collectives {
   const Semantics* semantics_;
   std::shared_ptr<const CallGraph> calls_;
   std::vector<NodeId> nodes_;
-  std::unordered_map<NodeId, std::string> strategies_;
+  std::unordered_map<NodeId, Placement> placements_;
   std::unordered_map<NodeId, Runs> runs_;
   std::unordered_map<Hash, NodeId> forwardById_;
 };

@@ -25,9 +25,9 @@ void addCounts(OpenRun& run, StageId id, StageId before, StageRow& row) {
   }
 }
 
-// Group members, peers and slice offsets are constants and attributes, so those are left out.
-Hash likenessOf(const Program& program) {
-  Hash hash = 1;
+Hash likenessOf(const OpenStage& stage) {
+  const Program program = stage.program();
+  Hash hash = mix(1, stage.reader().settingsOfEveryRank(program));
   for (NodeId node = 0; node < program.dump.nodeCount(); ++node) {
     const NodeTraits& traits = program.traits.nodes[node];
     hash = mix(hash, program.dump.op(node).hash(), traits.element.hash(), traits.shape.hash());
@@ -48,7 +48,7 @@ void addLikeness(Request& request, std::vector<StageRow>& rows) {
     request.task.checkpoint();
     const OpenStage stage = request.open(*row);
     Hash& likeness = known[stage.contentId()];
-    if (likeness == 0) likeness = likenessOf(stage.program());
+    if (likeness == 0) likeness = likenessOf(stage);
     row->likeness = likeness;
   }
 }

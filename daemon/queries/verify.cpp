@@ -95,18 +95,18 @@ class FolderVerifier {
   // Returns whether the stage has a fault.
   bool checkStage(StageId id, bool seeksFaults, bool notesTraffic, RankCheck& check) const {
     const OpenStage stage = request_.open(folder_->stages[id]);
+    if (!stage.reader().hasShapeRules()) throwNoShapeRules(stage);
     const Traits traits = stage.transientTraits();
     const Program program = {stage.dump(), traits};
-    const std::optional<Semantics> semantics = stage.reader().readSemantics(program, request_.task);
-    if (!semantics) throwNoShapeRules(stage);
-    const Inference inference = inferShapes(program, *semantics, request_.task);
+    const Semantics semantics = stage.reader().readSemantics(program, request_.task);
+    const Inference inference = inferShapes(program, semantics, request_.task);
     check.contents[id] = stage.contentId();
     if (!inference.complete) check.incomplete.push_back(id);
-    if (notesTraffic) check.traffic.addStage(id, program, *semantics, inference);
+    if (notesTraffic) check.traffic.addStage(id, program, semantics, inference);
     if (!seeksFaults) return false;
     check.counts.stageNames.push_back(nameOf(id));
-    addCoverage(program.dump, *semantics, inference, check.counts);
-    const std::vector<ShapeFault> faults = faultsIn(program, *semantics, inference, request_.task);
+    addCoverage(program.dump, semantics, inference, check.counts);
+    const std::vector<ShapeFault> faults = faultsIn(program, semantics, inference, request_.task);
     for (const ShapeFault& fault : faults)
       check.faults.push_back({id, fault, likenessOf(program, inference, fault)});
     return !faults.empty();

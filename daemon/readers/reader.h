@@ -67,12 +67,15 @@ class Reader {
   // Whether printed frames may be another call's. Only then are there clues to the true ones.
   virtual bool borrowsFrames() const { return false; }
   virtual Clues readClues(const Program& /*program*/) const { return {}; }
-  // What each operator does to shapes. None where the format has no table of operators.
-  virtual std::optional<Semantics> readSemantics(const Program& program, const Task& task) const;
+  // What each operator does to shapes. Only a format with a table of operators may be asked.
+  virtual bool hasShapeRules() const { return false; }
+  virtual Semantics readSemantics(const Program& program, const Task& task) const;
 
   // The rank whose stages a folder of this name holds, in a parallel job.
   virtual std::optional<int64_t> rankOfFolder(std::string_view /*name*/) const { return std::nullopt; }
 
+  // A hash of the constants and attributes, without group members, peers and slice offsets.
+  virtual Hash settingsOfEveryRank(const Program& /*program*/) const { return 0; }
   // Whether this is the name of the stage in which a parallel compilation has just cut the program.
   virtual bool cutsProgram(std::string_view /*stageName*/) const { return false; }
 

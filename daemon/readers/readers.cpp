@@ -8,9 +8,7 @@
 
 namespace irnav {
 
-std::optional<Semantics> Reader::readSemantics(const Program& /*program*/, const Task& /*task*/) const {
-  return std::nullopt;
-}
+Semantics Reader::readSemantics(const Program& /*program*/, const Task& /*task*/) const { return {}; }
 
 std::optional<Refusal> Reader::readRefusal(const Source& /*log*/, const Task& /*task*/) const {
   return std::nullopt;

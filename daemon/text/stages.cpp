@@ -75,7 +75,7 @@ class StagesText {
     }
     if (isFolded_)
       page_.paragraph().add(
-          dimmed("Ranks with the same counts, operators and types are shown once; --unfold lists each."));
+          dimmed("Ranks that differ only in groups, peers and slices are shown once; --unfold lists each."));
     if (idle_ > 0)
       page_.paragraph().add(
           dimmed(counted(idle_, "stage") + " without a change left out; --unfold lists them."));
@@ -136,7 +136,7 @@ class StagesText {
       const bool hasSameCounts = modelCounts.contains(countsHashOf(*row));
       if (hasSameCounts && (!lacking.empty() || row->likeness == 0)) continue;
       writeStage(*row, page_);
-      if (hasSameCounts) page_.lastLine().addApart(warning("other operators or types"));
+      if (hasSameCounts) page_.lastLine().addApart(warning("other operators, types or settings"));
     }
     if (!lacking.empty()) {
       page_.line(alike.rows.back())

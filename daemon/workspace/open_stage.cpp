@@ -39,12 +39,8 @@ struct OpenStage::LazyProvenance {
 };
 
 struct OpenStage::LazyShapes {
-  struct Operators {
-    std::optional<Semantics> semantics;
-    size_t memoryBytes() const { return semantics ? semantics->memoryBytes() : sizeof(*this); }
-  };
   std::mutex mutex;
-  std::shared_ptr<const Operators> operators;
+  std::shared_ptr<const Semantics> semantics;
   std::shared_ptr<const Inference> inference;
 };
 
@@ -174,14 +170,14 @@ Program OpenStage::trueProgram() const {
 }
 
 const Semantics* OpenStage::semantics() const {
+  if (!reader().hasShapeRules()) return nullptr;
   const std::scoped_lock lock(shapes_->mutex);
-  if (!shapes_->operators) {
-    shapes_->operators = workspace_->remember<LazyShapes::Operators>(
-        mix(hashOf("semantics"), contentId()), *task_,
-        [&] { return LazyShapes::Operators{reader().readSemantics(program(), *task_)}; });
+  if (!shapes_->semantics) {
+    shapes_->semantics = workspace_->remember<Semantics>(mix(hashOf("semantics"), contentId()), *task_, [&] {
+      return reader().readSemantics(program(), *task_);
+    });
   }
-  const std::optional<Semantics>& known = shapes_->operators->semantics;
-  return known ? &*known : nullptr;
+  return shapes_->semantics.get();
 }
 
 const Inference& OpenStage::inference() const {

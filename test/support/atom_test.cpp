@@ -31,7 +31,9 @@ TEST_CASE("an atom that is added without looking equals the interned one, also a
     const AtomId id = pool.internId(text);
     REQUIRE((added == pool.at(id) && added.text() == text && pool.internId(text) == id));
   }
-  pool.shrink();
   CHECK(pool.internId("x") == first);
+  CHECK(pool.at(pool.addId("x")) == pool.at(first));
+  pool.shrink();
+  CHECK(pool.intern("x") == pool.at(first));
   CHECK(pool.add("").empty());
 }

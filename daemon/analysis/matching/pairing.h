@@ -89,7 +89,7 @@ class Pairing {
 
   struct Side {
     const View* view = nullptr;
-    std::vector<uint32_t> groups;   // a group is named by the index of its first pair
+    std::vector<uint32_t> groups;  // a group is named by the index of its first pair
     std::vector<Inputs> inputs;
     size_t freeCount = 0;
   };
@@ -143,7 +143,7 @@ class Pairing {
   Ledger& ledger_;
   const Task& task_;
   std::vector<Pair> pairs_;
-  Classes neighbours_;  // It is used anew for each pair.
+  Classes neighbours_;                   // It is used anew for each pair.
   std::vector<Leads> leads_;             // by pair
   std::array<size_t, kWays> done_ = {};  // for each way of spreading, how many pairs it has seen
   size_t ways_ = kWays - 1;

@@ -142,7 +142,8 @@ void Pairing::spreadToUsers(const Pair& pair, Fit needed) {
       if (needed == Fit::Close) {
         if (operands != 0 && !user.ordering) neighbours_.add(side, user.item, mix(op, operands));
       } else {
-        neighbours_.add(side, user.item, user.ordering ? mix(op, sides_[side].inputs[user.item].operandSum) : op);
+        neighbours_.add(side, user.item,
+                        user.ordering ? mix(op, sides_[side].inputs[user.item].operandSum) : op);
       }
     }
   }

@@ -81,8 +81,7 @@ View printedView(const Program& program, const std::vector<Features>& features) 
     if (dump.role(node) == Role::Call) lead(edges.emplace_back(), dump.callee(node));
     if (program.traits.nodes[node].sealedCall) edges.push_back(edgeToConstant(dump.op(node)));
     const size_t first = edges.size();
-    for (const Atom constant : program.traits.constants(node))
-      edges.push_back(edgeToConstant(constant));
+    for (const Atom constant : program.traits.constants(node)) edges.push_back(edgeToConstant(constant));
     for (const Reference& reference : dump.references(node)) {
       if (reference.use != Use::Operand) continue;
       const size_t at = first + reference.slot;

@@ -17,7 +17,7 @@ using ItemId = uint32_t;
 // is.
 struct Edge {
   ItemId item = kNone;
-  ItemId source = kNone;  // `item` seen through plumbing, which passes add and remove freely
+  ItemId source = kNone;       // `item` seen through plumbing, which passes add and remove freely
   uint32_t constant : 31 = 0;  // a part of its hash, since walking edges is bound by the cache
   bool ordering : 1 = false;
 

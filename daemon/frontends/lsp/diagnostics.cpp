@@ -68,7 +68,7 @@ Value diagnostics(Context& context, const std::string& path) {
   }
   const OpenStage stage = context.workspace.open(path, INT32_MAX, context.task);
   if (!stage.dump().failure())
-    return stage.semantics() == nullptr ? Value::list() : findingsIn(context, path);
+    return stage.reader().hasShapeRules() ? findingsIn(context, path) : Value::list();
   const Explanation failure =
       context.ask(query::explain, {.at = {path}, .map = context.editor.sourceMap}).value_or(Explanation());
   const std::string message = printableLines(failure.message);

@@ -50,7 +50,9 @@ static_assert(std::endian::native == std::endian::little);
 // Names of graphs run to a hundred bytes, so they are passed over 16 at a time. It may stop at a plain one.
 [[gnu::always_inline]] inline size_t skipPlain(std::string_view text, size_t at, const Marks& marks) {
   constexpr size_t kUsualGap = 4;
-  const auto isPlain = [&](size_t place) { return marks[static_cast<unsigned char>(text[place])] == Mark::Plain; };
+  const auto isPlain = [&](size_t place) {
+    return marks[static_cast<unsigned char>(text[place])] == Mark::Plain;
+  };
   if (at + kUsualGap <= text.size()) {
     for (size_t count = 0; count < kUsualGap; ++count, ++at) {
       if (!isPlain(at)) return at;

@@ -8,6 +8,7 @@
 #include "readers/mindspore/file_names.h"
 #include "readers/mindspore/lines.h"
 #include "readers/mindspore/names.h"
+#include "readers/mindspore/rank_settings.h"
 #include "readers/mindspore/refusal_reader.h"
 #include "readers/mindspore/scanner.h"
 #include "readers/mindspore/semantics_reader.h"
@@ -121,13 +122,18 @@ class MindsporeReader final : public Reader {
   bool borrowsFrames() const override { return true; }
   Clues readClues(const Program& program) const override { return readSourceClues(program); }
 
-  std::optional<Semantics> readSemantics(const Program& program, const Task& task) const override {
+  bool hasShapeRules() const override { return true; }
+  Semantics readSemantics(const Program& program, const Task& task) const override {
     return mindspore::readSemantics(program, task);
   }
 
   std::optional<int64_t> rankOfFolder(std::string_view name) const override {
     return isRankFolder(name) ? parseInteger(name.substr(name.rfind('_') + 1)) : std::nullopt;
   }
+  Hash settingsOfEveryRank(const Program& program) const override {
+    return mindspore::settingsOfEveryRank(program);
+  }
+
   bool cutsProgram(std::string_view stageName) const override { return stageName == "step_parallel_end"; }
 
   std::optional<Refusal> readRefusal(const Source& log, const Task& task) const override {

@@ -194,7 +194,7 @@ DebugName DebugName::of(std::string_view text) {
   while (consume(text, "equiv")) {
     if (!consume(text, "_")) continue;
     const std::string_view number = text.substr(0, countDigits(text));
-    if (!number.empty()) parts.serial = "e" + std::string(number);
+    if (!number.empty()) parts.serial.assign(1, 'e').append(number);
     text.remove_prefix(number.size());
     consume(text, "_");
   }

@@ -104,6 +104,8 @@ class Scanner {
       case State::Between:
         return false;
       case State::Signature:
+        if (std::exchange(signatureIsBroken_, false))
+          builder_.addProblem(line.number - 1, 1, "this signature breaks off");
         if (text.starts_with(')')) state_ = State::Between;
         return text.starts_with(')') || ((text.starts_with("%para") || text.starts_with(", %para")) &&
                                          skeleton_.addParameterLine(line));
@@ -255,6 +257,8 @@ class Scanner {
       skeleton_.closeGraph(line.number - 1);
       const bool opened = skeleton_.openGraph(line, inPreamble_ ? preamble_ : Line(), instance_, realName_);
       if (opened && !text.ends_with('{')) state_ = State::Signature;
+      // Only the old syntax puts each parameter on a line of its own.
+      signatureIsBroken_ = state_ == State::Signature && text.starts_with("subgraph");
       graphCount_ += opened ? 1 : 0;
       awaitsMore_ = awaitsMore_ && !pastStack_;
       builtinCalls_.forget();
@@ -383,6 +387,7 @@ class Scanner {
   // The lines above the next signature.
   bool inPreamble_ = false;
   Line preamble_;
+  bool signatureIsBroken_ = false;
   std::string instance_;
   std::string realName_;
 

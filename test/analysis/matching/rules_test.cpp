@@ -52,4 +52,20 @@ TEST_CASE("the docs describe every rule") {
   }
 }
 
+TEST_CASE("a graph that only gains an attribute keeps its positions, unless it may be its twin") {
+  const auto stage = [](std::string_view first, std::string_view second, std::string_view attribute) {
+    const auto graph = [](std::string_view name) {
+      return "subgraph @" + std::string(name) + "() {\n  Return(I64(1))\n}\n";
+    };
+    return ReadStage(
+        Source::fromText("subgraph attr:\n" + std::string(attribute) + graph(first) + graph(second)));
+  };
+  const ReadStage before = stage("f_1", "f_2", "");
+  const auto isByPosition = [&](const ReadStage& after) {
+    return matchStages(before.program(), after.program(), Kinship::SameRun, Task()).isIdentity();
+  };
+  CHECK(isByPosition(stage("f_1", "f_2", "training: 1\n")));
+  CHECK(!isByPosition(stage("f_2", "f_1", "training: 1\n")));
+}
+
 }  // namespace irnav::testing

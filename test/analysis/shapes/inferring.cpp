@@ -58,7 +58,7 @@ std::string programText(const std::vector<std::string>& inputs, std::string_view
 Inferred::Inferred(const std::string& text)
     : dump(mindsporeReader().scan(Source::fromText(text), Task())),
       traits(mindsporeReader().readTraits(Source::fromText(text), dump, Task())),
-      semantics(mindsporeReader().readSemantics(program(), Task()).value_or(Semantics())),
+      semantics(mindsporeReader().readSemantics(program(), Task())),
       inference(inferShapes(program(), semantics, Task())) {}
 
 NodeId Inferred::nodeOf(std::string_view op) const {

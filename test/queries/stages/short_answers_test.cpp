@@ -55,10 +55,34 @@ TEST_CASE("ranks that are alike are shown once, and the others by what sets them
   CHECK(text.starts_with("ranks 0-8, 10: compilation 0"));
   CHECK(timesIn(text, "00_parse") == 1);
   CHECK(contains(text, "rank_9, as rank_0 except"));
-  CHECK(contains(text, "other operators or types"));
+  CHECK(contains(text, "other operators, types or settings"));
   CHECK(ask("stages", arguments).size() == 35);
   CHECK(timesIn(askForText("stages", arguments.set("unfold", true)), "00_parse") == 12);
   CHECK(askForText("ops", Value::map({{"path", folder.path("a")}})).starts_with("ranks 0-8, 10, 11\n"));
+}
+
+TEST_CASE(
+    "ranks are alike despite their groups, peers and slices, but not with another constant or attribute") {
+  const TempFolder folder;
+  for (int rank = 0; rank < 6; ++rank) {
+    const Strings heads = {
+        fmt::format("StridedSlice(%para1_x, (I64({})), (I64({})), (I64(1)))", 2 * rank, 2 * rank + 2),
+        fmt::format("Sub(%0, Tensor(shape=[], dtype=Int32, value={}))", 10 * rank),
+        fmt::format("Mul(%1, Tensor(shape=[], dtype=Float32, value={}))", rank == 2 ? 0.5 : 0.25),
+        fmt::format(R"(AllReduce(%2) primitive_attrs: {{group: "2-{0}", group_ranks: "{0}-{1}", op: "{2}"}})",
+                    rank, rank ^ 1, rank == 4 ? "max" : "sum"),
+        fmt::format("Send(%3) primitive_attrs: {{dest_rank: I64({}), sr_tag: I64(0)}}", rank + 6)};
+    std::string text = "# IR entry: @net_1\n%para1_x: <Tensor[Float32], (12)>\n\nsubgraph @net_1() {\n";
+    for (size_t at = 0; at < heads.size(); ++at)
+      text += fmt::format("  %{}(a) = {}\n      : (<null>) -> (<Tensor[Float32], (2)>)\n", at, heads[at]);
+    folder.write(fmt::format("rank_{}/00_validate_0000.ir", rank), text + "  Return(%4)\n}\n");
+  }
+  const std::string stages = askForText("stages", Value::map({{"path", folder.path()}}));
+  CAPTURE(stages);
+  CHECK(stages.starts_with("ranks 0, 1, 3, 5: compilation 0"));
+  CHECK(timesIn(stages, "other operators, types or settings") == 2);
+  CHECK(
+      contains(askForText("comm", Value::map({{"path", folder.path()}, {"all_ranks", true}})), "0, 1, 3, 5"));
 }
 
 TEST_CASE("find shows the nodes of equal stages once") {

@@ -216,3 +216,42 @@ No more function graphs.)");
   CHECK(last.dump.operationCount() == 2);
   CHECK(last.dump.problems().empty());
 }
+
+TEST_CASE("operands split alike wherever their brackets and commas fall among the blocks of 16 bytes") {
+  for (size_t length = 1; length < 40; ++length) {
+    const std::string word(length, 'w');
+    const std::string nested = "F" + word + "(<" + word + ", [" + word + "]>)";
+    const std::string quoted = "\"" + word + ") " + word + "\"";
+    const LastNode node("  %1(a) = Op" + word + "(" + nested + ", " + quoted + ", " + word + ")\n");
+    const auto constants = node.all.constants(node.id);
+    CAPTURE(length);
+    REQUIRE(constants.size() == 3);
+    CHECK(node.dump.op(node.id).text() == "Op" + word);
+    CHECK((constants[0].text() == nested && constants[1].text() == quoted && constants[2].text() == word));
+  }
+}
+
+TEST_CASE("weights keep their own types, whatever their names") {
+  const LastNode node(
+      "%para1_a: <Ref[Tensor[Float32]], (2, 3), ref_key=a, is_parameter>\n"
+      "%para2_b: <Ref[Tensor[Float32]], (2, 3), ref_key=b, is_parameter>\n"
+      "%para3_c: <Ref[Tensor[Float16]], (2, 3), ref_key=c, is_parameter>\n"
+      "%para4_d: <Ref[Tensor[Float32]], (2), ref_key=d, is_parameter>\n");
+  CHECK(node.all.nodes[1].type.text() == "Ref[Tensor[Float32]], (2, 3)");
+  CHECK(node.all.nodes[2].element.text() == "Float16");
+  CHECK(node.traits.shape.text() == "(2)");
+}
+
+TEST_CASE("a full name stays whole, also beside another scope") {
+  const std::string scope = GENERATE("", "      # Scope: (Default/other)\n");
+  const LastNode node("  %1(a) = Neg(%0)\n      # Fullname with scope: (Default/net-Net/Neg-op0)\n" + scope);
+  CHECK(node.traits.fullName.text() == "Default/net-Net/Neg-op0");
+  CHECK(node.traits.scope.text() == (scope.empty() ? "Default/net-Net" : "Default/other"));
+}
+
+TEST_CASE("a signature that is broken between its parameters is reported") {
+  const LastNode node("subgraph @f(%para1_x,\n %para2_y) {\n  Return(%para1_x)\n}\n");
+  REQUIRE(node.dump.problems().size() == 1);
+  CHECK(node.dump.problems()[0].line == 1);
+  CHECK(node.dump.problems()[0].message == "this signature breaks off");
+}
