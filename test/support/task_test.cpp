@@ -12,7 +12,7 @@ TEST_CASE("loops inside loops take each step once, also after one has failed") {
   constexpr size_t kInner = 500;
   const Task task;
   const auto failing = [&](size_t /*outer*/) {
-    parallelFor(kInner, task, [](size_t inner) {
+    parallelFor(kInner, task, [&](size_t inner) {
       if (inner == kInner / 2) throw Error("no");
     });
   };

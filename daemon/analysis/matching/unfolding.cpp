@@ -61,6 +61,8 @@ class Unfolder {
     uint32_t size = 0;
     RunId latest = kNone;
     bool active = false;
+    Hash latestCall = 0;
+    Symbol latestResult;
   };
   struct Run {
     GraphId graph = kNone;
@@ -226,12 +228,28 @@ class Unfolder {
     return result;
   }
 
+  // It is 0 unless the call's items follow from it alone. A function among the arguments has captures of its own.
+  Hash keyOfPlainCall(const Symbol& callee, std::span<const Symbol> arguments) const {
+    if (callee.closure == kNone) return 0;
+    Hash key = mix(1, callee.closure);
+    for (const Symbol& argument : arguments) {
+      const Edge& edge = argument.edge;
+      if (edge.source != kNone && (roleOf(edge.source) == Role::Graph || !parts_[edge.source].empty())) return 0;
+      key = edge.ordering ? mix(key, 0) : mix(key, edge.item, edge.source, edge.constant);
+    }
+    return key;
+  }
+
   std::optional<Symbol> dispatch(ItemId site, const Symbol& callee, std::span<const Symbol> arguments) {
     const Role role = roleOf(callee.edge.source);
     if (role == Role::Graph) {
       const GraphId graph = dump_.node(view_.node(callee.edge.source)).graph;
       if (graph == kNone || graphs_[graph].active) return std::nullopt;
-      return run(graph, callee.closure, arguments);
+      // A training step runs its network twice, and the second run would make no new item.
+      const Hash key = keyOfPlainCall(callee, arguments);
+      if (key == 0 || key != graphs_[graph].latestCall) graphs_[graph].latestResult = run(graph, callee.closure, arguments);
+      graphs_[graph].latestCall = key;
+      return graphs_[graph].latestResult;
     }
     Symbols parts = parts_[callee.edge.source];
     if (parts.empty()) return std::nullopt;
