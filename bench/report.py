@@ -14,6 +14,7 @@ import grammar
 import mlir
 import mlir_logs
 import tensors
+from collectives import write_chain
 from ranks import make_job
 from timing import Daemon, Paired, command, paired, peak_of, peak_with_clients
 
@@ -144,6 +145,12 @@ def results(runs: Path) -> Iterator[Row]:
     yield memory("Peak memory of that", peak_of(*find, "--json"), "160 MB", "80 MB")
     peak = peak_with_clients(IRNAV, "50M", 4, "find", path=str(folder), op="MatMul")
     yield memory("Peak memory of a daemon limited to 50 MB, when four clients ask that at once", peak)
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch) / "chain.ir"
+        end = write_chain(file, 100_000)
+        yield memory("Peak memory of `trace` up a chain of 100,000 collectives", peak_of(IRNAV, "trace", f"{file}:{end}"))
+        yield memory("The same with `--json`", peak_of(IRNAV, "trace", f"{file}:{end}", "--json"))
+        yield memory("Peak memory of `comm --json` on them", peak_of(IRNAV, "comm", file, "--json"))
 
 
 def shapes(runs: Path) -> Iterator[Row]:

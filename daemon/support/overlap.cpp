@@ -80,8 +80,14 @@ class Overlap {
 
 void overlap(size_t slots, const Task& task, const std::function<bool(size_t)>& produce,
              const std::function<void(size_t)>& consume) {
+  task.checkpoint();
+  while (slots == 1 || !hasSpareCore(task)) {
+    const bool more = produce(0);
+    consume(0);
+    if (!more) return;
+  }
   Overlap shared(slots, produce, consume);
-  parallelFor(slots > 1 ? 2 : 1, task, [&](size_t /*thread*/) { shared.work(); });
+  parallelFor(2, task, [&](size_t /*thread*/) { shared.work(); });
 }
 
 }  // namespace irnav

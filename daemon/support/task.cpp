@@ -132,6 +132,8 @@ Task::Running::~Running() {
   if (priority_ == Priority::Query) --runningQueries;
 }
 
+bool hasSpareCore(const Task& task) { return spareThreads(task.priority()) > 0; }
+
 void parallelFor(size_t count, const Task& task, const std::function<void(size_t)>& work,
                  std::string_view what) {
   ParallelLoop(count, task, work, what).run();

@@ -43,6 +43,8 @@ class Task {
   ProgressListener listener_;
 };
 
+bool hasSpareCore(const Task& task);
+
 // Runs work(0) to work(count - 1) on all cores, starting them in order, and rethrows the first exception.
 // With `what`, reports progress after each.
 void parallelFor(size_t count, const Task& task, const std::function<void(size_t)>& work,

@@ -228,13 +228,15 @@ class Unfolder {
     return result;
   }
 
-  // It is 0 unless the call's items follow from it alone. A function among the arguments has captures of its own.
+  // It is 0 unless the call's items follow from it alone. A function among the arguments has captures of its
+  // own.
   Hash keyOfPlainCall(const Symbol& callee, std::span<const Symbol> arguments) const {
     if (callee.closure == kNone) return 0;
     Hash key = mix(1, callee.closure);
     for (const Symbol& argument : arguments) {
       const Edge& edge = argument.edge;
-      if (edge.source != kNone && (roleOf(edge.source) == Role::Graph || !parts_[edge.source].empty())) return 0;
+      if (edge.source != kNone && (roleOf(edge.source) == Role::Graph || !parts_[edge.source].empty()))
+        return 0;
       key = edge.ordering ? mix(key, 0) : mix(key, edge.item, edge.source, edge.constant);
     }
     return key;
@@ -247,7 +249,8 @@ class Unfolder {
       if (graph == kNone || graphs_[graph].active) return std::nullopt;
       // A training step runs its network twice, and the second run would make no new item.
       const Hash key = keyOfPlainCall(callee, arguments);
-      if (key == 0 || key != graphs_[graph].latestCall) graphs_[graph].latestResult = run(graph, callee.closure, arguments);
+      if (key == 0 || key != graphs_[graph].latestCall)
+        graphs_[graph].latestResult = run(graph, callee.closure, arguments);
       graphs_[graph].latestCall = key;
       return graphs_[graph].latestResult;
     }

@@ -31,11 +31,12 @@ int runMethod(const Method& method, const Value& arguments) {
       .set(kColourOption.name, {})
       .set(kNoPagerFlag.name, {});
   keepFreeMemory();
-  // It is never destroyed: the system takes the memory back sooner than it can be freed.
+  // This and the answer are never destroyed: the system takes the memory back sooner than it can be freed.
   static Workspace& workspace = *new Workspace(memoryLimit(arguments));
   ProgressLine progress;
   const Task task(Task::Priority::Query, progress.listener());
-  return printAnswer(call(workspace, method, forMethod, task), arguments, &progress);
+  static const Answer& answer = *new Answer(call(workspace, method, forMethod, task));
+  return printAnswer(answer, arguments, &progress);
 }
 
 Command commandFor(const Method& method) {

@@ -53,7 +53,7 @@ std::vector<ReadStage> readAhead(Request& request, const Folder& folder, const S
 // memory that matching has freed. A stage that is paired with kNone is to have its traits read. That comes a
 // little ahead of its first pair, so that the pair does not wait.
 StageIdPairs comparingOrder(StageIdPairs pairs, const std::vector<ReadStage>& read) {
-  constexpr size_t kPairsAhead = 2;
+  constexpr size_t kPairsAhead = 4;
   std::ranges::stable_sort(pairs, std::greater(), [&](const auto& pair) {
     return std::max(read[pair.first].nodes, read[pair.second].nodes);
   });
