@@ -8,6 +8,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "support/error.h"
@@ -47,6 +48,10 @@ class ParallelLoop {
   ParallelLoop(size_t count, const Task& task, const std::function<void(size_t)>& work, std::string_view what)
       : count_(count), task_(task), work_(work), what_(what), budget_(spareThreads(task.priority())) {}
 
+  static void offerCoreToOpenLoops() {
+    for (ParallelLoop* loop = innermost; loop != nullptr; loop = loop->outer_) loop->addThreads();
+  }
+
   void run() {
     drain();
     std::unique_lock lock(mutex_);
@@ -62,6 +67,7 @@ class ParallelLoop {
 
  private:
   void drain() {
+    ParallelLoop* const before = std::exchange(innermost, this);
     try {
       for (size_t index = next_++; index < count_; index = next_++) {
         task_.checkpoint();
@@ -76,11 +82,15 @@ class ParallelLoop {
       const std::scoped_lock lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
     }
+    innermost = before;
   }
 
   void addThreads() {
     const std::scoped_lock lock(mutex_);
-    while (mayAddThreads_ && next_ < count_ && threads_.size() + 1 < count_ && takeOne(budget_)) {
+    // Each thread holds the memory of its step, also while it waits.
+    static const size_t kMostAdded = usableCores();
+    while (mayAddThreads_ && next_ < count_ && threads_.size() < std::min(count_ - 1, kMostAdded) &&
+           takeOne(budget_)) {
       try {
         threads_.emplace_back([this] {
           drain();
@@ -93,6 +103,9 @@ class ParallelLoop {
     }
   }
 
+  static inline thread_local ParallelLoop* innermost = nullptr;
+
+  ParallelLoop* outer_ = innermost;
   size_t count_;
   const Task& task_;
   const std::function<void(size_t)>& work_;
@@ -133,6 +146,13 @@ Task::Running::~Running() {
 }
 
 bool hasSpareCore(const Task& task) { return spareThreads(task.priority()) > 0; }
+
+LentCore::LentCore(const Task& task) : priority_(task.priority()) {
+  ++spareThreads(priority_);
+  ParallelLoop::offerCoreToOpenLoops();
+}
+
+LentCore::~LentCore() { --spareThreads(priority_); }
 
 void parallelFor(size_t count, const Task& task, const std::function<void(size_t)>& work,
                  std::string_view what) {

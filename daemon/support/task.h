@@ -45,6 +45,19 @@ class Task {
 
 bool hasSpareCore(const Task& task);
 
+// For a thread that is about to wait for another's result. While this lives, the loops that the thread is in
+// go on with their next steps on its core.
+class LentCore {
+ public:
+  explicit LentCore(const Task& task);
+  LentCore(const LentCore&) = delete;
+  LentCore& operator=(const LentCore&) = delete;
+  ~LentCore();
+
+ private:
+  Task::Priority priority_;
+};
+
 // Runs work(0) to work(count - 1) on all cores, starting them in order, and rethrows the first exception.
 // With `what`, reports progress after each.
 void parallelFor(size_t count, const Task& task, const std::function<void(size_t)>& work,

@@ -16,9 +16,13 @@ void Content::grow(size_t bytes) {
   totalBytes_ += bytes;
 }
 
-const Traits& Content::traits(const std::function<Traits()>& read) {
+const Traits& Content::traits(const Task& task, const std::function<Traits()>& read) {
   if (hasTraits_) return traits_;
-  const std::scoped_lock lock(readingTraits_);
+  std::unique_lock lock(readingTraits_, std::try_to_lock);
+  if (!lock) {
+    const LentCore lent(task);
+    lock.lock();
+  }
   if (!hasTraits_) {
     traits_ = read();
     grow(traits_.memoryBytes());

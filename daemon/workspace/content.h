@@ -24,7 +24,7 @@ class Content {
   const Reader& reader() const { return reader_; }
   const Digest& digest() const { return digest_; }
   const Dump& dump() const { return dump_; }
-  const Traits& traits(const std::function<Traits()>& read);
+  const Traits& traits(const Task& task, const std::function<Traits()>& read);
   bool hasTraits() const { return hasTraits_; }
   size_t memoryBytes() const { return memoryBytes_; }
 

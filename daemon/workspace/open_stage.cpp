@@ -119,7 +119,7 @@ void OpenStage::verifyUnchanged() const {
 
 const Traits& OpenStage::traits() const {
   if (task_->cancelled()) throw Cancelled();  // Every loop that makes rows comes by here.
-  if (!passing_) return content_->traits([&] { return transientTraits(); });
+  if (!passing_) return content_->traits(*task_, [&] { return transientTraits(); });
   const std::scoped_lock lock(passing_->mutex);
   if (!passing_->traits) passing_->traits = transientTraits();
   return *passing_->traits;

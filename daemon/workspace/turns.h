@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <list>
 #include <mutex>
+#include <optional>
 
 #include "support/error.h"
 #include "support/hash.h"
@@ -29,7 +30,13 @@ class Turns {
       const auto isAhead = [&](const Work& work) {
         return work.key == key && work.priority <= task.priority();
       };
+      std::optional<LentCore> lent;
       std::unique_lock lock(turns.mutex_);
+      if (std::ranges::any_of(turns.running_, isAhead)) {
+        lock.unlock();
+        lent.emplace(task);
+        lock.lock();
+      }
       while (!turns.ended_.wait_for(lock, std::chrono::milliseconds(10),
                                     [&] { return std::ranges::none_of(turns.running_, isAhead); })) {
         if (task.cancelled()) throw Cancelled();

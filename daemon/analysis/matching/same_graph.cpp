@@ -7,7 +7,8 @@ namespace {
 
 bool sameReferences(const Dump& from, const Dump& to) {
   return std::ranges::equal(from.references(), to.references(), [&](const Reference& a, const Reference& b) {
-    return a.use == b.use && a.slot == b.slot && std::ranges::equal(from.targets(a), to.targets(b));
+    if (a.use != b.use || a.slot != b.slot || from.target(a) != to.target(b)) return false;
+    return from.target(a) != kNone || std::ranges::equal(from.targets(a), to.targets(b));
   });
 }
 

@@ -8,6 +8,7 @@ namespace irnav {
 namespace {
 
 constexpr size_t kMostCandidates = 256;
+constexpr size_t kFewUsers = 8;
 constexpr size_t kMostCarriers = 8;
 // How many steps in a row the compiler may have dropped, and how far we search for the next one that it kept.
 constexpr size_t kLongestGap = 6;
@@ -25,8 +26,10 @@ class Aligner {
         carriers_(found_.size()) {
     for (StepId step = 0; step < written.execution.steps.size(); ++step) {
       byLook_[lookOf(written, step)].push_back(step);
-      for (const Execution::Input& input : written.execution.inputsOf(step))
-        usersByOperator_[mix(input.step, written.op(step).hash())].push_back(step);
+      for (const Execution::Input& input : written.execution.inputsOf(step)) {
+        if (written.execution.users[input.step].size() > kFewUsers)
+          usersByOperator_[mix(input.step, written.op(step).hash())].push_back(step);
+      }
     }
   }
 
@@ -121,6 +124,11 @@ class Aligner {
   Steps directCandidates(StepId step) const {
     Steps candidates;
     forEachSource(step, [&](StepId source) {
+      if (const Steps& all = written_.execution.users[source]; all.size() <= kFewUsers) {
+        std::ranges::copy_if(all, std::back_inserter(candidates),
+                             [&](StepId user) { return written_.op(user) == later_.op(step); });
+        return;
+      }
       const auto users = usersByOperator_.find(mix(source, later_.op(step).hash()));
       if (users != usersByOperator_.end() && users->second.size() <= kMostCandidates)
         candidates.insert(candidates.end(), users->second.begin(), users->second.end());
@@ -273,7 +281,7 @@ class Aligner {
   std::vector<Steps>
       carriers_;  // for each later step, the nearest upstream that have counterparts, or itself
   std::unordered_map<Hash, Steps> byLook_;
-  std::unordered_map<Hash, Steps> usersByOperator_;
+  std::unordered_map<Hash, Steps> usersByOperator_;  // only of steps with more than a few
   std::unordered_map<StepId, size_t> gaps_;
 };
 

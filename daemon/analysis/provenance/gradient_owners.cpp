@@ -25,7 +25,12 @@ class OwnerFinder {
  public:
   OwnerFinder(const Unfolded& written, const Unfolded& later, std::vector<Counterparts>& found,
               const Task& task)
-      : written_(written), later_(later), found_(found), task_(task), incoming_(found.size()) {}
+      : written_(written),
+        later_(later),
+        found_(found),
+        task_(task),
+        incoming_(found.size()),
+        haveGradients_(written.program.dump.nodeCount()) {}
 
   void run() {
     learnIds();
@@ -65,11 +70,11 @@ class OwnerFinder {
         std::vector<NodeId>& nodes = nodesById_[id];
         if (std::ranges::find(nodes, written_.node(counterpart)) == nodes.end())
           nodes.push_back(written_.node(counterpart));
-        haveGradients_.insert(written_.node(counterpart));
+        haveGradients_[written_.node(counterpart)] = true;
       }
     }
     for (StepId step = 0; step < written_.execution.steps.size(); ++step) {
-      stepsByNode_[written_.node(step)].push_back(step);
+      if (haveGradients_[written_.node(step)]) stepsByNode_[written_.node(step)].push_back(step);
       stepsByOperator_[written_.op(step).hash()].push_back(step);
     }
   }
@@ -189,7 +194,7 @@ class OwnerFinder {
           if (!passed.insert(input.step).second) continue;
           if (mayOwn(input.step, gradient)) {
             owners.push_back(input.step);
-          } else if (passesRules || !haveGradients_.contains(written_.node(input.step))) {
+          } else if (passesRules || !haveGradients_[written_.node(input.step)]) {
             next.push_back(input.step);
           }
         }
@@ -221,7 +226,7 @@ class OwnerFinder {
   std::vector<Steps> incoming_;
   std::unordered_set<Hash> handsOn_;  // the parts of rules whose results leave the rule
   std::unordered_map<Hash, std::vector<NodeId>> nodesById_;
-  std::unordered_set<NodeId> haveGradients_;
+  std::vector<bool> haveGradients_;  // by written node
   std::unordered_map<NodeId, Steps> stepsByNode_;
   std::unordered_map<Hash, Steps> stepsByOperator_;
 };

@@ -7,6 +7,7 @@
 #include "analysis/flow/operands.h"
 #include "analysis/provenance/true_traits.h"
 #include "analysis/search/patterns.h"
+#include "support/hash_table.h"
 #include "support/text.h"
 
 namespace irnav {
@@ -110,9 +111,13 @@ bool Query::asksOnlyForOperators() const {
 
 std::vector<Hit> findByOperator(const Dump& dump, const std::vector<std::string>& ops) {
   AtomTest test = operatorTest(ops);
+  HashTable<bool> verdicts;
   std::vector<Hit> hits;
   for (NodeId node = 0; node < dump.nodeCount(); ++node) {
-    if (dump.role(node) != Role::Declaration && hasOperator(dump, node, test)) hits.push_back({node});
+    if (dump.role(node) == Role::Declaration) continue;
+    const auto [matches, isNew] = verdicts.tryAdd(dump.node(node).op);
+    if (isNew) matches = hasOperator(dump, node, test);
+    if (matches) hits.push_back({node});
   }
   return hits;
 }

@@ -28,7 +28,7 @@ class BorrowedFrames {
   }
 
   void mark() {
-    HashTable<uint32_t> copies;
+    HashTable<uint32_t> copies(dump_.nodeCount() / 4);
     std::vector<Hash> keys(dump_.nodeCount());
     bool hasBackward = false;
     bool hasForward = false;
@@ -101,7 +101,7 @@ class BorrowedFrames {
 
   // A gradient rule is compiled once too. Its frames are good only if they are those of its one forward node.
   void doubtGradients() {
-    HashTable<Hash> lines;  // by id: the line of all its forward nodes, or 0
+    HashTable<Hash> lines(dump_.nodeCount() / 8);  // by id: the line of all its forward nodes, or 0
     for (NodeId node = 0; node < dump_.nodeCount(); ++node) {
       const NodeTraits& own = traits_.nodes[node];
       if (own.id.empty() || own.backward) continue;
