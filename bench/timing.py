@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import msgpack
 
-PAIRS = 9
+PAIRS = 21
 
 
 class Paired(NamedTuple):
