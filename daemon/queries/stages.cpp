@@ -68,7 +68,7 @@ std::vector<StageRow> query::stages(Request& request, const StagesArguments& arg
     const StageId before = predecessorOf(folder, id);
     pairs.emplace_back(before == kNone ? id : before, id);
   }
-  if (compares) run.prepare(pairs);
+  if (compares) run.prepare(pairs, Comparing::Diffs);
 
   std::vector<StageRow> rows;
   for (StageId id = 0; id < folder.stages.size(); ++id) {

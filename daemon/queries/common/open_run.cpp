@@ -1,7 +1,6 @@
 #include "queries/common/open_run.h"
 
 #include <algorithm>
-#include <set>
 
 #include "model/gaps.h"
 #include "queries/common/tree_ways.h"
@@ -25,49 +24,6 @@ bool mayHold(const Program& branch, const Program& whole, NodeId node) {
     }
   }
   return false;
-}
-
-struct ReadStage {
-  std::optional<ContentId> content;  // It is not set if the stage could not be read.
-  uint32_t nodes = 0;
-  bool awaitsTraits = false;
-};
-
-// By StageId. The traits of a small stage are read too, while its file is open.
-std::vector<ReadStage> readAhead(Request& request, const Folder& folder, const StageIdPairs& pairs) {
-  constexpr uint32_t kSmallStageNodes = 2000;
-  std::set<StageId> wanted;
-  for (const auto& [from, to] : pairs) wanted.insert({from, to});
-  std::vector<ReadStage> read(folder.stages.size());
-  const auto note = [&](StageId id, const OpenStage& stage) {
-    const uint32_t nodes = stage.dump().nodeCount();
-    const bool needsTraits = !folder.isTree(id);  // There, most are never needed.
-    read[id] = {stage.contentId(), nodes, needsTraits && nodes > kSmallStageNodes};
-    if (needsTraits && !read[id].awaitsTraits) stage.traits();
-  };
-  request.workspace.openAll(folder, {wanted.begin(), wanted.end()}, request.task, note);
-  return read;
-}
-
-// The pairs, largest first, so that no core is left alone with a long one and the later traits take over the
-// memory that matching has freed. A stage that is paired with kNone is to have its traits read. That comes a
-// little ahead of its first pair, so that the pair does not wait.
-StageIdPairs comparingOrder(StageIdPairs pairs, const std::vector<ReadStage>& read) {
-  constexpr size_t kPairsAhead = 4;
-  std::ranges::stable_sort(pairs, std::greater(), [&](const auto& pair) {
-    return std::max(read[pair.first].nodes, read[pair.second].nodes);
-  });
-  StageIdPairs steps;
-  std::set<std::optional<ContentId>> listed;
-  for (size_t at = 0; at < pairs.size() + kPairsAhead; ++at) {
-    if (at >= kPairsAhead) steps.push_back(pairs[at - kPairsAhead]);
-    if (at >= pairs.size()) continue;
-    for (const StageId stage : {pairs[at].first, pairs[at].second}) {
-      if (read[stage].awaitsTraits && listed.insert(read[stage].content).second)
-        steps.emplace_back(stage, kNone);
-    }
-  }
-  return steps;
 }
 
 }  // namespace
@@ -189,28 +145,12 @@ StageId OpenRun::next(StageId stage, const std::vector<NodeId>& nodes, Direction
 }
 
 void OpenRun::prepare(const StageIdPairs& pairs, Comparing comparing) {
-  const std::vector<ReadStage> read = readAhead(request_, *folder_, pairs);
-  StageIdPairs distinct;
-  std::set<std::pair<ContentId, ContentId>> seen;
-  for (const auto& [from, to] : pairs) {
-    const std::optional<ContentId> before = read[from].content;
-    const std::optional<ContentId> after = read[to].content;
-    if (!before || !after || before == after || startsSegment(from, to)) continue;
-    if (seen.emplace(*before, *after).second) distinct.emplace_back(from, to);
+  StageIdPairs plain = pairs;
+  // A segment is matched with its siblings, once the way leads there. It is only read now.
+  for (auto& [from, to] : plain) {
+    if (startsSegment(from, to)) from = to;
   }
-  const StageIdPairs steps = comparingOrder(std::move(distinct), read);
-  const auto take = [&](size_t at) {
-    const auto [from, to] = steps[at];
-    const OpenStage earlier = request_.workspace.open(folder_->stages[from], request_.task);
-    if (to == kNone) return static_cast<void>(earlier.traits());
-    const OpenStage later = request_.workspace.open(folder_->stages[to], request_.task);
-    const StagePair stages(
-        request_.workspace, request_.task, earlier, later, kinshipOf(*folder_, from, to), {},
-        commonPartOf(request_.workspace, *folder_, {from, earlier}, {to, later}, request_.task));
-    stages.matching();
-    if (comparing == Comparing::Diffs) stages.diff();
-  };
-  parallelFor(steps.size(), request_.task, take, "comparing stages");
+  compareAhead(request_, *folder_, plain, comparing);
 }
 
 void OpenRun::prepareAhead(StageId stage, std::initializer_list<Direction> directions) {
@@ -227,7 +167,7 @@ void OpenRun::prepareAhead(StageId stage, std::initializer_list<Direction> direc
       here = next;
     }
   }
-  if (pairs.size() > 1) prepare(pairs, Comparing::Matchings);
+  if (pairs.size() > 1) prepare(pairs);
 }
 
 StagePair pairOf(Request& request, const OpenStage& from, const OpenStage& to) {

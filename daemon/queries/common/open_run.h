@@ -9,13 +9,11 @@
 #include <vector>
 
 #include "analysis/following/routes.h"
+#include "queries/common/compare_ahead.h"
 #include "queries/common/request.h"
 #include "workspace/stage_pair.h"
 
 namespace irnav {
-
-using StageIdPairs = std::vector<std::pair<StageId, StageId>>;
-enum class Comparing : uint8_t { Matchings, Diffs };
 
 class OpenRun {
  public:
@@ -36,7 +34,7 @@ class OpenRun {
   std::vector<StageId> branchesHolding(StageId stage, const std::vector<NodeId>& nodes, Direction direction);
 
   // Reads the stages and matches these pairs of them on all cores, so that walking them is quick.
-  void prepare(const StageIdPairs& pairs, Comparing comparing = Comparing::Diffs);
+  void prepare(const StageIdPairs& pairs, Comparing comparing = Comparing::Matchings);
   // The same for the way ahead, as far as it is the same for every node.
   void prepareAhead(StageId stage, std::initializer_list<Direction> directions);
 
