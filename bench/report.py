@@ -148,7 +148,10 @@ def results(runs: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "chain.ir"
         end = write_chain(file, 100_000)
-        yield memory("Peak memory of `trace` up a chain of 100,000 collectives", peak_of(IRNAV, "trace", f"{file}:{end}"))
+        yield memory(
+            "Peak memory of `trace` up a chain of 100,000 collectives",
+            peak_of(IRNAV, "trace", f"{file}:{end}"),
+        )
         yield memory("The same with `--json`", peak_of(IRNAV, "trace", f"{file}:{end}", "--json"))
         yield memory("Peak memory of `comm --json` on them", peak_of(IRNAV, "comm", file, "--json"))
 

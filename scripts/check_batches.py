@@ -64,7 +64,9 @@ def tidy(batch: Batch) -> bool:
         joined.write_text("\n".join(lines))
         entry = {"type": "file", "name": str(first), "external-contents": str(joined)}
         overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
-        flags = [*batch.flags, "-Wno-unknown-warning-option", "-fno-caret-diagnostics"]
+        # The flags are GCC's, and Clang has no use for some.
+        quiet = ["-Wno-unknown-warning-option", "-Wno-unused-command-line-argument", "-fno-caret-diagnostics"]
+        flags = [*batch.flags, *quiet]
         done = run("clang-tidy-22", "--quiet", f"--vfsoverlay={overlay}", first, "--", *flags)
     report = re.sub(rf"{re.escape(str(first))}:(\d+)", lambda found: places[int(found[1]) - 1], done.stdout)
     # The quoted source would show the line numbers of the joined text.

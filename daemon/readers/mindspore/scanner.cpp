@@ -368,8 +368,8 @@ class Scanner {
   Source stage_;
   DumpBuilder builder_;
   Skeleton skeleton_;
-  State state_ = State::Between;
   SiftedLine sifted_;  // the line being read
+  State state_ = State::Between;
   bool inTensor_ = false;
   size_t typeLinesChecked_ = 0;
 
@@ -386,8 +386,8 @@ class Scanner {
 
   // The lines above the next signature.
   bool inPreamble_ = false;
-  Line preamble_;
   bool signatureIsBroken_ = false;
+  Line preamble_;
   std::string instance_;
   std::string realName_;
 

@@ -102,9 +102,10 @@ class SectionFinder {
       return;
     }
     const std::string_view code = trimRight(text.substr(0, text.find(" //")));
-    if (state_ == State::Before && openingOf(trimLeft(code)) != Opening::Operation) {
-      mishaps_.read(text, line.number);  // This is a crash, or the rest of a banner or an alias.
-    } else if (state_ == State::Before) {
+    // This is a crash, or the rest of a banner or an alias.
+    if (state_ == State::Before && openingOf(trimLeft(code)) != Opening::Operation)
+      return mishaps_.read(text, line.number);
+    if (state_ == State::Before) {
       units_.read(text, section.units);
       firstCodeLine_ = line.number;
       state_ =

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "readers/mindspore/mindspore_reader.h"
 #include "readers/mindspore/names.h"
 #include "readers/mindspore/types.h"
@@ -220,9 +222,9 @@ No more function graphs.)");
 TEST_CASE("operands split alike wherever their brackets and commas fall among the blocks of 16 bytes") {
   for (size_t length = 1; length < 40; ++length) {
     const std::string word(length, 'w');
-    const std::string nested = "F" + word + "(<" + word + ", [" + word + "]>)";
-    const std::string quoted = "\"" + word + ") " + word + "\"";
-    const LastNode node("  %1(a) = Op" + word + "(" + nested + ", " + quoted + ", " + word + ")\n");
+    const std::string nested = fmt::format("F{0}(<{0}, [{0}]>)", word);
+    const std::string quoted = fmt::format(R"("{0}) {0}")", word);
+    const LastNode node(fmt::format("  %1(a) = Op{0}({1}, {2}, {0})\n", word, nested, quoted));
     const auto constants = node.all.constants(node.id);
     CAPTURE(length);
     REQUIRE(constants.size() == 3);
