@@ -53,9 +53,12 @@ test("colours", async () => {
   const colours = [];
   for (const text of [/^%14/, /^PrimFunc_MatMul/, /^Tensor/, /#\sFullname/]) {
     const span = editor.locator('.view-line span[class^="mtk"]:not(.mtk1)', { hasText: text }).first();
-    colours.push(
-      await span.evaluate((element) => element.ownerDocument.defaultView.getComputedStyle(element).color),
-    );
+    const colourOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element).color;
+    // A span has no colour if its line was drawn again after it was found.
+    let colour = "";
+    for (let tries = 0; colour === "" && tries < 20; ++tries) colour = await span.evaluate(colourOf);
+    assert.notEqual(colour, "", `${text} has no colour`);
+    colours.push(colour);
   }
   assert.equal(new Set(colours).size, colours.length, colours.join(" "));
 });
